@@ -1,0 +1,61 @@
+"""The `landscape-explorer` command. Each subcommand is a file with `configure` and `run`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import explorer
+from explorer.errors import Cancelled, InputError
+
+COMMANDS = {
+    "compute": "write the landscapes of a file to .npz, .nc or .csv",
+    "export": "write a live one-file HTML report",
+    "compare": "compare groups of samples",
+    "experiment": "repeat an experiment of Vipond's paper",
+    "serve": "serve the dashboard to a team",
+    "users": "maintain the users file of `serve`",
+}
+
+
+def _parser(command: str) -> argparse.ArgumentParser:
+    if command in COMMANDS:
+        summary = COMMANDS[command]
+        return argparse.ArgumentParser(
+            f"landscape-explorer {command}", description=f"{summary[0].upper()}{summary[1:]}."
+        )
+    parser = argparse.ArgumentParser(
+        "landscape-explorer",
+        usage="%(prog)s [FILE] [options]\n       %(prog)s COMMAND ...",
+        description="Open the dashboard of multiparameter persistence landscapes, on FILE or on a sample.\n\n"
+        "commands, each with its own --help:\n"
+        + "\n".join(f"  {name:12}{text}" for name, text in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=explorer.__version__)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    name = words.pop(0) if words and words[0] in COMMANDS else "open"
+    # argparse would take a box that starts below zero for an option.
+    while "--box" in words[:-1]:
+        at = words.index("--box")
+        words[at : at + 2] = [f"--box={words[at + 1]}"]
+    command = import_module(f"explorer.cli.{name}")
+    parser = _parser(name)
+    command.configure(parser)
+    try:
+        return command.run(parser.parse_args(words)) or 0
+    except InputError as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    except MemoryError:
+        message = "The machine ran out of memory; lower max_scale or resolution, or subsample."
+    except (KeyboardInterrupt, Cancelled):
+        print("Stopped.", file=sys.stderr)
+        return 130
+    print(f"error: {message}", file=sys.stderr)
+    return 1

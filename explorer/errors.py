@@ -1,0 +1,34 @@
+"""The errors that a user is meant to see, and the checks that raise the commonest."""
+
+import math
+from typing import Any
+
+
+class InputError(ValueError):
+    """Bad data or a bad setting. The message names the cause and what to do."""
+
+
+class LimitError(InputError):
+    """The work is past a stated limit. The message names a setting that would fit."""
+
+
+class Cancelled(Exception):
+    """The user stopped the work."""
+
+
+def whole_number(name: str, value: Any, least: int) -> int:
+    try:
+        if value == int(value) and value >= least:
+            return int(value)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+
+
+def positive_number(name: str, value: Any, *, infinite: bool = False) -> float:
+    try:
+        if value > 0 and (infinite or math.isfinite(value)):
+            return float(value)
+    except (TypeError, ValueError):
+        pass
+    raise InputError(f"{name} must be a number above 0, not {value!r}.")

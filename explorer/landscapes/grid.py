@@ -1,0 +1,113 @@
+"""Axes, boxes, weights, and the grids on which landscapes are sampled."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from explorer import limits
+from explorer.datasets import as_numbers
+from explorer.errors import InputError, LimitError, whole_number
+
+Box = tuple[tuple[float, float], ...]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A parameter. Along a downward axis the filtration grows as the user's value falls."""
+
+    name: str
+    downward: bool = False
+    unit: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+
+def signs(axes: Sequence[Axis]) -> np.ndarray:
+    """Multiplying by these turns the user's values into grades, which all run upward, and back."""
+    return np.array([-1.0 if axis.downward else 1.0 for axis in axes])
+
+
+def distinct_axes(axes: Iterable[Axis]) -> tuple[Axis, ...]:
+    """The axes, renamed where two dimensions of a landscape would share a name."""
+    taken, distinct = {"k", "landscape"}, []
+    for axis in axes:
+        name = axis.name or "parameter"
+        while name in taken:
+            name += "_"
+        taken.add(name)
+        distinct.append(replace(axis, name=name))
+    return tuple(distinct)
+
+
+def checked_point(point: Any, parameters: int) -> np.ndarray:
+    array = as_numbers("A point", point)
+    if array.shape != (parameters,) or not np.isfinite(array).all():
+        raise InputError(f"A point needs {parameters} finite numbers, one for each axis, not {point!r}.")
+    return array
+
+
+def checked_box(box: Any, parameters: int | None = None) -> Box:
+    array = as_numbers("box", box)
+    if array.ndim != 2 or array.shape[1] != 2 or parameters not in (None, len(array)):
+        axes = "each axis" if parameters is None else f"each of the {parameters} axes"
+        raise InputError(f"box needs a (low, high) pair for {axes}, such as 0:200,0:150; it was {box!r}.")
+    for low, high in array:
+        if not (np.isfinite([low, high]).all() and low <= high):
+            raise InputError(
+                f"Each side of box runs from a low to a higher finite value, not {low:g} to {high:g}."
+            )
+    return tuple((float(low), float(high)) for low, high in array)
+
+
+def normalised_weights(weights: Any, parameters: int) -> tuple[float, ...]:
+    """Weights divided by their maximum; None gives the paper's, all 1."""
+    if weights is None:
+        return (1.0,) * parameters
+    array = np.empty(0) if isinstance(weights, str) else as_numbers("weights", weights)
+    if array.shape != (parameters,) or not (np.isfinite(array) & (array > 0)).all():
+        raise InputError(f"weights must be {parameters} numbers above 0, one for each axis, not {weights!r}.")
+    if array.min() < 1e-100 * array.max():
+        raise InputError(f"The weights {weights!r} are too far apart to compute with; rescale an axis.")
+    return tuple((array / array.max()).tolist())
+
+
+def fit_weights(box: Any) -> tuple[float, ...]:
+    """The weights whose lines run along the box's diagonal."""
+    sides = np.diff(checked_box(box)).ravel()
+    if not sides.all():
+        raise InputError(
+            "Weights cannot be fitted to a box with a side of length 0; give weights, or a wider box."
+        )
+    return normalised_weights(sides.min() / sides, len(sides))
+
+
+class Grid:
+    """`linspace(low, high, resolution)` on each axis. An axis with low = high and one node is a slice."""
+
+    def __init__(self, box: Any, resolution: int | Sequence[int]) -> None:
+        self.box = checked_box(box)
+        counts = list(resolution) if np.iterable(resolution) else [resolution] * len(self.box)  # type: ignore[arg-type, list-item]
+        if len(counts) != len(self.box):
+            raise InputError(f"resolution is one number, or one for each of the {len(self.box)} axes.")
+        self.shape = tuple(
+            1 if low == high else whole_number("resolution", count, 2)
+            for count, (low, high) in zip(counts, self.box, strict=True)
+        )
+        self.require_room(1)
+
+    def require_room(self, k: int) -> None:
+        if k * prod(self.shape) > limits.MAX_VALUES:
+            fitting = int((limits.MAX_VALUES / k) ** (1 / len(self.shape)))
+            advice = f"resolution to {fitting:,}" if fitting >= 2 else "k"
+            raise LimitError(
+                f"{k * prod(self.shape):,} values are over the limit of {limits.MAX_VALUES:,}; lower {advice}."
+            )
+
+    @property
+    def nodes(self) -> list[np.ndarray]:
+        return [np.linspace(*side, count) for side, count in zip(self.box, self.shape, strict=True)]

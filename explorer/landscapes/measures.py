@@ -1,0 +1,97 @@
+"""Integrals, norms, distances and peaks of landscapes, over their recorded box and range of k."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from explorer.errors import InputError
+from explorer.landscapes.grid import checked_box
+
+if TYPE_CHECKING:
+    from xarray import DataArray
+
+
+def trapezoid_weights(nodes: np.ndarray, low: float = -np.inf, high: float = np.inf) -> np.ndarray:
+    """w such that w · values is the integral from `low` to `high` of the values joined by straight lines."""
+    nodes = np.asarray(nodes, float)
+    if len(nodes) == 1:
+        return np.ones(1)
+    start, end = np.clip(low, nodes[:-1], nodes[1:]), np.clip(high, nodes[:-1], nodes[1:])
+    middle = ((start - nodes[:-1]) + (end - nodes[:-1])) / 2 / np.diff(nodes)
+    return np.r_[(end - start) * (1 - middle), 0] + np.r_[0, (end - start) * middle]
+
+
+def integral(landscape: "DataArray", region: Any = None, k: int | Sequence[int] | None = None) -> float:
+    """∫ λ over `region`, a (low, high) for each axis, summed over `k`. Both default to all there is."""
+    axes = landscape.dims[1:]
+    chosen = landscape["k"].values if k is None else np.atleast_1d(k)
+    if not np.isin(chosen, landscape["k"].values).all():
+        raise InputError(
+            f"The landscape holds k up to {int(landscape['k'].max())}, not {k}; compute it with a larger k."
+        )
+    values = landscape.sel(k=chosen).values.sum(axis=0)
+    sides = [(-np.inf, np.inf)] * len(axes) if region is None else checked_box(region, len(axes))
+    for axis, (low, high) in zip(axes, sides, strict=True):
+        values = np.tensordot(trapezoid_weights(landscape[axis].values, low, high), values, 1)
+    return float(values)
+
+
+def norm(landscape: "DataArray", p: float = 2) -> float:
+    if not p >= 1:
+        raise InputError(f"p must be 1 or more, or inf, not {p!r}.")
+    top = float(abs(landscape).max())
+    if top == 0 or np.isinf(p):
+        return top
+    return top * integral((abs(landscape) / top) ** p) ** (1 / p)
+
+
+def require_comparable(a: "DataArray", b: "DataArray") -> None:
+    if a.shape != b.shape:
+        raise InputError(
+            f"Landscapes of shapes {a.shape} and {b.shape} are incomparable; use one k and resolution."
+        )
+    for mine, theirs in zip(a.dims, b.dims, strict=True):
+        nodes = a[mine].values
+        if not np.allclose(nodes, b[theirs].values, rtol=0, atol=1e-12 * np.ptp(nodes)):
+            raise InputError("Landscapes on different grids are incomparable; compute both on one box.")
+    for name, advice in ("weights", "the same weights"), ("downward", "the same directions"):
+        first, second = (np.asarray(x.attrs.get(name, ()), float) for x in (a, b))
+        if first.shape != second.shape or not np.allclose(first, second, rtol=1e-12, atol=0):
+            raise InputError(f"The landscapes are incomparable; compute both with {advice}.")
+
+
+def distance(a: "DataArray", b: "DataArray", p: float = 2) -> float:
+    """The p-landscape distance ‖a − b‖_p."""
+    require_comparable(a, b)
+    return norm(a.copy(data=a.values - b.values), p)
+
+
+class Peak(NamedTuple):
+    k: int
+    point: tuple[float, ...]
+    height: float
+
+
+def peaks(landscape: "DataArray", count: int = 5) -> list[Peak]:
+    """The highest local maxima over all k. A level ridge counts once, at its earliest grade."""
+    from scipy import ndimage
+
+    axes = landscape.dims[1:]
+    direction = np.where(landscape.attrs.get("downward", [False] * len(axes)), -1, 1)
+    around = np.ones((3,) * len(axes))
+    found = []
+    for k, values in zip(landscape["k"].values, landscape.values, strict=True):
+        # Rounded, since a ridge is level only to the last digits.
+        level = np.round(values / (values.max() or 1), 9)
+        summit = (level == ndimage.maximum_filter(level, footprint=around, mode="nearest")) & (level > 0)
+        # A ledge touches a node of its own height that has a higher neighbour.
+        slope = ndimage.maximum_filter(np.where(summit, -1, level), footprint=around, mode="nearest")
+        labels, _ = ndimage.label(summit, around)
+        ledges = set(labels[summit & (slope == level)].tolist())
+        for label, nodes in ndimage.value_indices(labels, ignore_value=0).items():
+            if label not in ledges:
+                node = np.transpose(nodes)[np.argmin(direction @ np.array(nodes))]
+                point = tuple(float(landscape[axis].values[i]) for axis, i in zip(axes, node, strict=True))
+                found.append(Peak(int(k), point, float(values[tuple(node)])))
+    return sorted(found, key=lambda peak: (-peak.height, peak.k))[:count]

@@ -1,0 +1,19 @@
+"""Sizes past which work is refused before memory is spent. docs/limits.md gives the reasons."""
+
+import os
+
+MAX_FILE_BYTES = 4_000_000_000
+MAX_POINTS = 5_000_000
+MAX_MATRIX_POINTS = 20_000
+MAX_EDGES = 150_000_000
+MAX_SIMPLICES = 50_000_000
+MAX_PIXELS = 2048 * 2048
+MAX_VALUES = 100_000_000
+UNCAPPED_POINTS = 3_000
+
+
+def threads() -> int:
+    """The cores that this process may use. joblib and Dask set OMP_NUM_THREADS in their workers."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    allowed = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, min(cores, int(allowed))) if allowed.isdecimal() else cores
