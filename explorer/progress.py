@@ -1,8 +1,8 @@
 """How long work tells whoever is watching where it stands, and learns that it should stop."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import ContextVar, Token
+from contextvars import ContextVar, Token, copy_context
 from threading import Event
 from typing import Self, TypeVar
 
@@ -39,31 +39,41 @@ class Watcher:
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
-def checkpoint() -> None:
-    watcher = _watcher.get()
-    if watcher is not None and watcher.cancelled:
-        raise Cancelled
+_on_pool: ContextVar[bool] = ContextVar("on_pool", default=False)
 
 
-def report(stage: str, done: int = 0, total: int = 0) -> None:
-    """A total of 0 means that the length of the stage is unknown."""
-    checkpoint()
+def announce(stage: str, done: int = 0, total: int = 0) -> None:
+    """Tells the watcher, from a place where the work cannot stop."""
     watcher = _watcher.get()
     if watcher is not None and watcher.callback is not None:
         watcher.callback(stage, done, total)
 
 
-def on_threads(stage: str, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`function` of each item, in order, on all cores. It must release the GIL to gain by them."""
+def report(stage: str, done: int = 0, total: int = 0) -> None:
+    """Tells the watcher, or raises Cancelled. A total of 0 means that the stage's length is unknown."""
+    watcher = _watcher.get()
+    if watcher is not None and watcher.cancelled:
+        raise Cancelled
+    if not _on_pool.get():
+        announce(stage, done, total)
+
+
+def on_threads(stage: str, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`function` of each item, in order, on all cores. It must release the GIL to gain by them.
+
+    Stages inside `function` are not shown, and take no threads of their own.
+    """
     items = list(items)
     report(stage, 0, len(items))
-    if len(items) == 1:
-        yield function(items[0])
-        return
-    pool = ThreadPoolExecutor(limits.threads())
+    if len(items) <= 1 or _on_pool.get():
+        return [function(item) for item in items]
+    context = copy_context()
+    context.run(_on_pool.set, True)
+    pool, results = ThreadPoolExecutor(limits.threads()), []
     try:
-        for done, result in enumerate(pool.map(function, items), 1):
-            report(stage, done, len(items))
-            yield result
+        for result in pool.map(lambda item: context.copy().run(function, item), items):
+            results.append(result)
+            report(stage, len(results), len(items))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+    return results

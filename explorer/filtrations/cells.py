@@ -1,0 +1,231 @@
+"""Complexes given cell by cell, each cell with one grade or several."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer import limits
+from explorer.datasets import as_numbers
+from explorer.errors import InputError, LimitError
+from explorer.filtrations.filtration import Filtration
+from explorer.landscapes.grid import Axis, signs
+from explorer.modules.cache import digest
+from explorer.modules.columns import Columns, offsets, ranges
+from explorer.modules.minimal import Graded, homology
+from explorer.modules.paths import Path
+from explorer.modules.presentation import barcode
+
+
+class Cells(NamedTuple):
+    """The cells of one dimension. Cell i enters at each of `grades[indptr[i]:indptr[i + 1]]`."""
+
+    boundary: Columns
+    grades: np.ndarray
+    indptr: np.ndarray
+
+    @classmethod
+    def of_one_grade(cls, boundary: Columns, grades: np.ndarray) -> "Cells":
+        return cls(boundary, grades, np.arange(len(grades) + 1))
+
+    @classmethod
+    def of_many_grades(cls, boundary: Columns, grades: np.ndarray, owners: np.ndarray) -> "Cells":
+        """In two parameters, each cell keeps only its least grades, as a staircase that descends."""
+        order = np.lexsort((*grades.T[::-1], owners))
+        grades, owners = grades[order], owners[order]
+        if grades.shape[1] == 2:
+            # Lowered cell by cell, so that one running minimum serves them all.
+            height = np.unique(grades[:, 1], return_inverse=True)[1] - owners.astype(np.int64) * len(grades)
+            least = height < np.r_[np.inf, np.minimum.accumulate(height)][:-1]
+            grades, owners = grades[least], owners[least]
+        return cls(boundary, grades, offsets(np.bincount(owners, minlength=len(boundary))))
+
+    @property
+    def owners(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.boundary)), np.diff(self.indptr))
+
+    @property
+    def corners(self) -> np.ndarray:
+        """The grades that another of the same cell follows: there the cell's two copies become one."""
+        return np.flatnonzero(np.diff(self.owners) == 0)
+
+    def times(self, path: Path) -> np.ndarray:
+        return np.minimum.reduceat(path.entry(self.grades), self.indptr[:-1])
+
+
+def lift(cells: Cells, faces: Cells) -> Columns:
+    """The boundary from grades to grades: each face by a copy that is there in time, or -1 if none is."""
+    boundary = cells.boundary.take(cells.owners)
+    grades, copy = cells.grades[boundary.owners], faces.indptr[boundary.indices]
+    stop = faces.indptr[boundary.indices + 1]
+    late = np.arange(len(copy))
+    while len(late := late[(faces.grades[copy[late]] > grades[late]).any(axis=1)]):
+        copy[late] += 1
+        spent = copy[late] == stop[late]
+        copy[late[spent]], late = -1, late[~spent]
+    return Columns(boundary.indptr, copy.astype(np.int32))
+
+
+def first_late(cells: Cells, faces: Cells) -> tuple[int, int] | None:
+    """The first cell that enters before one of its faces, and that face."""
+    lifted = lift(cells, faces)
+    for entry in np.flatnonzero(lifted.indices < 0)[:1]:
+        grade = lifted.owners[entry]
+        return int(cells.owners[grade]), int(
+            cells.boundary[cells.owners[grade]][entry - lifted.indptr[grade]]
+        )
+    return None
+
+
+def _free(cells: Cells, faces: Cells, ridges: Cells) -> Graded:
+    """One boundary map of a complex of free modules with the same homology (Chachólski, Scolamiero, Vaccarino).
+
+    A cell with several grades has a copy at each, and at each corner of its staircase a link of one
+    dimension more between two copies. So the columns are the cells' copies, then the faces' links.
+    Copies of one face that should cancel in a boundary's boundary are joined by the links between them.
+    """
+
+    def grades(copies: Cells, linked: Cells) -> np.ndarray:
+        return np.vstack(
+            [copies.grades, np.maximum(linked.grades[linked.corners], linked.grades[linked.corners + 1])]
+        )
+
+    links = Columns.of_table(np.c_[faces.corners, faces.corners + 1])
+    boundary = Columns.joined([lift(cells, faces), links])
+    if len(ridges.corners):
+        copies = lift(faces, ridges) @ boundary
+        start, stop = copies.indices[::2].astype(np.int64), copies.indices[1::2]
+        between = np.searchsorted(ridges.corners, ranges(start, stop)) + len(faces.grades)
+        boundary += Columns.of_entries(between, np.repeat(copies.owners[::2], stop - start), len(boundary))
+    return Graded(grades(faces, ridges), grades(cells, faces), boundary)
+
+
+class CellComplex(Filtration):
+    @property
+    @abstractmethod
+    def _blocks(self) -> Sequence[Cells]:
+        """The cells of each dimension, from 0."""
+
+    def _cells(self, dimension: int) -> Cells:
+        if 0 <= dimension < len(self._blocks):
+            return self._blocks[dimension]
+        return Cells.of_one_grade(Columns.zero(0), np.empty((0, len(self.axes))))
+
+    def _bounds(self) -> np.ndarray:
+        grades = np.vstack([self._cells(-1).grades, *(cells.grades for cells in self._blocks)])
+        return (
+            np.array([grades.min(axis=0), grades.max(axis=0)])
+            if len(grades)
+            else np.zeros((2, len(self.axes)))
+        )
+
+    def _presentation(self, degree: int) -> Graded:
+        upper, middle, lower, lowest = (self._cells(degree + 1 - i) for i in range(4))
+        return homology(_free(upper, middle, lower), _free(middle, lower, lowest))
+
+
+class ChainComplex(CellComplex):
+    name = "chain complex"
+
+    def __init__(self, blocks: Sequence[Cells], axes: Sequence[Axis]) -> None:
+        super().__init__(axes)
+        self._given = blocks
+        self.digest = digest(
+            self.name,
+            *(
+                array
+                for cells in blocks
+                for array in (cells.grades, cells.boundary.indptr, cells.boundary.indices)
+            ),
+        )
+
+    @property
+    def _blocks(self) -> Sequence[Cells]:
+        return self._given
+
+    def _barcode(self, degree: int, path: Path) -> np.ndarray:
+        """gudhi takes no chain complex that is not of simplices or cubes, so each line is reduced here."""
+        blocks = [self._cells(degree + 1 - i) for i in range(3)]
+        grades = [np.c_[cells.times(path), np.zeros(len(cells.grades))] for cells in blocks]
+        births, deaths, columns = homology(
+            *(Graded(grades[i + 1], grades[i], blocks[i].boundary) for i in range(2))
+        )
+        return barcode(births[:, 0], deaths[:, 0], columns.transposed(len(births)))
+
+
+def require_room(cells: int) -> None:
+    if cells > limits.MAX_CELLS:
+        raise LimitError(
+            f"{cells:,} cells are over the limit of {limits.MAX_CELLS:,}; leave out the higher dimensions, or use less data."
+        )
+
+
+def plain_axes(axes: Sequence[Axis | str] | None, parameters: int) -> list[Axis]:
+    if axes is None:
+        return [Axis(f"x{i + 1}") for i in range(parameters)]
+    return [axis if isinstance(axis, Axis) else Axis(axis) for axis in axes]
+
+
+def chain_complex(
+    grades: Sequence[Any],
+    boundaries: Sequence[Sequence[Sequence[int]]],
+    axes: Sequence[Axis | str] | None = None,
+    *,
+    default_degree: int | None = None,
+    where: Sequence[Sequence[str]] | None = None,
+) -> ChainComplex:
+    """A complex of free modules, lowest dimension first: each generator's grade, and its boundary's rows.
+
+    `where` names each generator in errors, such as by its line in a file.
+    """
+    require_room(sum(map(len, grades)))
+    if len(grades) != len(boundaries):
+        raise InputError(
+            f"There are grades for {len(grades)} dimensions, but boundaries for {len(boundaries)}."
+        )
+    arrays = [as_numbers("Grades", block) for block in grades]
+    axes = plain_axes(axes, next((array.shape[1] for array in arrays if array.ndim == 2), 2))
+
+    def refusal(dimension: int, generator: int | np.integer, fault: str) -> InputError:
+        name = where[dimension][generator] if where else f"dimension {dimension}, generator {generator}"
+        return InputError(f"{name[0].upper()}{name[1:]}: {fault}.")
+
+    blocks: list[Cells] = []
+    for dimension, (array, lists) in enumerate(zip(arrays, boundaries, strict=True)):
+        lists = lists if dimension or len(lists) else [[]] * len(array)
+        if len(lists) != len(array) or (len(array) and array.shape[1:] != (len(axes),)):
+            raise InputError(
+                f"Each generator of dimension {dimension} needs one boundary, and a grade of {len(axes)} numbers."
+            )
+        array, rows = array.reshape(-1, len(axes)), len(blocks[-1].grades) if blocks else 0
+        for generator in np.flatnonzero(~np.isfinite(array).all(axis=1))[:1]:
+            raise refusal(dimension, generator, "a grade must be finite")
+        for j, listed in enumerate(lists):
+            for row in listed:
+                if not 0 <= row < rows:
+                    raise refusal(
+                        dimension,
+                        j,
+                        f"its boundary names row {row}, but the {rows} rows below are numbered from 0",
+                    )
+        blocks.append(
+            Cells.of_one_grade(Columns.of_lists(lists) + Columns.zero(len(lists)), array * signs(axes) + 0.0)
+        )
+    for dimension, (faces, cells) in enumerate(pairwise(blocks), 1):
+        if late := first_late(cells, faces):
+            raise refusal(
+                dimension,
+                late[0],
+                f"it enters before row {late[1]} of its boundary; a grade must follow those of its faces",
+            )
+        for generator in np.flatnonzero((faces.boundary @ cells.boundary).lengths)[:1]:
+            raise refusal(
+                dimension,
+                generator,
+                "the boundary of its boundary is not zero, so this is no chain complex; check its rows",
+            )
+    return ChainComplex(blocks, axes).with_defaults(
+        degree=max(len(blocks) - 2, 0) if default_degree is None else default_degree
+    )

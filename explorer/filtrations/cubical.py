@@ -1,0 +1,76 @@
+"""The cubical filtration of an image: pixels are vertices, and a cell's grade is the join of its corners'."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from explorer.datasets import Image
+from explorer.errors import InputError
+from explorer.filtrations.cells import CellComplex, Cells
+from explorer.filtrations.representatives import OneParameter
+from explorer.landscapes.grid import Axis, signs
+from explorer.modules.cache import digest
+from explorer.modules.columns import Columns
+from explorer.modules.paths import Path
+
+
+class Cubical(CellComplex):
+    name = "cubical"
+
+    def __init__(self, image: Image, reverse: Sequence[bool]) -> None:
+        axes = [Axis(name, downward) for name, downward in zip(image.names, reverse, strict=True)]
+        super().__init__(axes, image, {"reverse": reverse[0] if len(set(reverse)) == 1 else tuple(reverse)})
+        self._shape = image.channels.shape[1:]
+        self._grades = image.channels.reshape(len(axes), -1).T * signs(axes) + 0.0
+        self.digest = digest(self.name, self._shape, self._grades)
+
+    @cached_property
+    def _blocks(self) -> Sequence[Cells]:
+        height, width = self._shape
+        pixel = np.arange(height * width).reshape(height, width)
+        across = np.arange(height * (width - 1)).reshape(height, width - 1)
+        down = np.arange((height - 1) * width).reshape(height - 1, width) + across.size
+        edges = np.c_[
+            np.r_[pixel[:, :-1].ravel(), pixel[:-1].ravel()], np.r_[pixel[:, 1:].ravel(), pixel[1:].ravel()]
+        ]
+        squares = np.c_[across[:-1].ravel(), across[1:].ravel(), down[:, :-1].ravel(), down[:, 1:].ravel()]
+        blocks = [Cells.of_one_grade(Columns.zero(pixel.size), self._grades)]
+        for faces in edges, squares:
+            # The first two faces of a square hold all its corners.
+            grades = np.maximum(blocks[-1].grades[faces[:, 0]], blocks[-1].grades[faces[:, 1]])
+            blocks.append(Cells.of_one_grade(Columns.of_table(faces), grades))
+        return blocks
+
+    def _bounds(self) -> np.ndarray:
+        return np.array([self._grades.min(axis=0), self._grades.max(axis=0)])
+
+    def _vertex_times(self, path: Path) -> np.ndarray:
+        return path.entry(self._grades)
+
+    def _barcode(self, degree: int, path: Path) -> np.ndarray:
+        import gudhi
+
+        cubes = gudhi.CubicalComplex(vertices=self._vertex_times(path).reshape(self._shape))
+        cubes.compute_persistence(homology_coeff_field=2)
+        return cubes.persistence_intervals_in_dimension(degree)
+
+    def _along(self, degree: int, path: Path) -> OneParameter:
+        cells, upper = self._cells(degree), self._cells(degree + 1)
+        corners = cells.boundary.indices.reshape(-1, 2) if degree else np.arange(len(self._grades))[:, None]
+        return OneParameter(corners, cells.times(path), upper.boundary, upper.times(path))
+
+
+def cubical(image: Any, *, reverse: bool | Sequence[bool] = False) -> Cubical:
+    """The filtration of an Image by its channels. `reverse`, for all or for each, lets bright pixels enter first."""
+    if isinstance(image, np.ndarray | list):
+        image = Image(image)
+    if not isinstance(image, Image):
+        raise InputError(
+            "A cubical filtration needs an image; for points or distances use function-rips or degree-rips."
+        )
+    directions = list(reverse) if isinstance(reverse, Sequence) else [reverse] * len(image.names)
+    if len(directions) != len(image.names):
+        raise InputError(f"reverse is one value, or one for each of the {len(image.names)} channels.")
+    return Cubical(image, [bool(direction) for direction in directions])

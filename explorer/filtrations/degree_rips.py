@@ -1,0 +1,80 @@
+"""Degree-Rips: at (r, d), the Rips complex at scale r of the points with d or more others within r."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from explorer import limits
+from explorer.errors import whole_number
+from explorer.filtrations.census import Census
+from explorer.filtrations.metric import Metric, as_space, by_length
+from explorer.filtrations.rips import Rips
+from explorer.landscapes import Axis
+from explorer.modules.cache import digest
+from explorer.modules.columns import ranges
+from explorer.modules.minimal import Graded
+from explorer.modules.paths import Path
+from explorer.modules.telescope import DegreeSlices
+
+
+class DegreeRips(Rips):
+    name = "degree-rips"
+
+    def __init__(self, metric: Metric, max_scale: float | None, step: int) -> None:
+        max_scale, notes = Census(metric).cap(max_scale)
+        super().__init__(metric, [Axis("degree", downward=True)], max_scale, {"degree_step": step}, notes)
+        self.step = step
+        self.digest = digest(self.name, type(metric.space).__name__, metric.array, step, max_scale)
+
+    def _bounds(self) -> np.ndarray:
+        most = np.ceil(Census(self._metric).neighbours(self.max_scale).max(initial=0))
+        return np.c_[self._scales(), (-most, 0)]
+
+    def _no_presentation(self, degree: int) -> str | None:
+        return "Degree-Rips has a presentation in degrees 0 and 1 only" if degree > 1 else None
+
+    def _require_room(self, degree: int, backend: str) -> None:
+        super()._require_room(degree, backend)
+        if backend == "presentation":
+            census = Census(self._metric)
+
+            def visits(neighbours: np.ndarray) -> float:
+                return census.simplices(1)(neighbours) * neighbours.max() / self.step
+
+            # An edge costs H0 a tenth of what it costs H1.
+            limit = limits.MAX_SLICE_EDGES * (1 if degree else 10)
+            census.require(self.max_scale, visits, limit, "edges over all degrees", "raise degree_step, ")
+
+    @cached_property
+    def _vertex_grades(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each grade (distance to the d-th neighbour, −d) for d above 0, and whose it is."""
+        ends, lengths = self._edges
+        vertices, lengths = ends.ravel(), np.repeat(lengths, 2)
+        order = np.lexsort((lengths, vertices))
+        counts = np.bincount(vertices)
+        neighbours = ranges(np.ones_like(counts), counts + 1)
+        kept = neighbours % self.step == 0
+        return np.c_[lengths[order], -neighbours][kept], vertices[order][kept]
+
+    def _vertex_times(self, path: Path) -> np.ndarray:
+        grades, vertices = self._vertex_grades
+        times = path.entry(np.zeros((len(self.dataset), 2)))
+        np.minimum.at(times, vertices, path.entry(grades))
+        return times
+
+    def _presentation(self, degree: int) -> Graded:
+        # Shuffled: points that come sorted in space make long chains of cancellations.
+        numbering = np.random.default_rng(0).permutation(len(self.dataset))
+        ends, lengths = self._metric.edges(self.max_scale, numbering)
+        order = by_length(lengths)
+        slices = DegreeSlices(len(numbering), ends, order, np.argsort(numbering)[self._metric.nearby()])
+        return slices.presentation(lengths[order], degree, self.step)
+
+
+def degree_rips(data: Any, *, max_scale: float | None = None, degree_step: int = 1) -> DegreeRips:
+    """The degree-Rips filtration, over (scale, degree); degree runs downward.
+
+    A `degree_step` above 1 rounds each point's number of neighbours down to a multiple of it.
+    """
+    return DegreeRips(Metric(as_space(data)), max_scale, whole_number("degree_step", degree_step, 1))

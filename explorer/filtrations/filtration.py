@@ -1,0 +1,134 @@
+"""What every filtration can do: give its homology as a module, by either back end."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.datasets import Dataset
+from explorer.errors import InputError, whole_number
+from explorer.filtrations.representatives import OneParameter, Representative, representative
+from explorer.landscapes.grid import Axis, checked_point, distinct_axes, normalised_weights, signs
+from explorer.modules import Fibered, Module, Presentation, cache
+from explorer.modules.columns import Columns
+from explorer.modules.minimal import Graded
+from explorer.modules.module import Origin
+from explorer.modules.paths import Line, Path, Steps
+from explorer.progress import report
+
+
+class Filtration(ABC):
+    """`settings` are those in force, and `notes` are sentences for the user; both include the dataset's."""
+
+    name: str
+    digest: str
+    max_scale = np.inf
+    default_degree = 1
+    _is_rips = False
+
+    def __init__(
+        self,
+        axes: Iterable[Axis],
+        dataset: Dataset | None = None,
+        settings: Mapping[str, Any] | None = None,
+        notes: Sequence[str] = (),
+    ) -> None:
+        self.axes, self.dataset = distinct_axes(axes), dataset
+        self.settings = {} if dataset is None else {**dataset.settings, "filtration": self.name}
+        self.settings |= settings or {}
+        self.notes = (*(() if dataset is None else dataset.notes), *notes)
+
+    def __repr__(self) -> str:
+        return f"<{self.name} filtration over ({', '.join(axis.name for axis in self.axes)})>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What is derived, such as a list of edges, is cheaper to derive again than to send."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(type(self), name, None), cached_property)
+        }
+
+    def with_defaults(
+        self,
+        *,
+        degree: int | None = None,
+        notes: Sequence[str] = (),
+        settings: Mapping[str, Any] | None = None,
+    ) -> Self:
+        """A copy that also carries what its file said."""
+        other = copy(self)
+        other.default_degree = self.default_degree if degree is None else whole_number("degree", degree, 0)
+        other.notes = tuple(dict.fromkeys([*self.notes, *notes]))
+        other.settings = {**self.settings, **(settings or {})}
+        return other
+
+    @abstractmethod
+    def _bounds(self) -> np.ndarray:
+        """The least and the greatest grade on each axis."""
+
+    @abstractmethod
+    def _presentation(self, degree: int) -> Graded:
+        """The minimal presentation, in two parameters."""
+
+    @abstractmethod
+    def _barcode(self, degree: int, path: Path) -> np.ndarray:
+        """One persistence run along the path."""
+
+    def _along(self, degree: int, path: Path) -> OneParameter | None:
+        """The cells around degree 0 or 1 along the path, if they have vertices to be drawn on."""
+        return None
+
+    def _vertex_times(self, path: Path) -> np.ndarray | None:
+        """When each point of the dataset enters, if those are the vertices."""
+        return None
+
+    def _no_presentation(self, degree: int) -> str | None:
+        return None if len(self.axes) == 2 else f"A presentation needs two parameters, not {len(self.axes)}"
+
+    def _require_room(self, degree: int, backend: str) -> None:  # noqa: B027
+        """Raises LimitError if this homology is past a limit."""
+
+    def homology(self, degree: int | None = None, backend: str = "auto") -> Module:
+        """H in this degree, over Z/2. "auto" takes the presentation where there is one, and else gudhi."""
+        degree = whole_number("degree", self.default_degree if degree is None else degree, 0)
+        if backend not in ("auto", "presentation", "gudhi"):
+            raise InputError(f"backend must be auto, presentation or gudhi, not {backend!r}.")
+        obstacle = self._no_presentation(degree)
+        if obstacle and backend == "presentation":
+            raise InputError(f"{obstacle}; use the gudhi back end.")
+        backend = "gudhi" if obstacle or backend == "gudhi" else "presentation"
+        self._require_room(degree, backend)
+        origin = Origin(
+            self.axes, self._bounds(), self.digest, degree, self._is_rips, self.max_scale, self.settings
+        )
+        if backend == "gudhi":
+            return Fibered(self._barcode, origin)
+
+        def arrays() -> cache.Arrays:
+            report("Building the module")
+            generators, relations, columns = self._presentation(degree)
+            return generators, relations, columns.indptr, columns.indices
+
+        generators, relations, *columns = cache.current().get(cache.digest(self.digest, degree), arrays)
+        return Presentation(Graded(generators, relations, Columns(*columns)), origin)
+
+    def _grade(self, point: Any) -> np.ndarray:
+        return checked_point(point, len(self.axes)) * signs(self.axes)
+
+    def present_at(self, point: Any) -> np.ndarray | None:
+        """Which points or pixels of the dataset have entered by `point`; None if they are not the vertices."""
+        times = self._vertex_times(Steps(self._grade(point)[None]))
+        return None if times is None else times == 0
+
+    def representative(
+        self, degree: int, point: Any, weights: Any = None, k: int = 1
+    ) -> Representative | None:
+        """The cluster or loop of the bar that gives λ(k, point). None where λ is 0, or nothing can be drawn."""
+        line = Line(self._grade(point), normalised_weights(weights, len(self.axes)))
+        k, degree = whole_number("k", k, 1), whole_number("degree", degree, 0)
+        cells = self._along(degree, line) if degree <= 1 else None
+        return None if cells is None else representative(cells, k, line.end(self.max_scale))

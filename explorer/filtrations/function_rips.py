@@ -1,0 +1,181 @@
+"""Function-Rips: at (r, f), the Rips complex at scale r of the points whose function is at most f."""
+
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+
+from explorer.datasets import as_numbers
+from explorer.errors import InputError
+from explorer.filtrations.census import Census
+from explorer.filtrations.functions import FUNCTIONS
+from explorer.filtrations.metric import Metric, Space, as_space, by_length
+from explorer.filtrations.rips import Rips
+from explorer.landscapes.grid import Axis, signs
+from explorer.modules.cache import digest
+from explorer.modules.flag import MorseComplex
+from explorer.modules.minimal import Graded
+from explorer.modules.paths import Path
+from explorer.progress import report
+
+
+class FunctionRips(Rips):
+    """`values` has a column for each function, in the user's own values."""
+
+    name = "function-rips"
+
+    def __init__(
+        self,
+        metric: Metric,
+        values: np.ndarray,
+        axes: Sequence[Axis],
+        max_scale: float,
+        settings: Mapping[str, Any],
+        notes: Sequence[str],
+    ) -> None:
+        super().__init__(metric, axes, max_scale, settings, notes)
+        self.values, self._grades = values, values * signs(axes) + 0.0
+        self.digest = digest(self.name, type(metric.space).__name__, metric.array, self._grades, max_scale)
+
+    def _bounds(self) -> np.ndarray:
+        grades = self._grades if len(self._grades) else np.zeros((1, self._grades.shape[1]))
+        return np.c_[self._scales(), [grades.min(axis=0), grades.max(axis=0)]]
+
+    def _vertex_times(self, path: Path) -> np.ndarray:
+        return path.entry(np.c_[np.zeros(len(self._grades)), self._grades])
+
+    def _presentation(self, degree: int) -> Graded:
+        values = self._grades[:, 0]
+        # Equal values are shuffled: points that come sorted in space make long chains of cancellations.
+        numbering = np.lexsort((np.random.default_rng(0).permutation(len(values)), values))
+        ends, lengths = self._metric.edges(self.max_scale, numbering)
+        order = by_length(lengths)
+        morse = MorseComplex(
+            values[numbering], ends, order, np.argsort(numbering)[self._metric.nearby()], degree
+        )
+        del ends
+        return morse.presentation(lambda ranks: lengths[order[ranks]])
+
+
+def function_rips(
+    data: Any,
+    function: Any = "codensity",
+    *,
+    neighbours: int | None = None,
+    bandwidth: float | None = None,
+    power: float | None = None,
+    reverse: bool | Sequence[bool] | None = None,
+    max_scale: float | None = None,
+) -> FunctionRips:
+    """The function-Rips filtration of a PointCloud or DistanceMatrix, over (scale, function).
+
+    `function` is a built-in, a column's name, an (n,) array, a list of names, or an (n, m) array.
+    `reverse=True` lets high values enter first; None takes each function's own direction.
+    With no `max_scale` there is no cap up to 3,000 points, and above that one is chosen.
+    """
+    space = as_space(data)
+    given = {"neighbours": neighbours, "bandwidth": bandwidth, "power": power}
+    terms = _terms(space, function, given)
+    directions = list(reverse) if isinstance(reverse, Sequence) else [reverse] * len(terms)
+    if len(directions) != len(terms):
+        raise InputError(f"reverse is one value, or one for each of the {len(terms)} functions.")
+
+    valued = np.ones(len(space), bool)
+    for _, values in terms:
+        valued &= True if values is None else np.isfinite(values)
+    notes = []
+    if not valued.all():
+        names = " or ".join(name for name, values in terms if values is not None)
+        if not valued.any():
+            raise InputError(f"No point has a value of {names}; choose another function.")
+        notes.append(_left_out(valued, f"no value of {names}"))
+        space = space.subset(valued)
+    metric = Metric(space)
+    max_scale, said = Census(metric).cap(max_scale)
+
+    report("Computing the function")
+    settings: dict[str, Any] = {}
+    columns, axes = [], []
+    for (name, values), downward in zip(terms, directions, strict=True):
+        if values is not None:
+            columns.append(values[valued])
+            axes.append(Axis(name, bool(downward)))
+            continue
+        built_in = FUNCTIONS[name]
+        setting = settings[built_in.setting] = built_in.in_force(metric, given[built_in.setting])
+        columns.append(built_in.values(metric, setting) if len(space) else np.empty(0))
+        axes.append(
+            Axis(
+                name,
+                built_in.downward if downward is None else bool(downward),
+                space.unit * built_in.is_length,
+            )
+        )
+    table = np.column_stack(columns)
+    if not (finite := np.isfinite(table).all(axis=1)).all():
+        notes.append(_left_out(finite, "too few neighbours at a finite distance"))
+        metric, table = Metric(space.subset(finite)), table[finite]
+
+    named, reversed_ = tuple(name for name, _ in terms), tuple(axis.downward for axis in axes)
+    settings |= (
+        {"function": named, "reverse": reversed_}
+        if len(terms) > 1
+        else {"function": named[0], "reverse": reversed_[0]}
+    )
+    return FunctionRips(metric, table, axes, max_scale, settings, notes + said)
+
+
+def _left_out(kept: np.ndarray, fault: str) -> str:
+    count = np.count_nonzero(~kept)
+    return (
+        f"1 row with {fault} was left out." if count == 1 else f"{count:,} rows with {fault} were left out."
+    )
+
+
+def _terms(space: Space, function: Any, given: Mapping[str, Any]) -> list[tuple[str, np.ndarray | None]]:
+    """Each function's name and values; a built-in's are None, as they wait on which rows are kept."""
+    names = [function] if isinstance(function, str) else function
+    if isinstance(names, list | tuple) and names and all(isinstance(name, str) for name in names):
+        return [_named(space, name, given) for name in names]
+    values = as_numbers("function", function)
+    if values.ndim not in (1, 2) or len(values) != len(space) or 0 in values.shape[1:]:
+        raise InputError(
+            f"function has shape {values.shape}; give one value, or one row, for each of the {len(space)} points."
+        )
+    if values.ndim == 1 or values.shape[1] == 1:
+        return [("function", values.ravel())]
+    return [(f"function {i + 1}", column) for i, column in enumerate(values.T)]
+
+
+def _named(space: Space, name: str, given: Mapping[str, Any]) -> tuple[str, np.ndarray | None]:
+    """A column wins over a built-in of its name, unless that built-in's setting is given."""
+    columns = dict(space.columns)
+    for coordinate, values in zip(
+        getattr(space, "coordinates", ()), getattr(space, "points", np.empty(0)).T, strict=False
+    ):
+        columns.setdefault(coordinate, values)
+    built_in = name.casefold()
+    if built_in in FUNCTIONS and (name not in columns or given[FUNCTIONS[built_in].setting] is not None):
+        return built_in, None
+    matches = (
+        [name] if name in columns else [column for column in columns if column.casefold() == name.casefold()]
+    )
+    if len(matches) != 1:
+        close = matches or get_close_matches(name, [*columns, *FUNCTIONS], 3)
+        numeric = [column for column, values in columns.items() if values.dtype.kind == "f"]
+        choices = (
+            f"Did you mean {' or '.join(map(repr, close))}?"
+            if close
+            else f"Choose from {', '.join([*FUNCTIONS, *numeric[:12]])}."
+        )
+        raise InputError(f"There is no column or built-in function {name!r}. {choices}")
+    column = columns[matches[0]]
+    if column.dtype.kind != "f":
+        words = (i for i, text in enumerate(column) if text.strip("+-.,0123456789 "))
+        at = next(words, 0)
+        found = f"row {space.rows[at]} holds {str(column[at])!r}" if len(column) else "it holds text"
+        raise InputError(
+            f"Column {matches[0]!r} cannot be the function, since {found}; choose a column of numbers."
+        )
+    return matches[0], column

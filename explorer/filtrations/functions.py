@@ -1,0 +1,106 @@
+"""The built-in functions on a metric space."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer import limits
+from explorer.errors import InputError, LimitError, positive_number, whole_number
+from explorer.filtrations.metric import Metric
+
+NEIGHBOURS = 10
+# RIVET's default bandwidth is this percentile of the distances; past so many points, of a spread of them.
+PERCENTILE, PERCENTILE_POINTS = 20, 5_000
+
+
+def _neighbours(metric: Metric, given: Any) -> int:
+    others = max(metric.size - 1, 0)
+    count = min(NEIGHBOURS, others) if given is None else whole_number("neighbours", given, min(1, others))
+    if count > others:
+        raise InputError(
+            f"neighbours is {count}, but each point has only {others} others; lower it, or leave it unset."
+        )
+    if count * metric.size > limits.MAX_EDGES:
+        raise LimitError(
+            f"{count:,} neighbours for each of {metric.size:,} points are too many; lower neighbours to {limits.MAX_EDGES // metric.size:,}."
+        )
+    return count
+
+
+def _bandwidth(metric: Metric, given: Any) -> float:
+    if given is not None:
+        return positive_number("bandwidth", given)
+    points = metric.spread(PERCENTILE_POINTS)
+    distances = metric.between(points, points)[np.tri(len(points), k=-1, dtype=bool)]
+    distances = distances[(distances > 0) & np.isfinite(distances)]
+    return float(np.percentile(distances, PERCENTILE)) if len(distances) else 1.0
+
+
+def _power(metric: Metric, given: Any) -> float:
+    return 1.0 if given is None else positive_number("power", given, infinite=True)
+
+
+def _over_all_pairs(metric: Metric, name: str, function: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    if metric.size > limits.MAX_ALL_PAIRS_POINTS:
+        raise LimitError(
+            f"{name} visits every pair of points, and {metric.size:,} are over its limit of "
+            f"{limits.MAX_ALL_PAIRS_POINTS:,}; use codensity or dtm, or subsample."
+        )
+    return metric.each_row(f"Computing {name}", function)
+
+
+def codensity(metric: Metric, neighbours: int) -> np.ndarray:
+    """The distance to the `neighbours`-th other point."""
+    return metric.nearest(neighbours)[:, -1] if neighbours else np.zeros(metric.size)
+
+
+def distance_to_measure(metric: Metric, neighbours: int) -> np.ndarray:
+    """The root mean square of the distances to the `neighbours` nearest other points."""
+    return np.sqrt((metric.nearest(neighbours) ** 2).mean(axis=1)) if neighbours else np.zeros(metric.size)
+
+
+def gaussian_density(metric: Metric, bandwidth: float) -> np.ndarray:
+    """Σ exp(−d² / 2σ²) over all points, scaled to sum to 1."""
+    density = _over_all_pairs(
+        metric, "gaussian", lambda rows: np.exp(-0.5 * (rows / bandwidth) ** 2).sum(axis=1)
+    )
+    return density / density.sum()
+
+
+def ball_density(metric: Metric, bandwidth: float) -> np.ndarray:
+    """The number of points within `bandwidth`, scaled to sum to 1."""
+    counts = metric.within(bandwidth)
+    return counts / counts.sum()
+
+
+def eccentricity(metric: Metric, power: float) -> np.ndarray:
+    """(mean of dᵖ over all points)^(1/p)."""
+
+    def mean(rows: np.ndarray) -> np.ndarray:
+        farthest = rows.max(axis=1)
+        if np.isinf(farthest).any():
+            raise InputError("Eccentricity is infinite where distances are; use codensity or a density.")
+        # In units of the farthest, so that a high power neither overflows nor vanishes.
+        return farthest * ((rows / np.where(farthest > 0, farthest, 1)[:, None]) ** power).mean(axis=1) ** (
+            1 / power
+        )
+
+    return _over_all_pairs(metric, "eccentricity", mean)
+
+
+class Function(NamedTuple):
+    values: Callable[[Metric, Any], np.ndarray]
+    setting: str
+    in_force: Callable[[Metric, Any], Any]
+    downward: bool
+    is_length: bool
+
+
+FUNCTIONS = {
+    "codensity": Function(codensity, "neighbours", _neighbours, downward=False, is_length=True),
+    "dtm": Function(distance_to_measure, "neighbours", _neighbours, downward=False, is_length=True),
+    "gaussian": Function(gaussian_density, "bandwidth", _bandwidth, downward=True, is_length=False),
+    "balldensity": Function(ball_density, "bandwidth", _bandwidth, downward=True, is_length=False),
+    "eccentricity": Function(eccentricity, "power", _power, downward=True, is_length=True),
+}

@@ -1,0 +1,139 @@
+"""Distances within a point cloud or a distance matrix, without an n × n array for a cloud."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
+
+from explorer import limits
+from explorer.datasets import DistanceMatrix, PointCloud
+from explorer.errors import InputError
+from explorer.modules.kernels.graphs import edge_lengths
+from explorer.progress import on_threads, report
+
+Space = PointCloud | DistanceMatrix
+BLOCK = 4_000_000
+
+
+def as_space(data: object) -> Space:
+    if isinstance(data, PointCloud | DistanceMatrix):
+        return data
+    if isinstance(data, np.ndarray | list | tuple):
+        return PointCloud(data)
+    raise InputError(f"This filtration needs a PointCloud or a DistanceMatrix, not {type(data).__name__}.")
+
+
+class Metric:
+    def __init__(self, space: Space) -> None:
+        self.space, self.size = space, len(space)
+        self.array = space.points if isinstance(space, PointCloud) else space.distances
+        self._is_cloud = isinstance(space, PointCloud)
+        if self._is_cloud and self.size:
+            side = np.ptp(self.array, axis=0).max()
+            if side and not 1e-140 < side < 1e140:
+                raise InputError(f"Coordinates that span {side:.3g} cannot be squared; change their unit.")
+
+    @cached_property
+    def _tree(self) -> KDTree:
+        return KDTree(self.array, balanced_tree=False)
+
+    def between(self, rows: np.ndarray | slice, columns: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return (
+            cdist(self.array[rows], self.array[columns]) if self._is_cloud else self.array[rows][:, columns]
+        )
+
+    def each_row(self, stage: str, function: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """`function` of the rows of the distance matrix, a block of rows at a time."""
+        step = max(1, BLOCK // max(self.size, 1))
+        blocks = (slice(start, start + step) for start in range(0, self.size, step))
+        return np.concatenate(on_threads(stage, lambda block: function(self.between(block)), blocks))
+
+    def nearest(self, count: int) -> np.ndarray:
+        """The distances from each point to its `count` nearest others, ascending."""
+        if self._is_cloud:
+            return self._tree.query(self.array, range(2, count + 2), workers=limits.threads())[0]
+        return self.each_row(
+            "Finding neighbours", lambda rows: np.sort(np.partition(rows, count)[:, : count + 1])[:, 1:]
+        )
+
+    def within(self, radius: float) -> np.ndarray:
+        """How many points lie within `radius` of each, itself included."""
+        # The tree compares squares, which rounds differently where a distance equals the radius.
+        if self._is_cloud and self.size > 5_000:
+            return self._tree.query_ball_point(
+                self.array, radius * (1 + 1e-15), return_length=True, workers=limits.threads()
+            )
+        return self.each_row("Counting neighbours", lambda rows: np.count_nonzero(rows <= radius, axis=1))
+
+    def spread(self, count: int) -> np.ndarray:
+        """Up to `count` points spread evenly through the data, whatever order the data came in."""
+        return self._lined_up[np.linspace(0, self.size - 1, min(count, self.size), dtype=int)]
+
+    @cached_property
+    def _lined_up(self) -> np.ndarray:
+        if self._is_cloud:
+            return np.argsort(self.array @ np.sqrt(np.arange(self.array.shape[1]) + np.pi))
+        return np.argsort(self.array.sum(axis=1, where=np.isfinite(self.array)))
+
+    def diameter(self) -> float:
+        """The greatest finite distance; for a cloud, that from the point farthest from the centre."""
+        if not self._is_cloud or not self.size:
+            return float(self.array.max(initial=0, where=np.isfinite(self.array)))
+        outermost = cdist(self.array.mean(axis=0)[None], self.array).argmax()
+        return float(self.between(np.array([outermost])).max())
+
+    def nearby(self) -> np.ndarray:
+        """The points, in an order that keeps close ones together."""
+        return self._tree.indices if self._is_cloud and self.size else np.arange(self.size)
+
+    def edges(self, max_scale: float, numbering: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The pairs within `max_scale` and their lengths, when vertex i is point `numbering[i]`.
+
+        Each pair is (later vertex, earlier vertex), and they are sorted.
+        """
+        report("Listing edges")
+        if not self._is_cloud:
+            joined = np.tril((self.array <= min(max_scale, np.finfo(float).max))[numbering][:, numbering], -1)
+            later, earlier = np.nonzero(joined)
+            return np.stack([later, earlier], axis=1, dtype=np.int32), self.array[
+                numbering[later], numbering[earlier]
+            ]
+        vertex = np.argsort(numbering).astype(np.int32)
+        pairs = (
+            self._tree.query_pairs(max_scale * (1 + 1e-12), output_type="ndarray")
+            if self.size
+            else np.empty((0, 2), int)
+        )
+        first, second = vertex[pairs].T
+        del pairs
+        packed = np.maximum(first, second).astype(np.int64) << 32 | np.minimum(first, second)
+        del first, second
+        packed.sort()
+        ends = np.empty((len(packed), 2), np.int32)
+        ends[:, 0], ends[:, 1] = packed >> 32, packed
+        del packed
+        lengths = edge_lengths(self.array[numbering], ends)
+        if lengths.max(initial=0) > max_scale:
+            return ends[lengths <= max_scale], lengths[lengths <= max_scale]
+        return ends, lengths
+
+
+def by_length(lengths: np.ndarray) -> np.ndarray:
+    """A stable argsort. Ties must keep the order of their vertices, or a lattice's lunes fill at random.
+
+    Sorting words that hold a length's leading bits and its place is several times faster than argsort;
+    the few lengths that differ only in later bits are then put right.
+    """
+    spare = len(lengths).bit_length()
+    words = (lengths + 0.0).view(np.int64) >> spare << spare
+    words |= np.arange(len(lengths))
+    words.sort()
+    tied = np.flatnonzero((words[1:] ^ words[:-1]) >> spare == 0)
+    words &= (1 << spare) - 1
+    if (lengths[words[tied]] > lengths[words[tied + 1]]).any():
+        among = np.zeros(len(words), bool)
+        among[tied] = among[tied + 1] = True
+        words[among] = words[among][np.argsort(lengths[words[among]], kind="stable")]
+    return words

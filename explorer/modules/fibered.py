@@ -1,0 +1,89 @@
+"""The gudhi back end: a module known through one persistence run for each line."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from explorer.landscapes import Grid, heights
+from explorer.modules import cache
+from explorer.modules.module import Module, Origin, Resolution
+from explorer.modules.paths import Line, Path, Steps
+from explorer.progress import on_threads
+
+
+class Fibered(Module):
+    """`run(degree, path)` gives a barcode. Each is cached, under its line and not the point given on it."""
+
+    backend = "gudhi"
+
+    def __init__(self, run: Callable[[int, Path], np.ndarray], origin: Origin) -> None:
+        super().__init__(origin)
+        self._run, self._cache = run, cache.current()
+
+    def __repr__(self) -> str:
+        return f"<H{self.degree} in {self.parameters} parameters, line by line>"
+
+    @property
+    def is_zero(self) -> bool:
+        return False
+
+    @property
+    def default_resolution(self) -> int:
+        return {1: 101, 2: 21, 3: 9}.get(self.parameters, 4)
+
+    def _grid(self, box: Any, resolution: Resolution, weights: tuple[float, ...] | None = None) -> Grid:
+        grid = super()._grid(box, resolution, weights)
+        if box is None and resolution is None and weights is not None:
+            return Grid(*self.shared_line_grid(grid.box, weights, self.default_resolution))
+        return grid
+
+    def _extent(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.origin.bounds, np.full(self.parameters, 0.5)
+
+    def _cached(self, path: Path, shift: float, *key: object) -> np.ndarray:
+        name = cache.digest(self.origin.digest, self.degree, *key)
+        return self._cache.get(name, lambda: (np.reshape(self._run(self.degree, path), (-1, 2)) + shift,))[0]
+
+    def _lines(self, points: np.ndarray, weights: tuple[float, ...]) -> tuple[np.ndarray, np.ndarray]:
+        """Each point's line, as its offsets from the line through the least grade, and its time on it.
+
+        Offsets are rounded to 13 digits of the grades' span, or the points' if that is less, since
+        nodes of one line differ in the last.
+        """
+        low, high = self.origin.bounds
+        weighted = (points - low) * weights
+        spans = [
+            span
+            for span in (((high - low) * weights).max(), np.ptp(weighted, axis=0).max() * 256)
+            if span > 0
+        ]
+        offsets = weighted[:, 1:] - weighted[:, :1]
+        if spans:
+            quantum = 2.0 ** (np.floor(np.log2(min(spans))) - 43)
+            offsets = np.round(offsets / quantum) * quantum + 0.0
+        return offsets, weighted[:, 0]
+
+    def _bars(self, path: Path) -> np.ndarray:
+        if isinstance(path, Steps):
+            return self._cached(path, 0.0, path.points)
+        assert isinstance(path, Line)
+        (offsets,), (time,) = self._lines(path.point[None], path.weights)
+        return self._cached(path, time, path.weights, offsets) - time
+
+    def _heights(self, nodes: np.ndarray, weights: tuple[float, ...], k: int) -> np.ndarray:
+        offsets, times = self._lines(nodes, weights)
+        known = np.flatnonzero(nodes[:, 0] < self.max_scale)
+        _, line, counts = np.unique(offsets[known], axis=0, return_inverse=True, return_counts=True)
+        lines = np.split(known[np.argsort(line.ravel(), kind="stable")], np.cumsum(counts))[:-1]
+        values = np.zeros((len(nodes), k))
+
+        def fill(members: np.ndarray) -> None:
+            first = members[0]
+            bars = self._cached(Line(nodes[first], weights), times[first], weights, offsets[first])
+            values[members] = heights(bars, times[members], k).T
+
+        # Lines near the corners are cheap; in a mixed order, the share done is the share of time gone.
+        mixed = [lines[i] for i in np.random.default_rng(0).permutation(len(lines))]
+        on_threads("Running gudhi on each line", fill, mixed)
+        return values

@@ -1,0 +1,24 @@
+"""The numba kernels. They take arrays alone, trust them, and release the GIL."""
+
+from numba import njit
+from numba.core import event
+
+from explorer import progress
+
+# No fastmath, since deaths are infinite; no parallel=True, which aborts when two threads call it.
+kernel = njit(cache=True, nogil=True)
+# For the steps of kernels: inlined by LLVM, and without the wrappers that are half of compile time.
+step = njit(cache=True, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+COMPILING = "Compiling the kernels (on first use only, under a minute)"
+
+
+class _Announcer(event.Listener):
+    def on_start(self, compilation: event.Event) -> None:
+        progress.announce(COMPILING)
+
+    def on_end(self, compilation: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

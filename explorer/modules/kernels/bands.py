@@ -1,0 +1,212 @@
+"""From a presentation to a landscape, by halving the band of lines.
+
+In weighted coordinates every line has slope 1, and a grade (u, v) enters the line of offset c at
+max(u, v + c). The difference of two such times is monotone in c, so one grade precedes another all
+through a band of lines if it does at both ends. Row and column operations that respect this order
+hold for the whole band. They split off summands of one generator and one relation, whose tents are
+known in closed form; what is left goes on to each half of the band. On one line the order is total,
+and nothing is left.
+
+A matrix here is held by rows: `indptr` and `indices` give the relations that each generator is in.
+"""
+
+import numpy as np
+
+from explorer.modules.kernels import kernel, step
+from explorer.modules.kernels.bits import grown
+
+Matrix = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+
+
+@step
+def _entry_times(grades: np.ndarray, low: float, high: float) -> np.ndarray:
+    times = np.empty((len(grades), 2))
+    for i in range(len(grades)):
+        times[i, 0] = max(grades[i, 0], grades[i, 1] + low)
+        times[i, 1] = max(grades[i, 0], grades[i, 1] + high)
+    return times
+
+
+@step
+def _precedes(times: np.ndarray, i: int, j: int) -> bool:
+    return (times[i, 0] <= times[j, 0]) & (times[i, 1] <= times[j, 1])
+
+
+@step
+def _sum(pool: np.ndarray, i: int, i_stop: int, j: int, j_stop: int, at: int) -> int:
+    """Writes the sum of two ascending columns of `pool` from `at` on, and returns where it ends."""
+    while i < i_stop or j < j_stop:
+        if j == j_stop or (i < i_stop and pool[i] < pool[j]):
+            pool[at] = pool[i]
+            at, i = at + 1, i + 1
+        elif i == i_stop or pool[j] < pool[i]:
+            pool[at] = pool[j]
+            at, j = at + 1, j + 1
+        else:
+            i, j = i + 1, j + 1
+    return at
+
+
+@kernel
+def split_band(matrix: Matrix, low: float, high: float) -> tuple[np.ndarray, Matrix]:
+    """The summands that split off between two offsets, as (birth grade, death grade), and the rest.
+
+    Rows are taken from the youngest down. A row g splits off with a column r if r precedes every other
+    column that holds g, and every other row of r precedes g.
+    """
+    generators, relations, indptr, indices = matrix
+    rows, columns = len(generators), len(relations)
+    born, dead = _entry_times(generators, low, high), _entry_times(relations, low, high)
+    middle = np.empty(rows)
+    for g in range(rows):
+        middle[g] = born[g, 0] + born[g, 1]
+    order = np.argsort(middle, kind="mergesort")
+
+    # The rows of each column that are yet to be taken, ascending; the column waits at its highest.
+    state = np.zeros((4, columns), np.int64)
+    start, stop, behind, kept_as = state[0], state[1], state[2], state[3]
+    for r in indices:
+        stop[r] += 1
+    used = 0
+    for r in range(columns):
+        start[r], stop[r], used = used, used, used + stop[r]
+    pool = np.empty(2 * used + 16, np.int32)
+    for row in range(rows):
+        for i in range(indptr[order[row]], indptr[order[row] + 1]):
+            pool[stop[indices[i]]] = row
+            stop[indices[i]] += 1
+    waiting = np.full(rows, -1, np.int64)
+    for r in range(columns):
+        kept_as[r] = -1
+        if stop[r] > start[r]:
+            row = pool[stop[r] - 1]
+            behind[r], waiting[row] = waiting[row], r
+
+    summands, split = np.empty((rows, 4)), 0
+    kept_generators, kept_relations = np.empty((rows, 2)), np.empty((columns, 2))
+    kept_indptr, kept_indices = np.zeros(rows + 1, np.int64), np.empty(used + 16, np.int32)
+    kept_rows = kept_columns = entries = 0
+    for row in range(rows - 1, -1, -1):
+        g = order[row]
+        # Only a column with no entry in a kept row can be added to others without touching those rows.
+        first, r = -1, waiting[row]
+        while r >= 0:
+            if kept_as[r] < 0 and (first < 0 or dead[r, 0] + dead[r, 1] < dead[first, 0] + dead[first, 1]):
+                first = r
+            r = behind[r]
+        splits, r = first >= 0 or waiting[row] < 0, waiting[row]
+        while splits and r >= 0:
+            splits, r = _precedes(dead, first, r), behind[r]
+        if splits and first >= 0:
+            for i in range(start[first], stop[first] - 1):
+                splits &= _precedes(born, order[pool[i]], g)
+
+        first_start, first_stop = (start[first], stop[first] - 1) if first >= 0 else (0, 0)
+        following = waiting[row]
+        while following >= 0:
+            r, following = following, behind[following]
+            stop[r] -= 1
+            if splits and r == first:
+                continue
+            if splits or (r != first and kept_as[r] < 0 and _precedes(dead, first, r)):
+                if first_stop > first_start:
+                    size = used + stop[r] - start[r] + first_stop - first_start
+                    if size > len(pool):
+                        pool = grown(pool, size)
+                    end = _sum(pool, start[r], stop[r], first_start, first_stop, used)
+                    start[r], stop[r], used = used, end, end
+            else:
+                if kept_as[r] < 0:
+                    kept_as[r] = kept_columns
+                    kept_relations[kept_columns, 0], kept_relations[kept_columns, 1] = (
+                        relations[r, 0],
+                        relations[r, 1],
+                    )
+                    kept_columns += 1
+                if entries == len(kept_indices):
+                    kept_indices = grown(kept_indices, entries)
+                kept_indices[entries] = kept_as[r]
+                entries += 1
+            if stop[r] > start[r]:
+                lower = pool[stop[r] - 1]
+                behind[r], waiting[lower] = waiting[lower], r
+
+        if not splits:
+            kept_generators[kept_rows, 0], kept_generators[kept_rows, 1] = generators[g, 0], generators[g, 1]
+            kept_rows += 1
+            kept_indptr[kept_rows] = entries
+        elif first < 0 or dead[first, 0] > born[g, 0] or dead[first, 1] > born[g, 1]:
+            for axis in range(2):
+                summands[split, axis] = generators[g, axis]
+                summands[split, 2 + axis] = relations[first, axis] if first >= 0 else np.inf
+            split += 1
+    rest = (
+        kept_generators[:kept_rows],
+        kept_relations[:kept_columns],
+        kept_indptr[: kept_rows + 1],
+        kept_indices[:entries],
+    )
+    return summands[:split], rest
+
+
+@step
+def _raise_tents(
+    summands: np.ndarray,
+    u: np.ndarray,
+    v: np.ndarray,
+    nodes: np.ndarray,
+    low: float,
+    high: float,
+    heights: np.ndarray,
+) -> None:
+    """Enters each summand's tent among the highest at each of the band's nodes, which ascend in u."""
+    last = heights.shape[1] - 1
+    for s in range(len(summands)):
+        birth_u, birth_v, death_u, death_v = summands[s, 0], summands[s, 1], summands[s, 2], summands[s, 3]
+        earliest, latest = max(birth_u, birth_v + low), max(death_u, death_v + high)
+        i, end = 0, len(nodes)
+        while i < end:
+            half = (i + end) >> 1
+            i, end = (half + 1, end) if u[nodes[half]] < earliest else (i, half)
+        while i < len(nodes) and u[nodes[i]] <= latest:
+            x = nodes[i]
+            tent = min(u[x] - birth_u, v[x] - birth_v, max(death_u - u[x], death_v - v[x]))
+            if tent > heights[x, last]:
+                k = last
+                while k > 0 and heights[x, k - 1] < tent:
+                    heights[x, k] = heights[x, k - 1]
+                    k -= 1
+                heights[x, k] = tent
+            i += 1
+
+
+@kernel
+def raise_landscape(
+    matrix: Matrix, u: np.ndarray, v: np.ndarray, nodes: np.ndarray, heights: np.ndarray
+) -> None:
+    """Fills `heights[x]` with λ(1), λ(2), ... at (u[x], v[x]) for each x of `nodes`, which ascend in u."""
+    upper = np.empty_like(nodes)
+    bands = [(matrix, 0, len(nodes))]
+    while bands:
+        matrix, begin, end = bands.pop()
+        low, high = np.inf, -np.inf
+        for x in nodes[begin:end]:
+            low, high = min(low, u[x] - v[x]), max(high, u[x] - v[x])
+        summands, rest = split_band(matrix, low, high)
+        _raise_tents(summands, u, v, nodes[begin:end], low, high, heights)
+        if len(rest[0]) == 0:
+            continue
+        middle = low + (high - low) / 2
+        cut, above = begin, 0
+        for i in range(begin, end):
+            x = nodes[i]
+            if u[x] - v[x] <= middle and u[x] - v[x] < high:
+                nodes[cut] = x
+                cut += 1
+            else:
+                upper[above] = x
+                above += 1
+        for i in range(above):
+            nodes[cut + i] = upper[i]
+        bands.append((rest, begin, cut))
+        bands.append((rest, cut, end))

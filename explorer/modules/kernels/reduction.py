@@ -1,0 +1,93 @@
+"""Column reduction over Z/2. A matrix is `indptr` and `indices`: the rows of each column in turn."""
+
+import numpy as np
+
+from explorer.modules.kernels import kernel
+from explorer.modules.kernels.bits import add, drain, grown, pivot, toggle, working_column
+
+
+@kernel
+def insert_columns(
+    indptr: np.ndarray, indices: np.ndarray, rows: int, floors: np.ndarray, order: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Inserts the columns, in `order`, into one reduced matrix. Rows under a column's floor are no pivots.
+
+    The lower-numbered column keeps a contested pivot and the other reduces on. So after each insertion
+    the matrix is that of the standard algorithm on the columns so far: number them by one parameter
+    and insert them by the other, and one pass sees every grade (Lesnick and Wright). Only the chain of
+    evicted columns is touched, which is what Kerber and Rolle's queues achieve.
+
+    Returns, for each column, the one whose insertion left it without a pivot (or -1), and its entries
+    at the end, highest first, as start, stop and pool.
+    """
+    count = len(order)
+    holder = np.full(rows, -1, np.int64)
+    emptied_by = np.full(count, -1, np.int64)
+    start, stop, room = np.zeros(count, np.int64), np.zeros(count, np.int64), np.zeros(count, np.int64)
+    pool, used = np.empty(len(indices) + rows, np.int32), 0
+    column = working_column(rows)
+    for inserted in order:
+        j = inserted
+        add(column, indices, indptr[j], indptr[j + 1])
+        while j >= 0:
+            row = pivot(column)
+            rival = holder[row] if row >= floors[j] else -1
+            if 0 <= rival < j:
+                add(column, pool, start[rival], stop[rival])
+                continue
+            if used + 2 * rows > len(pool):
+                pool = grown(pool, used + 2 * rows)
+            length = drain(column, pool, used) - used
+            if length <= room[j]:
+                for i in range(length):
+                    pool[start[j] + i] = pool[used + i]
+            else:
+                # A column that outgrew its place once will again.
+                start[j], room[j] = used, 2 * length if room[j] else length
+                used += room[j]
+            stop[j] = start[j] + length
+            if row < floors[j]:
+                emptied_by[j] = inserted
+            else:
+                holder[row] = j
+            if rival >= 0:
+                add(column, pool, start[j], stop[j])
+                add(column, pool, start[rival], stop[rival])
+            j = rival
+    return emptied_by, start, stop, pool
+
+
+@kernel
+def eliminate(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    basis_indptr: np.ndarray,
+    basis_indices: np.ndarray,
+    holder: np.ndarray,
+    quotient: bool,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Divides each column by a basis in which column `holder[row]` has pivot `row`.
+
+    Returns the pivots of the basis columns used if `quotient`, and otherwise the remainder.
+    """
+    rows = len(holder)
+    out_indptr = np.zeros(len(indptr), np.int64)
+    out, used = np.empty(len(indices) + rows, np.int32), 0
+    column = working_column(rows)
+    for j in range(len(indptr) - 1):
+        if used + rows > len(out):
+            out = grown(out, used + rows)
+        add(column, indices, indptr[j], indptr[j + 1])
+        row = pivot(column)
+        while row >= 0:
+            divisor = holder[row]
+            if (divisor >= 0) == quotient:
+                out[used] = row
+                used += 1
+            if divisor >= 0:
+                add(column, basis_indices, basis_indptr[divisor], basis_indptr[divisor + 1])
+            else:
+                toggle(column, row)
+            row = pivot(column)
+        out_indptr[j + 1] = used
+    return out_indptr, out[:used]

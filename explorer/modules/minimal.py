@@ -1,0 +1,128 @@
+"""Minimal presentations of two-parameter homology: chunk reduction, then Lesnick and Wright's method."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.modules.columns import Columns, labels
+from explorer.modules.kernels.reduction import eliminate, insert_columns
+from explorer.progress import report
+
+
+class Graded(NamedTuple):
+    """A map of free modules: the grades of its rows and of its columns, and the matrix."""
+
+    generators: np.ndarray
+    relations: np.ndarray
+    columns: Columns
+
+
+def by_grade(grades: np.ndarray) -> np.ndarray:
+    """The order by first parameter, then second."""
+    return np.lexsort((grades[:, 1], grades[:, 0]))
+
+
+def reduce(
+    columns: Columns, rows: int, floors: np.ndarray | int = 0, order: np.ndarray | None = None
+) -> tuple[np.ndarray, Columns]:
+    """`insert_columns`: which insertion left each column without a pivot, and the reduced matrix."""
+    floors = np.full(len(columns), floors, np.int64)
+    order = np.arange(len(columns)) if order is None else order
+    emptied_by, *pool = insert_columns(columns.indptr, columns.indices, rows, floors, order)
+    return emptied_by, Columns.of_pool(*pool)
+
+
+def _divide(columns: Columns, basis: Columns, holder: np.ndarray, *, quotient: bool) -> Columns:
+    return Columns(*eliminate(columns.indptr, columns.indices, basis.indptr, basis.indices, holder, quotient))
+
+
+class Cycles:
+    """A basis of the kernel of a graded matrix; in two parameters a kernel is free.
+
+    Each basis cycle has a last column that no other has as its last: its `pivots` entry. So a cycle is
+    known from its entries in the pivot columns, which are far fewer.
+    """
+
+    def __init__(self, grades: np.ndarray, columns: Columns, rows: int) -> None:
+        order = by_grade(grades)
+        grades, columns = grades[order], columns.take(order)
+        insertion = np.argsort(grades[:, 1], kind="stable")
+        emptied_by, _ = reduce(columns, rows, 0, insertion)
+        emptied = np.flatnonzero(emptied_by >= 0)
+        self.pivots = order[emptied]
+        self.grades = np.c_[grades[emptied, 0], grades[emptied_by[emptied], 1]]
+        self._order, self._emptied = order, emptied
+        self._matrix = columns, rows, insertion
+
+    def _recording(self, recorded: np.ndarray) -> Columns:
+        """The basis, in the recorded columns: rows of an identity matrix ride along under the floor."""
+        columns, rows, insertion = self._matrix
+        identity = Columns.of_entries(np.arange(len(recorded)), recorded, len(columns))
+        _, reduced = reduce(
+            columns.shifted(len(recorded)) + identity, len(recorded) + rows, len(recorded), insertion
+        )
+        return reduced.take(self._emptied)
+
+    def basis(self) -> Columns:
+        """The basis cycles, as sums of the matrix's columns."""
+        cycles = self._recording(np.arange(len(self._order)))
+        return Columns(cycles.indptr, self._order[cycles.indices].astype(np.int32))
+
+    def quotient(self, grades: np.ndarray, boundaries: Columns) -> Graded:
+        """The minimal presentation of these cycles modulo some, given by their entries in `pivots`."""
+        report("Reducing relations")
+        needed = _generating(grades, boundaries, len(self.pivots))
+        report("Writing relations in cycles")
+        holder = np.arange(len(self.pivots), dtype=np.int32)
+        relations = _divide(boundaries.take(needed), self._recording(self._emptied), holder, quotient=True)
+        return _cancel(Graded(self.grades, grades[needed], relations))[0]
+
+
+def _generating(grades: np.ndarray, columns: Columns, rows: int) -> np.ndarray:
+    """A least set of columns that generates what they all do: the rest vanish as they are inserted."""
+    order = by_grade(grades)
+    order = order[columns.lengths[order] > 0]
+    emptied_by, _ = reduce(columns.take(order), rows, 0, np.argsort(grades[order, 1], kind="stable"))
+    return order[emptied_by != np.arange(len(order))]
+
+
+def _cancel(matrix: Graded) -> tuple[Graded, np.ndarray, np.ndarray]:
+    """Chunk reduction: cancels rows against columns of their own grade. Also gives the survivors of each."""
+    rows = len(matrix.generators)
+    order = by_grade(matrix.generators)
+    columns = matrix.columns.in_rows(order, rows)
+    # Complex numbers sort as pairs do. A column's rows of its own grade are its highest.
+    pairs = [
+        np.ascontiguousarray(grades).view(complex).ravel()
+        for grades in (matrix.generators[order], matrix.relations)
+    ]
+    emptied_by, reduced = reduce(columns, rows, np.searchsorted(*pairs))
+    cancelled, kept_columns = np.flatnonzero(emptied_by < 0), np.flatnonzero(emptied_by >= 0)
+    basis = reduced.take(cancelled)
+    holder = labels(basis.indices[basis.indptr[:-1]], rows)
+    kept = np.flatnonzero(holder < 0)
+    rest = _divide(reduced.take(kept_columns), basis, holder, quotient=False).in_rows(kept, rows)
+    return (
+        Graded(matrix.generators[order[kept]], matrix.relations[kept_columns], rest),
+        order[kept],
+        kept_columns,
+    )
+
+
+def minimise(presentation: Graded) -> Graded:
+    report("Minimising the presentation")
+    generators, relations, columns = _cancel(presentation)[0]
+    needed = _generating(relations, columns, len(generators))
+    return Graded(generators, relations[needed], columns.take(needed))
+
+
+def homology(upper: Graded, lower: Graded) -> Graded:
+    """The minimal presentation of ker(lower) / im(upper)."""
+    if not len(lower.columns.indices):
+        return minimise(upper)
+    report("Cancelling cells of equal grade")
+    upper, cells, _ = _cancel(upper)
+    lower, _, kept = _cancel(Graded(lower.generators, upper.generators, lower.columns.take(cells)))
+    report("Finding cycles")
+    cycles = Cycles(lower.relations, lower.columns, len(lower.generators))
+    return cycles.quotient(upper.relations, upper.columns.in_rows(kept[cycles.pivots], len(cells)))

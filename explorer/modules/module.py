@@ -1,0 +1,206 @@
+"""What every module can do, given its barcode along a path."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import explorer
+from explorer.errors import InputError, whole_number
+from explorer.landscapes.grid import (
+    Axis,
+    Box,
+    Grid,
+    checked_box,
+    checked_point,
+    fit_weights,
+    normalised_weights,
+    signs,
+)
+from explorer.modules.paths import Line, Path, Steps
+from explorer.progress import on_threads
+
+if TYPE_CHECKING:
+    from xarray import DataArray
+
+Resolution = int | Sequence[int] | None
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a module knows of its filtration. `bounds` is the least and greatest grade on each axis."""
+
+    axes: tuple[Axis, ...]
+    bounds: np.ndarray
+    digest: str
+    degree: int = 0
+    is_rips: bool = False
+    max_scale: float = np.inf
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Module(ABC):
+    """A persistence module. Its methods take and give the user's own values; grades stay inside."""
+
+    backend: str
+
+    def __init__(self, origin: Origin) -> None:
+        self.origin = origin
+        self.axes, self.degree, self.max_scale = origin.axes, origin.degree, origin.max_scale
+        self.parameters = len(self.axes)
+        self.settings = {**origin.settings, "degree": self.degree, "backend": self.backend}
+        self._signs = signs(self.axes)
+
+    @property
+    @abstractmethod
+    def is_zero(self) -> bool:
+        """Whether the module is known to be zero everywhere."""
+
+    @abstractmethod
+    def _bars(self, path: Path) -> np.ndarray:
+        """The barcode along a path, in any order and with no regard to the cap."""
+
+    @abstractmethod
+    def _heights(self, nodes: np.ndarray, weights: tuple[float, ...], k: int) -> np.ndarray:
+        """λ(1), ..., λ(k) at each grade, as (nodes, k), with no regard to the cap. The first axis ascends."""
+
+    @abstractmethod
+    def _extent(self) -> tuple[np.ndarray, np.ndarray]:
+        """The bounds of the finite grades; and for each axis, the longest bar across the others at its far end, as a share of their side."""
+
+    def _grid(self, box: Any, resolution: Resolution, weights: tuple[float, ...] | None = None) -> Grid:
+        box = self.default_box(weights) if box is None else checked_box(box, self.parameters)
+        return Grid(box, self.default_resolution if resolution is None else resolution)
+
+    @property
+    def default_resolution(self) -> int:
+        return 101
+
+    def _grade(self, point: Any) -> np.ndarray:
+        return checked_point(point, self.parameters) * self._signs
+
+    def barcode_along(self, point: Any, weights: Any = None) -> np.ndarray:
+        """The (birth, death) in t of each bar on the line `point + t / weights`."""
+        if isinstance(weights, str) and weights == "fit":
+            weights = fit_weights(self.default_box())
+        line = Line(self._grade(point), normalised_weights(weights, self.parameters))
+        return line.ended(self._bars(line), self.max_scale)
+
+    def landscape(
+        self, k: int = 5, box: Any = None, resolution: Resolution = None, weights: Any = None
+    ) -> "DataArray":
+        """λ_w(1), ..., λ_w(k), exact at every node of the grid. `weights="fit"` follows the box's diagonal."""
+        k = whole_number("k", k, 1)
+        if isinstance(weights, str) and weights == "fit":
+            grid = self._grid(box, resolution)
+            weights = fit_weights(grid.box)
+        else:
+            weights = normalised_weights(weights, self.parameters)
+            grid = self._grid(box, resolution, weights)
+        grid.require_room(k)
+        nodes = self._nodes(grid).reshape(-1, self.parameters)
+        to_cap = (weights[0] * (self.max_scale - nodes[:, :1])).clip(min=0)
+        values = np.minimum(self._heights(nodes, weights, k), to_cap).T.reshape(k, *grid.shape)
+        return self._array("landscape", values, grid, k=k, weights=weights)
+
+    def hilbert_function(self, box: Any = None, resolution: Resolution = None) -> "DataArray":
+        """The dimension of the module at each node."""
+        grid = self._grid(box, resolution)
+        return self._array("dimension", self._ranks(grid, None), grid)
+
+    def rank_function(self, a: Any, box: Any = None, resolution: Resolution = None) -> "DataArray":
+        """β(a, b) at each node b; zero where b does not come after a."""
+        grid = self._grid(box, resolution)
+        return self._array("rank", self._ranks(grid, self._grade(a)), grid, start=tuple(map(float, a)))
+
+    def rank(self, a: Any, b: Any) -> int:
+        """β(a, b): how many independent features at a are still there at b."""
+        steps = Steps(np.array([self._grade(a), self._grade(b)]))
+        for axis, first, second in zip(self.axes, *steps.points, strict=True):
+            if first > second:
+                order = "at least" if axis.downward else "at most"
+                raise InputError(f"The rank from a to b needs a's {axis.name} to be {order} b's; swap them.")
+        bars = steps.ended(self._bars(steps), self.max_scale)
+        return int(np.count_nonzero((bars[:, 0] == 0) & (bars[:, 1] > 1)))
+
+    def _ranks(self, grid: Grid, start: np.ndarray | None) -> np.ndarray:
+        """One barcode serves each row of nodes along the first axis."""
+        nodes = self._nodes(grid)
+
+        def row(index: tuple[int, ...]) -> np.ndarray:
+            points, ranks = nodes[:, *index], np.zeros(len(nodes), int)
+            after = np.ones(len(points), bool) if start is None else (points >= start).all(axis=1)
+            if after.any():
+                steps = Steps(points[after] if start is None else np.vstack([start, points[after]]))
+                bars = steps.ended(self._bars(steps), self.max_scale)
+                times = np.arange(len(steps.points))[-after.sum() :]
+                births, deaths = (bars if start is None else bars[bars[:, 0] == 0]).T
+                ranks[after] = np.searchsorted(births, times, "right") - np.searchsorted(
+                    np.sort(deaths), times, "right"
+                )
+            return ranks
+
+        rows = on_threads("Counting features", row, product(*map(range, grid.shape[1:])))
+        return np.transpose(rows).reshape(grid.shape)
+
+    def _nodes(self, grid: Grid) -> np.ndarray:
+        """The grade of each node, ascending along every axis."""
+        sides = [np.sort(side * sign) for side, sign in zip(grid.nodes, self._signs, strict=True)]
+        return np.stack(np.meshgrid(*sides, indexing="ij", copy=False), axis=-1)
+
+    def _array(self, name: str, values: np.ndarray, grid: Grid, **settings: Any) -> "DataArray":
+        from xarray import DataArray
+
+        downward = [i - self.parameters for i, axis in enumerate(self.axes) if axis.downward]
+        coordinates: dict[str, np.ndarray] = {"k": np.arange(1, settings["k"] + 1)} if "k" in settings else {}
+        coordinates |= {axis.name: nodes for axis, nodes in zip(self.axes, grid.nodes, strict=True)}
+        attrs = {
+            **self.settings,
+            **settings,
+            "max_scale": self.max_scale,
+            "box": grid.box,
+            "resolution": grid.shape[0] if len(set(grid.shape)) == 1 else grid.shape,
+            "downward": tuple(axis.downward for axis in self.axes),
+            "units": tuple(axis.unit for axis in self.axes),
+            "digest": self.origin.digest,
+            "version": explorer.__version__,
+        }
+        values = np.ascontiguousarray(np.flip(values, downward))
+        return DataArray(values, coordinates, tuple(coordinates), name, attrs)
+
+    def default_box(self, weights: Any = None) -> Box:
+        """The span of the finite grades, with room past it for peaks to rise: under `weights`, or fitted ones.
+
+        A bar that takes a share s of one side and lasts for ever along another axis needs, to reach its
+        height, s/2 of that side's weighted length there.
+        """
+        (low, high), shares = self._extent()
+        sides = high - low
+        # A side within rounding of zero is none: such is the codensity of evenly spaced points.
+        flat = sides <= 1e-12 * np.maximum(abs(low), abs(high))
+        spans = np.where(flat, 0, sides)
+        sides = np.where(flat, spans.max() or abs(low).max() or 1.0, sides)
+        room = np.where(flat, sides, sides * np.maximum(shares / (2 - shares), 0.1))
+        if weights is not None:
+            weights = np.array(normalised_weights(weights, self.parameters))
+            others = [np.delete(spans * weights, i).max(initial=0) for i in range(self.parameters)]
+            room = np.maximum(room, shares / 2 * others / weights)
+        if self.origin.is_rips:
+            room[0] = min(sides[0] * (1 if flat[0] else 0.05), self.max_scale - high[0])
+        ends = np.sort(np.c_[low, high + room] * self._signs[:, None], axis=1) + 0.0
+        return checked_box(ends)
+
+    def shared_line_grid(self, box: Any, weights: Any, resolution: int) -> tuple[Box, tuple[int, ...]]:
+        """A box and resolution near those given whose nodes share lines: steps in whole ratios to 1/w."""
+        low, high = np.transpose(checked_box(box, self.parameters))
+        weights = np.array(normalised_weights(weights, self.parameters))
+        sides, intervals = (high - low) * weights, whole_number("resolution", resolution, 2) - 1
+        parts = np.ceil(sides.max() / np.where(sides > 0, sides, np.inf) / 2).clip(min=1)
+        steps = (sides.max() or 1) / intervals / parts
+        counts = np.ceil(sides / steps - 1e-9)
+        lengths = counts * steps / weights
+        ends = np.where(self._signs[:, None] > 0, np.c_[low, low + lengths], np.c_[high - lengths, high])
+        return checked_box(ends), tuple(int(count) + 1 for count in counts)
