@@ -1,0 +1,64 @@
+"""`landscape-explorer compute`: the landscapes of one file, written to another."""
+
+import argparse
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from explorer.cli.options import add_settings, progress_bar, settings_from
+from explorer.settings import NAMES, format_setting
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, help="a table, matrix, image, RIVET or scc2020 file"
+    )
+    parser.add_argument(
+        "-o", "--output", required=True, type=Path, metavar="OUT",
+        help="OUT.npz, .nc or .csv for the landscapes; OUT.scc for the module's presentation",
+    )  # fmt: skip
+    add_settings(parser)
+
+
+def print_settings(in_force: Mapping[str, Any]) -> None:
+    print("Settings in force:")
+    for name in NAMES:
+        if in_force.get(name) not in (None, {}):
+            print(f"  {name:12} {format_setting(name, in_force[name])}")
+
+
+def run(args: argparse.Namespace) -> None:
+    from explorer.formats import check_output, write_landscape, write_scc
+
+    settings = settings_from(args)
+    output = check_output(args.output, (".npz", ".nc", ".csv", ".scc"), [args.file])
+    with progress_bar():
+        filtration = settings.filter(settings.read(args.file))
+        module = settings.module(filtration)
+        landscape = None if output.suffix.lower() == ".scc" else settings.landscape(module)
+    for note in filtration.notes:
+        print(f"Note: {note}")
+    if landscape is None:
+        write_scc(module, output)
+        print_settings(module.settings)
+        print(f"Wrote the presentation to {output}.")
+        return
+    landscape.attrs |= {"file": args.file.name, "notes": list(filtration.notes)}
+    write_landscape(landscape, output)
+    print_settings(landscape.attrs)
+    if module.is_zero:
+        print(
+            f"There is no homology in degree {module.degree}, so every landscape is zero. Try another "
+            "--degree."
+        )
+    elif not landscape.any():
+        print("Every landscape is zero on this grid. Try another --box, or a higher --resolution.")
+    else:
+        print(
+            "Highest values:",
+            ", ".join(f"{top:.6g}" for top in landscape.values.reshape(len(landscape), -1).max(1)),
+        )
+    print(
+        f"Wrote {' x '.join(map(str, landscape.shape))} values ({', '.join(map(str, landscape.dims))}) to "
+        f"{output}."
+    )

@@ -1,0 +1,80 @@
+"""AnnData files: `obs` and `obsm["spatial"]`, read with h5py so that the expression matrix is not."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from explorer.errors import InputError
+from explorer.formats.source import optional, other_kind, reading, require_size, shown
+from explorer.formats.table import Table, from_frame
+
+
+class _Reader:
+    """Follows only links that stay inside the file, and counts the bytes that it unpacks."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.h5py = optional("h5py", "anndata", name)
+        self.size = 0
+
+    def child(self, group: Any, key: str) -> Any:
+        link = None if "/" in key else group.get(key, getlink=True)
+        if link is None:
+            return None
+        node = group[key] if isinstance(link, self.h5py.HardLink) else None
+        if node is None or (isinstance(node, self.h5py.Dataset) and (node.external or node.is_virtual)):
+            raise InputError(
+                f"{self.name} keeps {shown(key)} behind a link, which is not followed. "
+                "Save it again as one self-contained file."
+            )
+        return node
+
+    def array(self, dataset: Any) -> np.ndarray:
+        self.size += dataset.size * max(dataset.dtype.itemsize, 8)
+        require_size(self.name, self.size, "unpacks to")
+        return dataset[()]
+
+    def column(self, frame: Any, key: str) -> Any:
+        node = self.child(frame, key)
+        if isinstance(node, self.h5py.Dataset):
+            old = self.child(frame, "__categories")
+            codes, categories = node, None if old is None else self.child(old, key)
+            if categories is None:
+                return self.array(node)
+        elif (codes := self.child(node, "codes")) is not None:
+            categories = self.child(node, "categories")
+        else:
+            values = self.array(self.child(node, "values"))
+            return pd.Series(values).mask(self.array(self.child(node, "mask")))
+        if not isinstance(categories, self.h5py.Dataset):
+            categories = self.child(categories, "values")
+        return pd.Series(self.array(categories)).reindex(self.array(codes)).to_numpy()
+
+    def frame(self, group: Any) -> dict[str, Any]:
+        keys = [*group.attrs.get("column-order", ())]
+        return {key: self.column(group, key) for key in map(str, keys) if "/" not in key}
+
+
+def read_h5ad(path: Path, labels: Sequence[str]) -> Table:
+    reader = _Reader(path.name)
+    with reading(path.name, "AnnData file"), path.open("rb") as raw, reader.h5py.File(raw, "r") as file:
+        obs, obsm = reader.child(file, "obs"), reader.child(file, "obsm")
+        if not isinstance(obs, reader.h5py.Group):
+            raise other_kind(path.name, "is an HDF5 file, but not AnnData of version 0.7 or later")
+        spatial = None if obsm is None else reader.child(obsm, "spatial")
+        if spatial is None:
+            positions = []
+        elif isinstance(spatial, reader.h5py.Dataset):
+            positions = list(reader.array(spatial).T)
+        else:
+            positions = list(reader.frame(spatial).values())
+        if len(positions) not in (0, 2, 3):
+            raise InputError(
+                f'obsm["spatial"] of {path.name} must have 2 or 3 columns, not {len(positions)}.'
+            )
+        named = {f"spatial_{axis}": values for axis, values in zip("xyz", positions, strict=False)}
+        frame = pd.DataFrame(named | {key: v for key, v in reader.frame(obs).items() if key not in named})
+    return from_frame(path.name, frame, labels)

@@ -1,0 +1,121 @@
+"""PNG and TIFF images, and arrays of pixels. Each channel is a parameter."""
+
+import io
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from xml.etree import ElementTree
+
+import numpy as np
+
+from explorer import limits
+from explorer.datasets import Image
+from explorer.errors import InputError, LimitError
+from explorer.formats.columns import find
+from explorer.formats.source import optional, reading, require_size
+
+COLOURS = {
+    1: ("grey",),
+    2: ("grey", "alpha"),
+    3: ("red", "green", "blue"),
+    4: ("red", "green", "blue", "alpha"),
+}
+
+
+@dataclass
+class Picture:
+    name: str
+    channels: np.ndarray
+    names: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if not len(set(self.names) - {""}) == len(self.names) == len(self.channels):
+            self.names = [f"channel {place + 1}" for place in range(len(self.channels))]
+
+    def varying(self) -> tuple[str, ...]:
+        """A constant channel, such as an opaque alpha or an unused colour, orders nothing."""
+        names = [
+            name
+            for name, pixels in zip(self.names, self.channels, strict=True)
+            if (pixels != pixels[0, 0]).any()
+        ]
+        return tuple(
+            names if len(names) > 1 else [name for name in self.names if name != "alpha" or name in names]
+        )
+
+    def image(self, chosen: Sequence[str] | None) -> Image:
+        names = self.varying() if chosen is None else [find(name, self.names, self.name) for name in chosen]
+        notes = list(self.notes)
+        if chosen is None and (constant := [name for name in self.names if name not in names]):
+            notes.append(f"Left out as constant: {', '.join(constant)}.")
+        if len(set(names)) < len(names):
+            raise InputError("coordinates must name each channel once.")
+        channels = self.channels[[self.names.index(name) for name in names]]
+        return Image(channels, names=names, notes=notes, settings={"coordinates": tuple(names)})
+
+
+def _require_pixels(name: str, height: int, width: int) -> None:
+    if height * width > limits.MAX_PIXELS:
+        raise LimitError(
+            f"{name} has {width:,} × {height:,} pixels, over the limit of {limits.MAX_PIXELS:,}; "
+            "crop the image, or scale it down."
+        )
+
+
+def array_picture(name: str, array: np.ndarray) -> Picture:
+    if array.ndim == 1 or not array.size:
+        raise InputError(f"{name} has shape {array.shape}; an image is (channels, height, width).")
+    array, notes = array.reshape(-1, *array.shape[-2:]), []
+    if array.shape[2] < array.shape[0] and array.shape[2] <= array.shape[1] and array.shape[0] > 4:
+        array = np.moveaxis(array, 2, 0)
+        notes.append("The last axis, being the shortest, is taken as the channels.")
+    _require_pixels(name, *array.shape[1:])
+    return Picture(name, array, notes=notes)
+
+
+def read_png(name: str, data: bytes) -> Picture:
+    import PIL.Image
+
+    with reading(name, "PNG image"):
+        width, height = (int.from_bytes(data[at : at + 4]) for at in (16, 20))
+        _require_pixels(name, height, width)
+        if data[24] == 16 and data[25] != 0:  # Pillow would keep only 8 bits of these
+            pixels = optional("imagecodecs", "tiff", name).png_decode(data)
+        else:
+            with PIL.Image.open(io.BytesIO(data), formats=["PNG"]) as file:
+                pixels = np.asarray(file.convert("RGBA") if file.mode == "P" else file)
+    channels = np.moveaxis(np.atleast_3d(pixels), 2, 0)
+    return Picture(name, channels, COLOURS[len(channels)])
+
+
+def read_tiff(name: str, data: bytes) -> Picture:
+    tifffile = optional("tifffile", "tiff", name)
+    # These options stop tifffile from opening other files that the metadata names.
+    alone = {"_multifile": False, "is_mmstack": False, "is_ndtiff": False}
+    with reading(name, "TIFF image"), tifffile.TiffFile(io.BytesIO(data), **alone) as file:
+        series, page = file.series[0], file.series[0].keyframe
+        sizes = dict(zip(series.axes, series.shape, strict=True))
+        _require_pixels(name, sizes["Y"], sizes["X"])
+        require_size(name, 8 * max(math.prod(series.shape), math.prod(page.chunks)), "unpacks to")
+        others = [axis for axis in series.axes if axis not in "YX" and sizes[axis] > 1]
+        if len(others) > 1 or set(others) & set("ZT"):
+            raise InputError(
+                f"{name} is a stack, with axes {series.axes} of sizes {series.shape}. "
+                "Save one plane and time point, with its channels."
+            )
+        if page.compression not in tifffile.TIFF.DECOMPRESSORS:
+            optional("imagecodecs", "tiff", name)
+        pixels = np.moveaxis(series.asarray(), [series.axes.index(axis) for axis in "YX"], [-2, -1])
+        channels = pixels.reshape(-1, *pixels.shape[-2:])
+        # Some programs save each channel as an image of its own.
+        if len(channels) == 1 and all(other.shape == series.shape for other in file.series):
+            require_size(name, 8 * channels.size * len(file.series), "unpacks to")
+            channels = np.stack([other.asarray().reshape(channels.shape[1:]) for other in file.series])
+        names: Sequence[str] = ()
+        if file.is_ome:
+            tree = ElementTree.fromstring(file.ome_metadata)
+            names = [channel.get("Name", "") for channel in tree.iterfind(".//{*}Channel")]
+        elif page.photometric == tifffile.PHOTOMETRIC.RGB:
+            names = COLOURS.get(len(channels), ())
+    return Picture(name, channels, names)

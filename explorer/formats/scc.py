@@ -1,0 +1,109 @@
+"""scc2020, the chain complexes of mpfree, multipers and function_delaunay."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+
+from explorer.errors import InputError
+from explorer.filtrations import Filtration, chain_complex
+from explorer.formats.lines import Lines
+from explorer.formats.source import naming
+from explorer.formats.writers import replacing
+from explorer.landscapes import Axis
+from explorer.modules import Module, Presentation
+
+# A comment that other programs skip. Its number is the version of what follows it.
+AXES = "# landscape-explorer 1 axes "
+
+
+def is_scc(name: str, text: str) -> bool:
+    first = Lines(name, text).next
+    return first is not None and first.text.partition("#")[0].strip().lower() == "scc2020"
+
+
+def read_scc(name: str, text: str) -> Filtration:
+    lines = Lines(name, text)
+    lines.take("scc2020")
+    (parameters,) = (line := lines.take("the number of parameters")).counts(1, "the number of parameters")
+    if not 2 <= parameters <= 32:
+        raise line.error(f"the file has {parameters} parameters, and landscapes here need from 2 to 32.")
+    axes = _axes(text, parameters)
+    if lines.next is not None and lines.next.text.startswith("--reverse"):
+        line = lines.take("")
+        backward = line.part(line.text.removeprefix("--reverse")).counts()
+        if not backward or not set(backward) <= set(range(1, parameters + 1)):
+            raise line.error(f"--reverse takes the numbers of parameters, from 1 to {parameters}.")
+        axes, sign = [Axis(a.name, n in backward, a.unit) for n, a in enumerate(axes, 1)], np.ones(parameters)
+    else:
+        sign = np.array([-1.0 if axis.downward else 1.0 for axis in axes])
+    sizes = (line := lines.take("the sizes of the blocks")).counts()
+    if not 0 < len(sizes) <= 64:
+        raise line.error("expected the sizes of the blocks, highest dimension first.")
+
+    grades, boundaries, where = [], [], []
+    for place, (size, rows) in enumerate(zip(sizes, [*sizes[1:], 0], strict=True)):
+        if place == len(sizes) - 1 >= 2 and size and lines.next is None:
+            # The last block may be left out: no homology above it depends on its grades.
+            used = {row: new for new, row in enumerate(sorted({r for rows in boundaries[-1] for r in rows}))}
+            boundaries[-1] = [[used[row] for row in column] for column in boundaries[-1]]
+            order = np.array([-1.0 if axis.downward else 1.0 for axis in axes])
+            grades.append(np.tile(order * (order * grades[-1]).min(axis=0, initial=np.inf), (len(used), 1)))
+            boundaries.append([[] for _ in used])
+            where.append([f"row {row}" for row in used])
+            break
+        block = [lines.take(f"{sum(sizes):,} generators in all") for _ in range(size)]
+        generators = [line.generator(parameters, rows) for line in block]
+        grades.append(sign * np.array([grade for grade, _ in generators], float).reshape(-1, parameters))
+        boundaries.append([column for _, column in generators])
+        where.append([line.place for line in block])
+    lines.require_end("the sizes of the blocks allow")
+
+    notes = []
+    if len(sizes) > 3 and sizes[-1] == 0 < sizes[-2]:
+        del grades[-1], boundaries[-1], where[-1], sizes[-1]
+        notes.append("The last block is empty, so the one before it is taken as dimension 0.")
+    lowest = next((dimension for dimension, size in enumerate(reversed(sizes)) if size), 0)
+    degree = max(lowest, int(len(sizes) > 2))
+    with naming(name):
+        complex_ = chain_complex(
+            grades[::-1], [[], *boundaries[-2::-1]], axes, default_degree=degree, where=where[::-1]
+        )
+    return complex_.with_defaults(degree=degree, notes=notes, settings={"datatype": "scc2020"})
+
+
+def _axes(text: str, parameters: int) -> list[Axis]:
+    if match := re.search(f"^{AXES}(.*)$", text[:10_000], re.MULTILINE):
+        try:
+            axes = [
+                Axis(str(name), bool(downward), str(unit)) for name, downward, unit in json.loads(match[1])
+            ]
+        except (ValueError, TypeError):
+            axes = []
+        if len(axes) == parameters:
+            return axes
+    return [Axis(f"parameter {place + 1}") for place in range(parameters)]
+
+
+def write_scc(presentation: Module, path: str | Path) -> None:
+    """Write relations, generators and an empty block, so that the module is the homology in degree 1.
+
+    Downward axes are negated. The format has no cap on scale, so each generator gets a relation there.
+    """
+    if not isinstance(presentation, Presentation):
+        raise InputError(
+            'Only a presentation can be written as scc2020: use two parameters and backend="auto".'
+        )
+    starts, rows = presentation.indptr.tolist(), presentation.indices.tolist()
+    generators = presentation.generators.tolist()
+    relations = [
+        (grade, rows[starts[n] : starts[n + 1]]) for n, grade in enumerate(presentation.relations.tolist())
+    ]
+    if np.isfinite(cap := float(presentation.max_scale)):
+        relations += [([max(cap, x), y], [n]) for n, (x, y) in enumerate(generators)]
+    axes = json.dumps([[axis.name, axis.downward, axis.unit] for axis in presentation.axes])
+    with replacing(path) as file:
+        file.write(f"scc2020\n{AXES}{axes}\n2\n{len(relations)} {len(generators)} 0\n".encode())
+        for (x, y), column in [*relations, *((grade, []) for grade in generators)]:
+            file.write(" ".join(map(str, [x, y, ";", *sorted(column)])).encode() + b"\n")
