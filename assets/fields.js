@@ -1,0 +1,66 @@
+// What the heatmaps and the surface show: a frame's arrays, each with its title and colour scale.
+// A field's values run over the frame's grid, the vertical axis fastest.
+
+import { extent } from "./dom.js";
+
+const MOST_TILES = 24;
+
+export const node = (frame, axis, i) => {
+  const [low, high] = frame.box[frame.pair[axis]];
+  return low + ((high - low) * i) / (frame.shape[axis] - 1);
+};
+
+// The point of the frame's slice with these values on its two axes.
+export function pointAt(frame, [x, y]) {
+  const point = frame.box.map(([low]) => low);
+  [point[frame.pair[0]], point[frame.pair[1]]] = [x, y];
+  return point;
+}
+
+// The node at which `values` is largest in size; on a level ridge, the first.
+export function summit(frame, values) {
+  const [low, high] = extent(values);
+  const at = values.findIndex((value) => Math.abs(value) >= Math.max(-low, high) * (1 - 1e-6));
+  if (low === high) return frame.box.map(([from, to]) => (from + to) / 2);
+  return pointAt(frame, [node(frame, 0, Math.floor(at / frame.shape[1])), node(frame, 1, at % frame.shape[1])]);
+}
+
+function fieldsOf({ frame, layout, shown, side, theme, studies }) {
+  const size = frame.shape[0] * frame.shape[1];
+  const level = (values, k) => values.subarray((k - 1) * size, k * size);
+  const ks = layout === "all" ? Array.from({ length: Math.min(frame.k, MOST_TILES) }, (_, i) => i + 1) : [shown];
+  const top = (arrays) => Math.max(...arrays.flatMap((values) => ks.flatMap((k) => extent(level(values, k)).map(Math.abs))));
+
+  const heights = { name: "λ", palette: theme.sequential, low: 0, high: top(frame.landscapes) };
+  const landscape = (side, k, title) => ({ title, k, side, scale: heights, values: level(frame.landscapes[side], k) });
+  let tiles = ks.map((k) => landscape(0, k, `k = ${k}`));
+  let surface = tiles[ks.indexOf(shown)] ?? landscape(0, shown, `k = ${shown}`);
+  if (frame.difference) {
+    const high = top([frame.difference]);
+    const scale = { name: "A − B", palette: theme.diverging, low: -high, high };
+    const difference = (k, title) => ({ title, k, scale, values: level(frame.difference, k) });
+    surface = difference(shown, "Difference, A − B");
+    const sides = studies.map((study, i) => landscape(i, shown, `${"AB"[i]} · ${study.caption}`));
+    tiles = layout === "all" ? ks.map((k) => difference(k, `A − B, k = ${k}`)) : [...sides, surface];
+  }
+  if (frame.layer) {
+    const { name, values, betti } = frame.layer;
+    const scale = { name, palette: betti ? theme.greys : theme.sequential, low: 0, high: extent(values)[1] };
+    tiles = [{ title: studies[side].caption, scale, values, betti }];
+  }
+  return { tiles, surface, top: Math.max(...frame.landscapes.map((values) => extent(level(values, 1))[1])) };
+}
+
+export function followFields(store) {
+  store.watch(["frame", "layout", "shown"], (state) => {
+    if (!state.frame) return;
+    if (state.shown > state.frame.k) store.update({ shown: state.frame.k });
+    store.update({ fields: fieldsOf(state) });
+  });
+  // Until the user picks a point, the line goes through the highest one.
+  store.watch(["frame", "point"], ({ frame, point }) => {
+    if (!frame || point) return;
+    const values = frame.landscapes[0].subarray(0, frame.shape[0] * frame.shape[1]);
+    store.set({ point: store.allowed(summit(frame, values)) });
+  });
+}

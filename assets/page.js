@@ -1,0 +1,42 @@
+// The page that the live dashboard and the report share.
+
+import { h } from "./dom.js";
+import { followFields } from "./fields.js";
+import { followLines } from "./lines.js";
+import { barsView } from "./views/bars.js";
+import { dataView } from "./views/data.js";
+import { heatmapView } from "./views/heatmap.js";
+import { railView } from "./views/rail.js";
+import { noticesView, statusView } from "./views/status.js";
+import { surfaceView } from "./views/surface.js";
+import { weightsView } from "./views/weights.js";
+
+// `side` fills the left column; `tabs` and `actions` go in the top bar.
+export function page(store, { side, tabs, actions }) {
+  followFields(store);
+  followLines(store);
+  const [heatmap, data, surface, bars] = [heatmapView, dataView, surfaceView, barsView].map((view) => view(store));
+  const rail = railView(store, data, bars.diagram);
+  const panels = h(".panels", {}, [data, heatmap, surface, bars, rail].map((view) => view.element));
+  const stage = h(".instrument", {}, weightsView(store).element, panels);
+  const explore = h(".explore", {}, side, h("main", {}, noticesView(store).element, stage));
+  const bar = h("header.top", {}, h("h1", {}, h("span.mark"), "Landscape Explorer"), tabs, statusView(store).element, h(".actions.push", {}, actions));
+  const element = h(".explorer", {}, bar, explore);
+
+  store.watch(["fields"], ({ fields }) => (panels.dataset.tiles = fields.tiles.length > 3 ? "many" : fields.tiles.length));
+  // The heatmap is painted first; the other plots are built once it is on screen.
+  let built;
+  store.watch(["drawn"], () => {
+    built ??= new Promise((resolve) => setTimeout(resolve)).then(() => Promise.all([data.show(), bars.show()])).then(() => store.update({ ready: true }));
+  });
+  store.watch(["busy", "frame", "drawn", "ready", "status", "loading", "unfinished"], ({ busy, frame, drawn, ready, status, loading, unfinished }) => {
+    stage.inert = Boolean(loading) || !frame;
+    stage.classList.toggle("blank", !frame);
+    element.dataset.state = busy || status || unfinished || (frame && (frame !== drawn || !ready)) ? "busy" : "idle";
+  });
+  store.watch(["drawn"], ({ drawn }) => dispatchEvent(new CustomEvent("landscape-drawn", { detail: drawn })));
+
+  // For tests, benchmarks and the browser's console.
+  window.landscapeExplorer = { element, store, state: store.state, heatmap, data, surface, bars };
+  return { element, explore };
+}

@@ -1,0 +1,65 @@
+// The one-file report: the dashboard's page, with a worker in the place of Python.
+
+import { button, h } from "./dom.js";
+import { page } from "./page.js";
+import { Store } from "./store.js";
+
+const written = (id) => document.getElementById(id).textContent;
+
+// Answers the store's requests as explorer/dashboard/session.py does: the newest one only.
+function engine(report, receive) {
+  const made = report.frame;
+  let { weights, box } = made;
+  let { p } = report.view;
+  let worker, serial, running, stale;
+
+  const compute = () => {
+    if (!worker) {
+      worker = new Worker(URL.createObjectURL(new Blob([JSON.parse(written("worker"))], { type: "text/javascript" })));
+      worker.postMessage({ modules: report.studies.map(({ presentation, signs }) => ({ presentation, signs })) });
+      worker.onmessage = ({ data: frame }) => {
+        running = false;
+        if (stale) return compute();
+        const asMade = String([frame.weights, frame.box]) === String([made.weights, made.box]);
+        receive({ frame, peaks: asMade ? report.peaks : null, error: null, done: serial });
+      };
+    }
+    [running, stale] = [true, false];
+    const zoomed = String(box) !== String(made.home);
+    worker.postMessage({ frame: { ...made, landscapes: null, difference: null, empty: null, weights, box, zoomed }, p });
+  };
+
+  return (request) => {
+    const { values } = request;
+    serial = request.serial;
+    if ("weights" in values) {
+      const asked = /^\s*(fit)?\s*$/i.test(values.weights) ? made.fit : values.weights.split(",").map(Number);
+      if (asked.length !== 2 || !asked.every((weight) => weight > 0 && weight < Infinity)) {
+        return receive({ error: { text: "weights must be fit, or two numbers above 0, such as 1, 0.5." }, done: serial });
+      }
+      weights = asked.map((weight) => weight / Math.max(...asked));
+    }
+    if ("zoom" in values) box = values.zoom ? values.zoom.split(",").map((side) => side.split(":").map(Number)) : made.home;
+    p = values.p ?? p;
+    if (["weights", "zoom", "p"].some((name) => name in values)) running ? (stale = true) : compute();
+    else if (!running) receive({ done: serial });
+  };
+}
+
+function aboutView({ title, facts, methods }) {
+  const text = h("p.methods", {}, methods);
+  const copy = () => {
+    getSelection().selectAllChildren(text);
+    navigator.clipboard?.writeText(methods).catch(() => {}); // it is selected, and can be copied by hand
+  };
+  const list = ([heading, rows]) => [h("h3", {}, heading), h("dl.facts", {}, rows.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]))];
+  const side = h("aside.side", {}, facts.map(list), h("h3", {}, "Methods"), text, button("Copy methods", "Copy this paragraph, to paste into a paper.", copy));
+  return { side, tabs: h("h2.report-title", {}, title), actions: [] };
+}
+
+const { Deserializer } = Bokeh.require("core/serialization/deserializer");
+const { config, about, ...report } = new Deserializer(Bokeh.require("base").default_resolver).decode(JSON.parse(written("report")));
+const store = new Store(engine(report, (message) => store.receive(message)));
+Object.assign(store.state, config);
+document.body.append(page(store, aboutView(about)).element);
+store.receive({ ...report, done: 0 });

@@ -1,0 +1,79 @@
+// What the page knows, and how a change reaches the engine: Python when live, a worker in a report.
+
+import { snapped } from "./lines.js";
+
+// The text forms that explorer/dashboard/state.py reads.
+function text(name, value) {
+  if (value === null) return "";
+  if (typeof value === "string") return value;
+  if (name === "zoom") return value.map((side) => side.join(":")).join(",");
+  if (name === "pinned") return value.map((line) => [line.point, line.weights].filter(Boolean).join("@")).join(";");
+  return String(value);
+}
+
+export class Store {
+  state = { pinned: [], barcodes: [], point: null, shown: 1, side: 0, layout: "one", layer: "landscape" };
+  #watchers = [];
+  #changed = new Set();
+  #sent = 0;
+  #done = -1;
+  #waiting = null;
+
+  constructor(send) {
+    this.send = send;
+  }
+
+  // Calls `draw(state)` once after any of `names` change. What it changes is seen by later watchers.
+  watch(names, draw) {
+    this.#watchers.push({ names, draw });
+  }
+
+  update(values) {
+    if (!this.#changed.size) queueMicrotask(() => this.#flush());
+    Object.assign(this.state, values);
+    for (const name of Object.keys(values)) this.#changed.add(name);
+  }
+
+  #flush() {
+    try {
+      for (const { names, draw } of this.#watchers) {
+        if (names.some((name) => this.#changed.has(name))) draw(this.state);
+      }
+    } finally {
+      this.#changed.clear();
+    }
+  }
+
+  // Where a line may go: anywhere, unless a report carries precomputed lines.
+  allowed(point) {
+    const { precomputed, barcodes, studies } = this.state;
+    return precomputed ? snapped(point, barcodes, studies[0].signs) : point;
+  }
+
+  // A change that the page can show at once.
+  set(values) {
+    this.update(values);
+    this.ask(values);
+  }
+
+  // While a slider is moving, one request is under way and only the newest waits behind it.
+  ask(values, moving = false) {
+    this.#waiting = { ...this.#waiting, ...values };
+    if (moving && this.#done < this.#sent) return;
+    const texts = Object.entries(this.#waiting).map(([name, value]) => [name, text(name, value)]);
+    this.#waiting = null;
+    this.update({ busy: true });
+    this.send({ action: "change", values: Object.fromEntries(texts), moving, serial: ++this.#sent });
+  }
+
+  receive({ done = -1, view, ...values }) {
+    this.#done = Math.max(this.#done, done);
+    // An older answer must not undo what the user has done since.
+    if (view && this.#done === this.#sent && !this.state.dragging) {
+      const differs = ([name, value]) => JSON.stringify(value) !== JSON.stringify(this.state[name]);
+      Object.assign(values, Object.fromEntries(Object.entries(view).filter(differs)));
+    }
+    this.update({ ...values, busy: this.#done < this.#sent });
+    if (this.#waiting) this.ask({}, true);
+  }
+}

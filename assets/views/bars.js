@@ -1,0 +1,134 @@
+// What lies along the lines: their barcodes, one-parameter landscapes and persistence diagrams.
+// Positions are given by the heatmap's horizontal axis, so bars stay put as x slides along its line.
+
+import { addTents } from "../barcode.js";
+import { card, clamp, fill, h } from "../dom.js";
+import { passage } from "../lines.js";
+import { field, Plot } from "../plot.js";
+
+const MOST_BARS = 60;
+const MOST_DOTS = 400;
+const SAMPLES = 401;
+
+// The stretch of the horizontal axis in which the lines cross the box: all of it, unless they are steep.
+function stretch({ frame, lines, studies }) {
+  const [a, b] = frame.pair;
+  const [[low, high], [bottom, top]] = [frame.box[a], frame.box[b]];
+  const { signs } = studies[0];
+  const ends = lines.flatMap((line) => {
+    const width = Math.min(high - low, ((top - bottom) * line.weights[b]) / line.weights[a]);
+    const [enter, leave] = passage(line, signs, frame.box, frame.pair);
+    const start = clamp(line.point[a] + (signs[a] * (enter + leave)) / 2 / line.weights[a] - width / 2, low, high - width);
+    return width > 0.4 * (high - low) ? [low, high] : [start, start + width];
+  });
+  return ends.length ? [Math.min(...ends), Math.max(...ends)] : [low, high];
+}
+
+// A line's bars that meet the stretch, with their ends on the horizontal axis, longest first.
+function placed({ frame, studies, selection }, line, [low, high]) {
+  const [a] = frame.pair;
+  const at = (t) => line.point[a] + (studies[0].signs[a] * t) / line.weights[a];
+  const bars = (line.bars ?? []).map((bar) => {
+    const [birth, death] = [at(bar[0]), at(bar[1])];
+    const length = Math.abs(clamp(death, low, high) - clamp(birth, low, high));
+    return { birth, death, length, born: bar[0], lit: bar === selection.bar && line.pin === undefined };
+  });
+  return bars.filter((bar) => bar.length > 0).sort((p, q) => q.lit - p.lit || q.length - p.length);
+}
+
+export function barsView(store) {
+  const { theme } = store.state;
+  const [colour, ends] = [field("colour"), ["x0", "y0", "x1", "y1"]];
+  const curves = new Plot(theme, { grid: true, xAxis: false });
+  curves.axes[1].ticker.desired_num_ticks = 3;
+  curves.layer("curves", "MultiLine", ["xs", "ys", "colour", "alpha", "width"], { line_color: colour, line_alpha: field("alpha"), line_width: field("width") });
+  curves.layer("x", "Scatter", ["x", "y"], { size: 8, fill_color: theme.highlight, line_color: "white" });
+  const barcode = new Plot(theme, { grid: true, yAxis: false });
+  barcode.layer("x", "Segment", ends, { line_color: theme.muted, line_dash: [3, 3] });
+  barcode.layer("bars", "Segment", [...ends, "colour", "width"], { line_color: colour, line_width: field("width") });
+  const diagram = new Plot(theme, { ticks: 3 });
+  diagram.model.min_border_left = 40;
+  diagram.layer("diagonal", "Segment", ends, { line_color: theme.rule });
+  const dot = { marker: field("marker"), size: field("size"), fill_color: colour, fill_alpha: 0.8, line_color: null };
+  diagram.layer("dots", "Scatter", ["x", "y", "colour", "size", "marker"], dot, "overlay");
+
+  const counts = h("span.keys.push");
+  const element = card("bars", h("header", {}, h("h2", {}, "Along the line"), counts), h(".body", {}, curves.element, barcode.element));
+
+  const drawCurves = ({ frame, lines, studies, shown, side, selection, fields }, [low, high]) => {
+    const [a] = frame.pair;
+    const sign = studies[0].signs[a];
+    const xs = Float64Array.from({ length: SAMPLES }, (_, i) => (sign > 0 ? low : high) + (sign * (high - low) * i) / (SAMPLES - 1));
+    const rows = lines.flatMap((line, index) => {
+      const heights = new Float64Array(frame.k * SAMPLES);
+      const ts = xs.map((x) => sign * line.weights[a] * (x - line.point[a]));
+      for (const [birth, death] of line.bars ?? []) addTents(heights, ts, birth, death);
+      const ks = index === side ? Array.from({ length: frame.k }, (_, i) => i + 1) : [shown];
+      const curve = (k) => ({ xs, ys: heights.subarray((k - 1) * SAMPLES, k * SAMPLES), k, colour: line.colour, alpha: k === shown ? 1 : 0.3, width: k === shown ? 2 : 1 });
+      return line.bars ? ks.map(curve) : [];
+    });
+    const top = Math.max(fields.top, ...rows.map(({ ys }) => Math.max(...ys)));
+    curves.window = [[low, high], [0, 1.08 * top || 1]];
+    curves.labels("", "λ");
+    curves.feed("curves", rows);
+    curves.feed("x", selection?.known ? [{ x: lines[0].point[a], y: selection.height }] : []);
+  };
+
+  const drawBarcode = ({ frame, lines, studies }, [low, high], groups) => {
+    const most = Math.max(12, Math.floor(MOST_BARS / groups.length));
+    const kept = groups.map((bars) => bars.slice(0, most).sort((p, q) => p.born - q.born));
+    const rows = Math.max(8, kept.reduce((sum, bars) => sum + bars.length + 1, 1));
+    const width = clamp((0.6 * (barcode.view?.frame.bbox.height || 150)) / rows, 1.2, 5);
+    let row = 0;
+    const segments = kept.flatMap((bars, i) => {
+      row++;
+      return bars.map(({ birth, death, lit }) => {
+        const y = 1 - row++ / rows;
+        const look = lit ? { colour: theme.highlight, width: Math.max(4, width) } : { colour: lines[i].colour, width };
+        return { x0: clamp(birth, low, high), x1: clamp(death, low, high), y0: y, y1: y, ...look };
+      });
+    });
+    const x = lines[0]?.point[frame.pair[0]];
+    barcode.window = [[low, high], [0, 1]];
+    barcode.labels(`${studies[0].labels[frame.pair[0]]}, along the line`, "bars");
+    barcode.feed("bars", segments);
+    barcode.feed("x", lines.length ? [{ x0: x, x1: x, y0: 0, y1: 1 }] : []);
+    const count = (line, i) => {
+      const part = kept[i].length < line.bars?.length ? `${kept[i].length} of ` : "";
+      const text = line.bars ? `${part}${line.bars.length}${lines.length > 2 ? "" : line.bars.length === 1 ? " bar" : " bars"}` : "on release";
+      return h("span.key", { style: `--key: ${line.colour}`, title: store.state.help.bars }, lines.length > 1 ? `${line.name}: ${text}` : text);
+    };
+    fill(counts, lines.map(count));
+  };
+
+  // A triangle stands for a bar that runs on past the edge, or for ever.
+  const drawDiagram = ({ lines }, [low, high], groups) => {
+    const margin = 0.05 * (high - low);
+    if (diagram.sources.diagonal.data.x0[0] !== low || diagram.sources.diagonal.data.x1[0] !== high) {
+      diagram.window = [[low - margin, high + margin], [low - margin, high + margin]];
+      diagram.feed("diagonal", [{ x0: low, y0: low, x1: high, y1: high }]);
+      diagram.labels("birth", "death");
+    }
+    const dots = groups.flatMap((bars, i) =>
+      bars.slice(0, MOST_DOTS).map(({ birth, death, lit }) => {
+        const [x, y] = [clamp(birth, low, high), clamp(death, low, high)];
+        const marker = x === birth && y === death ? "circle" : "triangle";
+        return { x, y, marker, colour: lit ? theme.highlight : lines[i].colour, size: lit ? 10 : 5.5 };
+      }),
+    );
+    diagram.feed("dots", dots.reverse());
+  };
+
+  const draw = (state) => {
+    if (!state.frame) return;
+    const range = stretch(state);
+    const groups = state.lines.map((line) => placed(state, line, range));
+    drawCurves(state, range);
+    drawBarcode(state, range, groups);
+    drawDiagram(state, range, groups);
+  };
+  store.watch(["lines"], draw);
+
+  const show = () => Promise.all([curves.show(), barcode.show(), diagram.show()]);
+  return { element, curves, barcode, diagram, show };
+}

@@ -1,0 +1,35 @@
+// What is under way, what went wrong, and what the user should know of the data.
+
+import { button, fill, h } from "../dom.js";
+
+const duration = (seconds) => (seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`);
+
+export function statusView(store) {
+  const [stage, bar] = [h("span"), h("progress")];
+  const cancel = store.state.live && button("Cancel", store.state.help.cancel, () => store.send({ action: "cancel" }));
+  const element = h(".status", { role: "status", hidden: true }, bar, stage, cancel);
+  store.watch(["status"], ({ status }) => {
+    element.hidden = !status;
+    if (!status) return;
+    stage.textContent = stage.title = status.left ? `${status.stage} · about ${duration(status.left)} left` : status.stage;
+    if (status.total) Object.assign(bar, { max: status.total, value: status.done });
+    else bar.removeAttribute("value");
+  });
+  return { element };
+}
+
+export function noticesView(store) {
+  const [problem, notes] = [h(".error", { role: "alert", hidden: true }), h(".notes")];
+  store.watch(["error"], ({ error, help }) => {
+    problem.hidden = !error;
+    if (!error) return;
+    const back = error.undo && button("Go back", help.undo, () => store.send({ action: "cancel" }));
+    fill(problem, h("span", {}, error.text), back || button("Dismiss", help.dismiss, () => store.update({ error: null })));
+  });
+  store.watch(["studies"], ({ studies, precomputed }) => {
+    const own = studies.flatMap(({ notes }, i) => notes.map((note) => (studies.length > 1 ? `${"AB"[i]}: ${note}` : note)));
+    const { guide } = studies[0];
+    fill(notes, guide && h("span.guide", {}, guide), [precomputed, ...own].map((note) => note && h("span.note", {}, note)));
+  });
+  return { element: h(".notices", {}, problem, notes) };
+}

@@ -1,0 +1,25 @@
+// A report's landscapes, computed off the main thread. The first message brings the presentations.
+
+import { landscapeOn } from "./barcode.js";
+
+// ‖·‖_p over k and the box, by the trapezoid rule.
+function norm(values, { box, shape: [nx, ny] }, p) {
+  if (p === "inf") return values.reduce((top, value) => Math.max(top, Math.abs(value)), 0);
+  const share = (i, count, [low, high]) => ((i === 0 || i === count - 1 ? 0.5 : 1) * (high - low)) / (count - 1);
+  const area = (at) => share(Math.floor(at / ny) % nx, nx, box[0]) * share(at % ny, ny, box[1]);
+  return values.reduce((total, value, at) => total + area(at) * Math.abs(value) ** p, 0) ** (1 / p);
+}
+
+let modules;
+self.onmessage = ({ data }) => {
+  if (data.modules) return void (modules = data.modules);
+  const { frame, p } = data;
+  const landscapes = modules.map(({ presentation, signs }) => {
+    const [xs, ys] = frame.box.map(([low, high], axis) =>
+      Float64Array.from({ length: frame.shape[axis] }, (_, i) => signs[axis] * (low + ((high - low) * i) / (frame.shape[axis] - 1))),
+    );
+    return landscapeOn(presentation, xs, ys, frame.weights, frame.k);
+  });
+  const difference = modules.length > 1 ? landscapes[0].map((value, i) => value - landscapes[1][i]) : null;
+  self.postMessage({ ...frame, landscapes, difference, distance: difference && norm(difference, frame, p) });
+};

@@ -1,0 +1,89 @@
+"""The dashboard of one browser tab or notebook cell."""
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import panel as pn
+import param
+from panel.custom import Child, JSComponent
+
+from explorer.dashboard import bundle
+from explorer.dashboard.config import config
+from explorer.dashboard.session import Session
+from explorer.dashboard.sources import GIVEN, Sources
+from explorer.dashboard.state import State
+from explorer.dashboard.workspace import Workspace
+from explorer.errors import InputError
+from explorer.settings import NAMES, Settings
+
+NOTEBOOK_HEIGHT = 820
+
+
+class LandscapePage(JSComponent):
+    """The views of assets/, as one Panel object: a slider's move is one message each way."""
+
+    config = param.Dict()
+    uploader = Child()
+    cohort = Child()
+
+    _esm = bundle.script("live.js")
+
+
+class Dashboard(pn.viewable.Viewer):
+    def __init__(self, workspace: Workspace, given: Any = None, start: State | None = None) -> None:
+        super().__init__()
+        document = pn.state.curdoc
+        served = document is not None and document.session_context is not None
+        self._workspace = workspace
+        self._cohort: Any = None
+        self._page = LandscapePage(
+            config={**config(), "served": served},
+            uploader=workspace.uploader(self._open),
+            cohort=pn.Column(sizing_mode="stretch_width"),
+            stylesheets=[bundle.stylesheet()],
+            styles={"position": "fixed", "inset": "0"} if served else {},
+            sizing_mode="stretch_both" if served else "stretch_width",
+            height=None if served else NOTEBOOK_HEIGHT,
+            margin=0,
+        )
+        self._page.on_msg(self._receive)
+        arguments = pn.state.session_args if served else {}
+        query = {name: values[-1].decode(errors="replace") for name, values in arguments.items()}
+        # Work starts now, while the browser is still loading the page.
+        self.session = Session(
+            Sources(workspace, given), start or State.opened(*workspace.start), self._page._send_msg, query
+        )
+        if served:
+            pn.state.on_session_destroyed(partial(Dashboard._close, self))
+
+    def __panel__(self) -> pn.viewable.Viewable:
+        return self._page
+
+    def _receive(self, event: Any) -> None:
+        if event.data["action"] != "groups":
+            self.session.handle(event.data)
+        elif self._cohort is None:
+            from explorer.dashboard.cohort import CohortView
+
+            self._cohort = CohortView(self._workspace, self._open)
+            self._page.cohort.objects = [self._cohort]
+
+    def _open(self, source: str, settings: Settings | None = None) -> None:
+        self.session.open(source, settings)
+
+    def _close(self, _context: object) -> None:
+        self.session.close()
+        if self._cohort is not None:
+            self._cohort.close()
+
+
+def in_notebook(data: Any, settings: dict[str, Any]) -> Dashboard:
+    if unknown := settings.keys() - set(NAMES):
+        raise InputError(f"There is no setting called {min(unknown)!r}. The settings are {', '.join(NAMES)}.")
+    pn.extension(inline=True)
+    chosen = Settings(**settings) if settings else None
+    if data is None or isinstance(data, str | os.PathLike):
+        return Dashboard(Workspace([] if data is None else [Path(data)], chosen))
+    return Dashboard(Workspace(), data, State.opened(GIVEN, chosen))

@@ -1,0 +1,90 @@
+"""What the views are told once: the theme, and the words of the controls that are not settings."""
+
+from typing import Any
+
+from bokeh.palettes import Greys256
+
+from explorer.dashboard import theme
+from explorer.settings import HELP as SETTINGS_HELP
+
+HELP = {
+    "source": "The data set to explore: a sample, or a file of yours.",
+    "other_source": "Set a second data set, or the same one with other settings, beside the first.",
+    "side": "Which of the two the settings below and the data view belong to.",
+    "cell_type": "The column by which to choose rows, such as the type of each cell.",
+    "slide": "The column that says which slide each row is from; slides are never mixed unless you ask.",
+    "datatype": "What the numbers in this file stand for, such as positions or distances.",
+    "more": "A further function adds a parameter; three or more are computed line by line, on a coarse grid.",
+    "bandwidths": "The widest smoothing of the density, in standard deviations of the data.",
+    "remove": "Delete the files that you uploaded, and what was computed from them.",
+    "weights": SETTINGS_HELP["weights"],
+    "slider": "Tilt the lines: how much a step on one axis counts against a step on another.",
+    "fit": "Choose the weights whose lines run along the box's diagonal.",
+    "ones": "Count a unit the same on every axis, as the paper does.",
+    "shown": "Show the k-th landscape, which measures the k-th most lasting feature.",
+    "layout": "Show every k side by side, on one colour scale.",
+    "layer": "What the heatmap shows: the landscape, or counts of the features behind it.",
+    "pair": "The two parameters that the heatmap shows.",
+    "slice": "Where the heatmap cuts through this parameter.",
+    "zoom": "Undo the zoom.",
+    "p": "How far apart the two landscapes are, over all k and the box on screen; ∞ takes the largest gap.",
+    "cap": "Here a feature is still alive at max_scale, so the true value may be higher.",
+    "bars": "The bars on this line; where there are many, the longest that cross the box are drawn.",
+    "colour": "The values by which the points are coloured.",
+    "whole": "Fit all the data in the view; scroll to zoom and drag to move.",
+    "present": "The points that have entered by x keep their colour, and the rest are grey.",
+    "height": "How far x can move both ways along its line while k features last.",
+    "look": "Zoom the data view to the points that this feature runs through.",
+    "rows": "Download the rows of your table that this feature runs through.",
+    "peaks": "Move x to this peak.",
+    "point": "Type a point, one number for each axis, to move the line there.",
+    "nudge": "Click here, then move this line with the arrow keys.",
+    "pinned": "Keep this line, to compare its barcode with others.",
+    "slope": "Type weights to give this line its own slope; empty, it follows the slider.",
+    "unpin": "Remove this line.",
+    "cancel": "Stop this work and return to the last view.",
+    "undo": "Return to the settings of the view on screen.",
+    "dismiss": "Hide this message.",
+    "python": "Copy code that computes the arrays on screen.",
+    "download": "Save the values, the bars or a figure.",
+    "report": "Save this view as one HTML file that stays live with no server.",
+    "explore": "Look at one data set, or at two side by side.",
+    "groups": "Test whether groups of samples have different landscapes.",
+    "empty_level": "This landscape is zero all over the box: nowhere in it do k features last together. "
+    "Try a lower k, other weights or a wider box.",
+}
+
+LAYER_NAMES = {
+    "landscape": "Landscape",
+    "hilbert": "Hilbert function",
+    "betti": "Betti numbers",
+    "rank": "Rank from x",
+}
+
+DOWNLOADS = [
+    ("values.csv", "Values (CSV)", "The landscapes on screen, one value a row, with their settings."),
+    ("values.npz", "Values (NumPy)", "The landscapes on screen as arrays, with their settings."),
+    ("bars.csv", "Bars (CSV)", "The barcode of every line on screen."),
+    ("figure.svg", "Figure (SVG)", "This view as a figure for print, with text that can be edited."),
+    ("figure.png", "Figure (PNG)", "This view as a figure for print, at 300 dots an inch."),
+    ("bare-report.html", "Report without points", "The live report, with the data left out."),
+]
+
+
+def config() -> dict[str, Any]:
+    colours = {
+        "font": theme.FONT,
+        "ink": theme.INK,
+        "second": theme.SECOND,
+        "muted": theme.MUTED,
+        "rule": theme.RULE,
+        "accent": theme.ACCENT,
+        "highlight": theme.HIGHLIGHT,
+        "series": theme.SERIES,
+        "sequential": theme.SEQUENTIAL,
+        "diverging": theme.DIVERGING,
+        "values": theme.VALUES[:240],  # the palest yellows would be lost on white
+        "greys": Greys256[:110:-1],
+        "axis": theme.AXIS_STYLE,
+    }
+    return {"theme": colours, "help": HELP, "layers": list(LAYER_NAMES.items()), "downloads": DOWNLOADS}

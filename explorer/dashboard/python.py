@@ -1,0 +1,97 @@
+"""A view as Python: code that computes the arrays on screen."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from explorer.dashboard.scene import Scene
+from explorer.dashboard.sources import OTHER, sample_of
+from explorer.dashboard.study import CONSTANT, Study
+from explorer.datasets import Dataset, Image, PointCloud
+from explorer.filtrations import Filtration
+from explorer.filtrations.builder import BUILDERS
+from explorer.modules import Module
+from explorer.settings import FILTRATION_SETTINGS
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(map(_literal, value))}]"
+    return 'float("inf")' if value == np.inf else repr(value)
+
+
+def _call(function: str, *arguments: str, **keywords: Any) -> str:
+    words = [
+        *arguments,
+        *(f"{name}={_literal(value)}" for name, value in keywords.items() if value is not None),
+    ]
+    line = f"{function}({', '.join(words)})"
+    return line if len(line) < 80 else f"{function}(\n" + "".join(f"    {word},\n" for word in words) + ")"
+
+
+def _module_lines(study: Study, source: str, place: Any, tag: str) -> list[str]:
+    if isinstance(place, Module) or study.filtration is None:
+        return [f"module{tag} = data  # what you gave to explore"]
+    data, filtration, in_force, lines = f"data{tag}", study.filtration, study.module.settings, []
+    if isinstance(place, Dataset | Filtration | np.ndarray | list):
+        data = "data"
+        lines.append("# data is what you gave to explore")
+    else:
+        path = repr(place.name) if isinstance(place, Path) else "data"
+        if sample := sample_of(source):
+            path = f"SAMPLES[{sample.key!r}].{'other' if source.endswith(OTHER) else 'path'}"
+        reading = {name: getattr(study.settings, name) for name in ("coordinates", "where", "datatype")}
+        if isinstance(study.dataset, PointCloud):
+            reading["coordinates"] = in_force.get("coordinates")
+        lines.append(f"{data} = {_call('explorer.read', path, **reading)}")
+    if isinstance(study.dataset, Image) and study.dataset.names[1:] == (CONSTANT,):
+        channels = f"[{data}.channels[0], 0 * {data}.channels[0]]"
+        lines.append(f"{data} = {_call('explorer.Image', channels, names=study.dataset.names)}")
+
+    if study.described or filtration.name == "density-surface":
+        given = {name: getattr(study.settings, name) for name in FILTRATION_SETTINGS}
+        build = f"{_call('explorer.Settings', **given)}.filter({data})"
+    else:
+        settings = {name: in_force.get(name) for name in BUILDERS[filtration.name][1]}
+        build = _call(f"explorer.{filtration.name.replace('-', '_')}", data, **settings)
+    homology = _call(f"filtration{tag}.homology", str(study.module.degree), backend=study.module.backend)
+    return [*lines, f"filtration{tag} = {build}", f"module{tag} = {homology}"]
+
+
+def python_code(scene: Scene, places: list[Any]) -> str:
+    request, sources = scene.frame.request, [source for source, _ in scene.state.sides]
+    tags = ("_a", "_b") if len(sources) > 1 else ("",)
+    lines = [
+        "import explorer",
+        *(["from explorer.samples import SAMPLES"] if any(map(sample_of, sources)) else []),
+    ]
+    for study, source, place, tag in zip(scene.studies, sources, places, tags, strict=True):
+        lines += ["", *_module_lines(study, source, place, tag)]
+    lines += [
+        "",
+        f"grid = {_call('dict', box=request.box, resolution=request.shape)}",
+        f"weights = {_literal(request.weights)}",
+    ]
+    lines += [
+        f"landscape{tag} = module{tag}.landscape(k={request.k}, weights=weights, **grid)" for tag in tags
+    ]
+    if len(tags) > 1:
+        lines += [
+            "difference = landscape_a.copy(data=landscape_a.values - landscape_b.values)",
+            f"distance = explorer.distance(landscape_a, landscape_b, p={_literal(request.p)})",
+        ]
+    module = f"module{tags[request.side]}"
+    if request.start is not None:
+        lines.append(f"rank = {module}.rank_function({_literal(request.start)}, **grid)")
+    elif request.layer != "landscape":
+        lines.append(f"dimension = {module}.hilbert_function(**grid)")
+    if request.layer == "betti":
+        lines.append(f"betti = {module}.betti_numbers()")
+    for line in scene.lines:
+        name = "bars" if line.name == "x" else f"bars_{line.name.lower()}"
+        weights = "weights" if line.weights == request.weights else _literal(line.weights)
+        lines.append(f"{name} = module{tags[line.side]}.barcode_along({_literal(line.point)}, {weights})")
+    return "\n".join(lines) + "\n"
