@@ -96,7 +96,13 @@ SAMPLES = {
             "The paper's modes: silica in meteorites",
             "Density estimates of 22 silica values, over a range of bandwidths. Each mode is a cluster, so "
             "the number of high landscapes suggests the number of modes.",
-            Settings(coordinates=("silica",), filtration="density-surface", degree=0, weights=(1, 1)),
+            Settings(
+                coordinates=("silica",),
+                filtration="density-surface",
+                degree=0,
+                box=((0.01, 0.57), (0, 0.62)),
+                weights=(1, 1),
+            ),
             "Good and Gaskins (1980)",
             "Published measurements",
             "chondrites.csv",
@@ -106,7 +112,7 @@ SAMPLES = {
             "The paper's curvature: two discs",
             "Distances between 100 points of a hyperbolic disc, beside those of a spherical one. Loops "
             "last a little longer in the first, but only on average: Compare groups has 100 discs of each.",
-            Settings(function="codensity", neighbours=3, degree=1, box=((0, 1), (0, 1))),
+            Settings(datatype="metric", function="codensity", neighbours=3, degree=1, box=((0, 1), (0, 1))),
             _PAPER + ", Section 6.3",
             "MIT",
             "hyperbolic_disc.npy",

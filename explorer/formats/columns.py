@@ -39,6 +39,7 @@ class Coordinates:
 
 def key(name: str) -> str:
     """A name without the case, spaces and punctuation that change from one save to the next."""
+    name = name.replace("\\xb5", "µ")  # as Windows programs save it
     return re.sub(r"[\s_.:()\[\]]|(?<=\w)-(?=\w)", "", unicodedata.normalize("NFKC", name).lower())
 
 

@@ -61,8 +61,8 @@ def read_delimited(name: str, text: str, labels: Sequence[str] = (), separator: 
             raise _ragged(name, lines[np.argmax(held)], layout)
         if column or held.any():
             table.add(column, values, layout.mark, is_label(column, labels))
-    if not table.named:
-        _require_rectangle(table, head, layout)
+    if layout.separator == SPACES:
+        _require_full_lines(name, body, layout, len(table.columns))
     return table
 
 
@@ -76,14 +76,11 @@ def _usual_width(head: list[str], layout: Layout) -> int:
     return max(widths, key=lambda width: (widths.count(width), width), default=0)
 
 
-def _require_rectangle(table: Table, head: list[str], layout: Layout) -> None:
-    """With no header, only the shape shows that every line is a point."""
-    if layout.separator == SPACES:
-        for values in table.columns.values():
-            if values.dtype.kind == "f" and np.isnan(values).mean() > 0.5:
-                raise _ragged(
-                    table.name, int(table.place(int(np.argmax(np.isnan(values)))).split()[1]), layout
-                )
+def _require_full_lines(name: str, body: str, layout: Layout, width: int) -> None:
+    """Between spaces, an empty cell leaves no trace but that the later ones move left."""
+    for number, line in enumerate(_lines(body), layout.start + 1):
+        if 0 < len(split(line, SPACES) if '"' in line else line.split()) < width:
+            raise _ragged(name, number, layout, "fewer")
 
 
 def _has_row_names(head: list[str], layout: Layout) -> bool:
@@ -102,11 +99,11 @@ def _without_summary(body: str, layout: Layout) -> tuple[str, str]:
     return body, ""
 
 
-def _ragged(name: str, line: int, layout: Layout) -> InputError:
+def _ragged(name: str, line: int, layout: Layout, more: str = "more") -> InputError:
     if layout.header is not None:
         return InputError(
-            f"{name}, line {line}: there are more cells than the header has names. Name every column, "
-            "and put quotes around a cell that holds the separator."
+            f"{name}, line {line}: there are {more} cells than the header has names. Name every column, "
+            "write NA for a missing value, and put quotes around a cell that holds the separator."
         )
     return InputError(
         f"{name}, line {line}: the number of values differs from other lines'. If the first line holds a "

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from explorer.formats import columns
 from explorer.formats.numerals import decimal_mark, is_number, is_text
@@ -13,6 +14,8 @@ HEAD_CELLS = 20_000
 SPACES = " "  # any run of white space
 NOTHING = "\x1f"  # the separator of a table with one column
 COMMENT = re.compile(r'\s*"?(#(?![A-Z/0]+[!?]|N/A|NV\b)|```)')
+
+DIGITS = re.compile(r"(?<![\w^/])\d")  # a number, and not the 8 of CD8 or the 2 of µm^2
 
 Row = tuple[int, list[str]]  # a line's index and its cells
 
@@ -54,11 +57,15 @@ def find_layout(lines: list[str], known: str | None = None) -> Layout | None:
         separators = [declared[1], NOTHING]
     elif _is_one_column(body):
         separators = [NOTHING]
-    elif body and " " in body[-1].strip() and all(map(is_number, body[-1].split())):
+    elif (
+        body
+        and " " in body[-1].strip()
+        and all(is_number(word) and word[-1] != "," for word in body[-1].split())
+    ):
         separators = ["\t", SPACES, ",", NOTHING]  # 1,5 2,5
     found = None
     for separator in separators:
-        layout = _layout(lines, separator)
+        layout = None if found and separator == NOTHING else _layout(lines, separator)
         if layout and layout.plausible:
             return layout
         found = found or layout
@@ -66,12 +73,10 @@ def find_layout(lines: list[str], known: str | None = None) -> Layout | None:
 
 
 def _is_one_column(body: list[str]) -> bool:
-    """A single name over lines like 20,77."""
-    return (
-        len(body) > 1
-        and is_text(body[0])
-        and not re.search(r"[,;\t|]", body[0])
-        and all(re.fullmatch(r"\s*[+-]?\d+(,\d+)?\s*", line) for line in body[1:])
+    """A single name, perhaps under a title, over lines like 20,77."""
+    values = list(dropwhile(lambda line: is_text(line) and not re.search(r"[,;\t|]", line), body))
+    return 0 < len(values) < len(body) and all(
+        re.fullmatch(r"\s*[+-]?\d+(,\d+)?\s*", line) for line in values
     )
 
 
@@ -90,7 +95,7 @@ def _layout(lines: list[str], separator: str) -> Layout | None:
         return None
     late = [cells for _, cells in rows[len(rows) // 2 :]]
     width = max(map(len, late))
-    if width == 1 and separator != NOTHING:
+    if width == 1 and separator != NOTHING and not _all_end_with(lines, rows, separator):
         return None
     numeric = frozenset(
         column
@@ -102,47 +107,57 @@ def _layout(lines: list[str], separator: str) -> Layout | None:
         held = [cell for column, cell in enumerate(cells) if column in numeric]
         return sum(map(test, held)) / max(len(numeric), 1)
 
+    def has_words(cells: list[str]) -> bool:
+        return share(cells, _is_word) > 0 or columns.coordinates(cells) is not None
+
     # The header is the best of the lines of words above the first line of numbers.
-    first = next(
-        (
-            place
-            for place, (_, cells) in enumerate(rows)
-            if share(cells, is_number) > 0.5 and not columns.coordinates(cells)
-        ),
-        len(rows),
-    )
+    numbers = (index for index, cells in rows if share(cells, is_number) > 0.5 and not has_words(cells))
+    end = next(numbers, len(lines))
     worded = [
-        row
-        for row in rows[:first]
-        if columns.coordinates(row[1])
-        or (share(row[1], is_text) > 0.5 and len(row[1]) >= min(width, 2))
-        or (len(row[1]) == width - 1 > 1 and all(map(is_text, row[1])))
-        or (len(row[1]) >= width > 1 and not any(map(is_number, row[1])) and is_text(row[1][-1]))
+        (index, cells)
+        for index, cells in rows
+        if index < end
+        and (
+            columns.coordinates(cells)
+            or (
+                share(cells, is_text) > 0.5
+                and len(cells) >= min(width, 2)
+                and (has_words(cells) or width > 1)
+            )
+            or (len(cells) >= width and (width > 2 or not cells[0]) and has_words(cells))
+            or (len(cells) >= width - 1 > 1 and all(map(is_text, cells)))
+        )
     ]
     if not worded:
-        end = rows[first][0] if first < len(rows) else len(lines)
         worded = [row for row in comments if row[0] < end and _names_columns(row[1], width)][-1:]
     if not worded and _counts_columns(rows):
         worded = rows[:1]
+    filled = {index for index, _ in rows}
     header = max(
         worded,
-        key=lambda row: (bool(columns.coordinates(row[1])), sum(map(bool, row[1]))),
+        key=lambda row: (
+            bool(columns.coordinates(row[1])),
+            sum(map(bool, row[1])),
+            row[0] + 1 in filled,
+            -len(row[1][0]) * (width == 1),
+        ),
         default=None,
     )
     if not numeric and not (header and columns.coordinates(header[1])):
         return None
 
-    # A row with no number at all, just under the header, holds units; above it, a title.
-    below = [row for row in rows if header is None or row[0] > header[0]]
-    start = next(
-        (
-            index
-            for index, cells in below
-            if (share(cells, is_number) > 0 and (header or not is_text(cells[0]) or 0 not in numeric))
-            or (header and share(cells, is_text) == 0 and not all(cell in "-" for cell in cells))
-        ),
-        len(lines),
-    )
+    def is_data(cells: list[str]) -> bool:
+        """Not a title, nor units under the header. A spoilt number is data, so that it is reported."""
+        if header is None:
+            return (
+                any(map(DIGITS.search, cells))
+                and not (_is_word(cells[0]) and 0 in numeric)
+                and (share(cells, is_number) > 0 or len(cells) == width > 1)
+            )
+        held = [cell for column, cell in enumerate(cells) if column in numeric]
+        return any(map(DIGITS.search, held)) or not (has_words(cells) or all(cell in "-" for cell in cells))
+
+    start = next((i for i, cells in rows if (header is None or i > header[0]) and is_data(cells)), len(lines))
     mark = decimal_mark(
         cell
         for index, cells in rows
@@ -150,16 +165,26 @@ def _layout(lines: list[str], separator: str) -> Layout | None:
         for column, cell in enumerate(cells)
         if column in numeric
     )
+    width = max([width] + [len(cells) for index, cells in rows if index >= start])
+    names = header[1] if header else None
+    if header and names and separator != SPACES:
+        # Separators at the header's end stand for columns with no name.
+        line = lines[header[0]]
+        names = names + [""] * min(len(line) - len(line.rstrip(separator)), width - len(names))
     return Layout(
         separator,
-        header[1] if header else None,
+        names,
         start,
-        max([width] + [len(cells) for index, cells in rows if index >= start]),
+        width,
         numeric,
         mark,
-        tuple(row[0] for row in rows if row[0] < start and row is not header),
-        plausible=header is not None or len(numeric) == width,
+        tuple(row[0] for row in rows if row[0] < start and row != header),
+        plausible=header is not None or len(numeric) == max(map(len, late)),
     )
+
+
+def _is_word(cell: str) -> bool:
+    return is_text(cell) and not DIGITS.search(cell)
 
 
 def is_comment(line: str, separator: str) -> bool:
@@ -171,6 +196,10 @@ def is_comment(line: str, separator: str) -> bool:
         or not any(map(is_number, split(line, separator)[1:]))
         or (line.lstrip().startswith("# "))
     )
+
+
+def _all_end_with(lines: list[str], rows: list[Row], separator: str) -> bool:
+    return separator != SPACES and all(lines[index].endswith(separator) for index, _ in rows)
 
 
 def _names_columns(cells: list[str], width: int) -> bool:

@@ -13,7 +13,7 @@ MISSING = frozenset(
     for spelling in (word, word.lower(), word.upper())
 ) | {"#N/A", "#NV", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"}
 
-_UNIT = re.compile(r"(?<=\d) ?(%|[\u03bcumnc]m|px)$")
+_UNIT = re.compile(r"(?<=\d) ?(%|[\u03bcumnck]m|px)$")
 _PATTERN = (
     r"[+-]?(?:(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}'\u2019 ][0-9]{{3}})+)(?:[{mark}][0-9]*)?"
     r"|[{mark}][0-9]+)(?:e[+-]?[0-9]+)?|inf(?:inity)?)"

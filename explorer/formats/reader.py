@@ -191,7 +191,7 @@ def describe(path: Source, datatype: str | None = None) -> Description:
         choices,
         tuple(found.numeric),
         categories,
-        recognised and recognised.names,
+        recognised.names if recognised else None,
         columns.cell_type(categories),
         slide,
     )

@@ -42,7 +42,9 @@ def read_scc(name: str, text: str) -> Filtration:
     if not 0 < len(sizes) <= 64:
         raise line.error("expected the sizes of the blocks, highest dimension first.")
 
-    grades, boundaries, where = [], [], []
+    grades: list[np.ndarray] = []
+    boundaries: list[list[list[int]]] = []
+    where = []
     for place, (size, rows) in enumerate(zip(sizes, [*sizes[1:], 0], strict=True)):
         if place == len(sizes) - 1 >= 2 and size and lines.next is None:
             # The last block may be left out: no homology above it depends on its grades.
@@ -105,5 +107,5 @@ def write_scc(presentation: Module, path: str | Path) -> None:
     axes = json.dumps([[axis.name, axis.downward, axis.unit] for axis in presentation.axes])
     with replacing(path) as file:
         file.write(f"scc2020\n{AXES}{axes}\n2\n{len(relations)} {len(generators)} 0\n".encode())
-        for (x, y), column in [*relations, *((grade, []) for grade in generators)]:
+        for (x, y), column in relations + [(grade, []) for grade in generators]:
             file.write(" ".join(map(str, [x, y, ";", *sorted(column)])).encode() + b"\n")

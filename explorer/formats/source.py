@@ -3,8 +3,11 @@
 import gzip
 import importlib
 import io
+import json
+import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 
@@ -15,7 +18,7 @@ KINDS = (
     "tables (CSV, TSV, TXT, also gzipped; xlsx, Parquet, .npy, AnnData .h5ad), distance matrices, "
     "RIVET and scc2020 files, and images (PNG, TIFF, .npy)"
 )
-GZIP = b"\x1f\x8b"
+GZIP, ZIP = b"\x1f\x8b", b"PK\3\4"
 DEFLATE_RATIO = 1032  # the most that deflate can pack
 
 
@@ -23,12 +26,36 @@ def other_kind(name: str, what: str = "is not a kind of file that can be read") 
     return InputError(f"{name} {what}. Landscape Explorer reads {KINDS}.")
 
 
-def require_size(name: str, size: int, verb: str = "is") -> None:
-    if size > limits.MAX_FILE_BYTES:
+def require_size(name: str, size: int, verb: str = "is", limit: int | None = None) -> None:
+    limit = limits.MAX_FILE_BYTES if limit is None else limit
+    if size > limit:
         raise LimitError(
-            f"{name} {verb} more than the limit of {limits.MAX_FILE_BYTES / 1e6:,.6g} MB. "
+            f"{name} {verb} more than the limit of {limit / 1e6:,.6g} MB. "
             "Save only the rows and columns that you need, or one slide to a file."
         )
+
+
+def require_unpacked_size(path: Path, limit: int) -> None:
+    """Refuse a file that is over `limit` bytes, or unpacks to more. Damage is left for its reader to find."""
+    size, start = path.stat().st_size, first_bytes(path)
+    require_size(path.name, size, "is", limit)
+    with (
+        suppress(OSError, EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError, UnicodeError),
+        path.open("rb") as file,
+    ):
+        if start.startswith(ZIP):
+            # zipfile never gives more of a member than the directory declares.
+            members = zipfile.ZipFile(file).infolist()
+            require_size(path.name, sum(member.file_size for member in members), "unpacks to", limit)
+        elif start.startswith(GZIP) and DEFLATE_RATIO * size > limit:
+            file.seek(-4, io.SEEK_END)
+            if (declared := int.from_bytes(file.read(4), "little")) <= DEFLATE_RATIO * size:
+                require_size(path.name, declared, "is cut short, or unpacks to", limit)
+            # The declared size wraps at 4 GiB, and covers the last member only.
+            file.seek(0)
+            with gzip.open(file) as stream:
+                while stream.read(1 << 20):
+                    require_size(path.name, stream.tell(), "unpacks to", limit)
 
 
 def first_bytes(path: Path) -> bytes:
@@ -42,31 +69,18 @@ def first_bytes(path: Path) -> bytes:
 
 def contents(path: Path) -> bytes:
     """The whole file, unpacked if it is gzipped."""
-    size = path.stat().st_size
-    require_size(path.name, size)
+    require_unpacked_size(path, limits.MAX_FILE_BYTES)
     if not first_bytes(path).startswith(GZIP):
         return path.read_bytes()
-    with reading(path.name, "gzip file"), path.open("rb") as file:
-        file.seek(-4, io.SEEK_END)
-        declared = int.from_bytes(file.read(4), "little")
-        if declared <= DEFLATE_RATIO * size:
-            require_size(path.name, declared, "is cut short, or unpacks to")
-        # The declared size wraps at 4 GiB and covers the last member only, so count before keeping.
-        if DEFLATE_RATIO * size > limits.MAX_FILE_BYTES:
-            with gzip.open(path) as stream:
-                while stream.read(1 << 20):
-                    require_size(path.name, stream.tell(), "unpacks to")
-        with gzip.open(path) as stream:
-            return stream.read()
+    with reading(path.name, "gzip file"), gzip.open(path) as stream:
+        return stream.read()
 
 
 def decode(name: str, data: bytes) -> str:
-    """Text with every kind of line end as a newline."""
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if match is None or "\0" in (text := str(match)):
-        raise other_kind(name, "is neither UTF-8 text nor another kind of file that can be read")
+    """UTF-8, UTF-16 or UTF-32. Any other byte is spelled out, as in \\xb5m, so that labels stay distinct."""
+    text = data.decode(json.detect_encoding(data), "backslashreplace")
+    if "\0" in text:
+        raise other_kind(name, "holds NUL bytes, so it is not text, nor another kind that can be read")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -12,7 +12,7 @@ from explorer.datasets import DistanceMatrix, PointCloud
 from explorer.errors import InputError
 from explorer.formats import columns
 from explorer.formats.columns import Coordinates
-from explorer.formats.numerals import to_numbers
+from explorer.formats.numerals import is_number, to_numbers
 from explorer.formats.source import listed, shown
 
 EVERY = "*"
@@ -49,7 +49,14 @@ class Table:
         texts = np.array([*map(_tidy, spellings), ""], dtype=object)[codes]
         numbers, fault = to_numbers(texts, mark)
         # Labels become numbers only where that loses nothing: not 007, nor 1.1 beside 1.10.
-        if label and not fault and not (_spelled(numbers) == texts).all():
+        if (
+            label
+            and not fault
+            and not all(
+                text.removesuffix(".0") == plain
+                for text, plain in set(zip(texts, _spelled(numbers), strict=True))
+            )
+        ):
             fault = (0, "is a label")
         self.columns[name] = texts if fault else numbers
         if fault:
@@ -220,10 +227,9 @@ class Table:
         if coordinates is None:
             if found is not None:
                 return found.names, found.unit
-            if not self.named and len(self.numeric) >= len(self.faults):
-                for name, (row, _) in self.faults.items():
-                    if row > 0:
-                        self.numbers(name)
+            for name in () if self.named else self.faults:
+                if np.mean([is_number(cell) for cell in self.columns[name][:200]]) > 0.5:
+                    self.numbers(name)
             example = ",".join(self.numeric[:2])
             raise InputError(
                 f"Which columns of {self.name} are the coordinates? Its columns of numbers are "
@@ -243,12 +249,15 @@ class Table:
         }
 
     def square(self) -> list[str] | None:
-        """The columns that could be a distance matrix: all of them, but for one of row names."""
+        """The columns that could be a distance matrix, in the order of the rows."""
         names = list(self.columns)
-        if len(names) == len(self) + 1 and self.named:
-            names = names[1:]
-        square = len(names) == len(self) > 0 and not any(name in self.faults for name in names)
-        return names if square and not (self.named and self.recognised()) else None
+        if not 0 < len(self) <= len(names) or (self.named and self.recognised()):
+            return None
+        if self.named and len(names) > len(self):
+            rows = (list(self.labels(name)) for name in [*self.faults, names[0]])
+            matching = (found for found in rows if len(set(found) & self.columns.keys()) == len(self))
+            names = next(matching, names[1:])
+        return names if len(names) == len(self) and self.faults.keys().isdisjoint(names) else None
 
     def is_full_square(self) -> bool:
         """Square, and not the rows above a diagonal, which leave the last row short."""
@@ -258,14 +267,16 @@ class Table:
     def looks_like_distances(self) -> bool:
         """A faulty matrix looks like one too, so that it is refused and not read as points."""
         names = self.square()
-        if names is None or len(names) < 2:
+        whole = names is not None
+        names = names or ([] if self.named else self.numeric[: len(self)])
+        if len(names) < (2 if whole else 4):
             return False
-        matrix = np.column_stack([self.columns[name] for name in names])
+        matrix = np.column_stack([self.columns[name][: len(names)] for name in names])
         hollow = not np.nan_to_num(matrix.diagonal()).any()
         symmetric = np.isclose(matrix, matrix.T, rtol=1e-6, atol=0, equal_nan=True).mean() > 0.9
-        return (
-            bool(hollow and symmetric) if len(names) == 2 else bool(hollow or (symmetric and len(names) > 3))
-        )
+        if len(names) == 2 or not whole:
+            return bool(hollow and symmetric and matrix.any())
+        return bool(hollow or (symmetric and len(names) > 3))
 
     def matrix(self, notes: Sequence[str] = ()) -> DistanceMatrix:
         names = self.square()
@@ -274,7 +285,7 @@ class Table:
                 self.numbers(name)
             raise InputError(
                 f"{self.name} has {len(self):,} rows and {len(self.columns):,} columns, so it is not a "
-                "distance matrix. Read it with --datatype points."
+                "distance matrix. Complete it, or read its rows as points with --datatype points."
             )
         try:
             return DistanceMatrix(

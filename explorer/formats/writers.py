@@ -80,7 +80,7 @@ def write_table(table: pd.DataFrame) -> str:
         if dtype.kind not in "biuf":
             safe.isetitem(place, table.iloc[:, place].astype(object).map(as_text))
     return safe.to_csv(
-        index=False, header=[as_text(str(name)) for name in table.columns], lineterminator="\n"
+        index=False, header=[as_text(str(name)) for name in table.columns], lineterminator="\r\n"
     )
 
 
@@ -105,7 +105,7 @@ def _names(landscape: "DataArray", forbidden: str) -> list[str]:
 
 def _npz(landscape: "DataArray", settings: str, file: BinaryIO) -> None:
     names = _names(landscape, r"[/\\\0]")
-    arrays = {
+    arrays: dict[str, Any] = {
         name: landscape[dimension].values for name, dimension in zip(names, landscape.dims, strict=True)
     }
     arrays |= {"axes": names[1:], "settings": settings, "format_version": FORMAT_VERSION}

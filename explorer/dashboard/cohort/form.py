@@ -1,0 +1,155 @@
+"""What to compare, and how."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import panel as pn
+
+from explorer.dashboard import theme
+from explorer.filtrations import FUNCTIONS
+from explorer.formats import Description, columns
+from explorer.settings import FILTRATIONS, Settings, format_setting, parse_setting
+
+DISCS = "the paper's discs"
+SEVERAL = "several files"
+LABELS = {
+    "where": "Keep rows where",
+    "coordinates": "Coordinates",
+    "max_scale": "Max scale",
+    "degree": "Degree",
+    "k": "Landscapes (k)",
+    "neighbours": "Neighbours",
+    "bandwidth": "Bandwidth",
+    "resolution": "Resolution",
+    "box": "Box",
+    "weights": "Weights",
+}
+
+
+class Form(pn.viewable.Viewer):
+    """A field that is left empty takes its default."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        look: dict[str, Any] = {
+            "sizing_mode": "stretch_width",
+            "margin": (3, 4),
+            "stylesheets": [theme.stylesheet()],
+        }
+
+        def select(name: str, **more: Any) -> pn.widgets.Select:
+            return pn.widgets.Select(name=name, **look, **more)
+
+        self.source = select("Data")
+        self.files = pn.widgets.MultiSelect(name="Files, a sample each", size=6, visible=False, **look)
+        self.labels = select("Sheet with each file's group and unit", visible=False)
+        self.sample, self.group = select("Sample column"), select("Group column")
+        self.unit = select("Unit column, such as the patient")
+        self.filtration = select(
+            "Filtration", options={"Automatic": None} | {name: name for name in FILTRATIONS}
+        )
+        self.function = select("Function")
+        self.reverse = pn.widgets.Checkbox(name="Highest values enter first", **look)
+        self.texts = {
+            name: pn.widgets.TextInput(name=label, placeholder="automatic", **look)
+            for name, label in LABELS.items()
+        }
+        self.texts["where"].placeholder = "column=value"
+        self.p = select("Norm", options={"1": 1, "2": 2, "4": 4, "∞": float("inf")}, value=2)
+        self.level = select("Confidence", options={"95%": 0.95, "99%": 0.99})
+        self.permutations = pn.widgets.IntInput(name="Permutations", value=10_000, start=1, step=1000, **look)
+        self.seed = pn.widgets.IntInput(name="Seed", value=0, start=0, **look)
+        self.equal = pn.widgets.Checkbox(name="Subsample to equal counts", **look)
+        self.count = pn.widgets.TextInput(
+            name="Points to draw", placeholder="the smallest count", visible=self.equal, **look
+        )
+        self.skip = pn.widgets.Checkbox(name="Go on without samples that fail", **look)
+        self.region: Any = None
+
+        def row(*fields: Any) -> pn.Row:
+            return pn.Row(
+                *(self.texts[f] if isinstance(f, str) else f for f in fields), sizing_mode="stretch_width"
+            )
+
+        def heading(text: str) -> pn.pane.HTML:
+            return pn.pane.HTML(f"<h3>{text}</h3>", margin=(10, 4, 0), stylesheets=look["stylesheets"])
+
+        self._columns = pn.Column(
+            row(self.sample, self.group), self.unit, row("where", "coordinates"), sizing_mode="stretch_width"
+        )
+        self._layout = pn.Column(
+            self.source, self.files, self.labels, self._columns,
+            heading("Landscapes"),
+            row(self.function, self.filtration), self.reverse, row("neighbours", "bandwidth", "max_scale"),
+            row("degree", "k", "resolution"), row("box", "weights"),
+            heading("Statistics"),
+            row(self.p, self.level), row(self.permutations, self.seed), self.equal, self.count, self.skip,
+            sizing_mode="stretch_width",
+        )  # fmt: skip
+
+    def __panel__(self) -> pn.Column:
+        return self._layout
+
+    def offer_sources(self, sources: Mapping[str, str]) -> None:
+        own = {key: label for key, label in sources.items() if not key.startswith("sample:")}
+        files = {label + " (uploaded)" * key.startswith("upload:"): key for key, label in own.items()}
+        self.files.options = files
+        self.labels.options = {"None: use folders or a column": None} | files
+        self.source.options = (
+            {"The paper's noisy circles": "sample:noisy-circles", "The paper's curvature": DISCS}
+            | files
+            | ({"Several files…": SEVERAL} if len(files) > 1 else {})
+        )
+
+    def offer_columns(self, description: Description | None) -> None:
+        """Fill the menus, and choose the columns whose names say what they are."""
+        several = self.source.value == SEVERAL
+        self.files.visible = self.labels.visible = several
+        self._columns.visible = self.source.value != DISCS
+        found = description or Description("table")
+        names = {name: name for name in found.categories}
+        by_key = {columns.key(name): name for name in names}
+        group = next(
+            (by_key[key] for key in ("group", "condition", "treatment") if key in by_key), found.cell_type
+        )
+        self.sample.param.update(options={"(each file)": None} | names, value=found.slide)
+        self.group.param.update(options={"(folder or sheet)": None} | names, value=None if several else group)
+        unit = next((name for key, name in by_key.items() if columns.PATIENT.fullmatch(key)), None)
+        self.unit.param.update(options={"(each sample)": None} | names, value=unit)
+        self.function.options = {"Automatic": None} | {name: name for name in (*FUNCTIONS, *found.numeric)}
+
+    def fill(self, settings: Settings, options: Mapping[str, Any]) -> None:
+        for name, field in self.texts.items():
+            value = getattr(settings, name)
+            field.value = "" if value is None else format_setting(name, value)
+        self.function.value, self.filtration.value = settings.function, settings.filtration
+        self.p.value, self.level.value = options.get("p", 2), options.get("level", 0.95)
+        self.region, self.reverse.value = options.get("region"), False
+
+    def settings(self) -> Settings:
+        given = {
+            name: parse_setting(name, text)
+            for name, field in self.texts.items()
+            if (text := (field.value or "").strip())
+        }
+        return Settings(
+            function=self.function.value,
+            filtration=self.filtration.value,
+            reverse=self.reverse.value or None,
+            **given,
+        )
+
+    def options(self) -> dict[str, Any]:
+        count = (self.count.value or "").strip()
+        return {
+            "sample": self.sample.value,
+            "group": self.group.value,
+            "unit": self.unit.value,
+            "p": self.p.value,
+            "level": self.level.value,
+            "permutations": self.permutations.value,
+            "seed": self.seed.value,
+            "region": self.region,
+            "equal_counts": self.equal.value and (int(count) if count.isdecimal() else count or True),
+            "skip_failed": self.skip.value,
+        }

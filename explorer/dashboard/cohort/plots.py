@@ -1,0 +1,109 @@
+"""The view's plots. Users' names reach them only as hover fields and plain-text labels."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import holoviews as hv
+import holoviews.plotting.bokeh
+import numpy as np
+import xarray as xr
+from bokeh.models import BoxSelectTool, HoverTool
+
+from explorer.dashboard import theme
+from explorer.statistics import summary
+from explorer.statistics.comparison import Comparison
+from explorer.statistics.figures import padded
+from explorer.statistics.geometry import RATIOS
+from explorer.statistics.planes import COLOURS, axis_labels, boundary, pixel_edges
+
+HEIGHT = 250
+
+
+def _look(name: str, labels: Sequence[str]) -> dict[str, Any]:
+    def finish(plot: Any, _: Any) -> None:
+        figure = theme.style(plot.state)
+        figure.name = name
+        figure.xaxis.axis_label, figure.yaxis.axis_label = map(theme.plain, labels)
+        figure.toolbar.active_drag = next((t for t in figure.tools if isinstance(t, BoxSelectTool)), None)
+
+    return {"hooks": [finish], "responsive": True, "height": HEIGHT, "shared_axes": False, "backend": "bokeh"}
+
+
+def heatmap(
+    name: str, plane: xr.DataArray, low: float, high: float, outline: np.ndarray | None = None
+) -> hv.Overlay:
+    """A region is drawn on it by dragging."""
+    x, y = (pixel_edges(plane[axis].values) for axis in plane.dims)
+    image = hv.Image(plane.values.T[::-1], bounds=(x[0], y[0], x[-1], y[-1])).opts(
+        cmap=list(theme.DIVERGING if low < 0 else theme.SEQUENTIAL),
+        clim=(low, high or 1),
+        colorbar=True,
+        colorbar_opts={
+            "width": 9,
+            "padding": 6,
+            "bar_line_color": None,
+            "major_label_text_font_size": "10px",
+        },
+        tools=[HoverTool(tooltips=[("at", "$x, $y"), ("value", "@image")]), "box_select"],
+        default_tools=[],
+        backend="bokeh",
+    )
+    edges = hv.Segments(
+        np.empty((0, 4)) if outline is None else boundary(outline, x, y), ["x", "y", "x1", "y1"]
+    )
+    overlay = image * edges.opts(color=theme.INK, line_width=1.5, default_tools=[], backend="bokeh")
+    return overlay.opts(
+        xlim=(x[0], x[-1]), ylim=(y[0], y[-1]), default_tools=[], **_look(name, axis_labels(plane))
+    )
+
+
+def frame(region: Sequence[Sequence[float]]) -> hv.Bounds:
+    (left, right), (bottom, top) = region
+    return hv.Bounds((left, bottom, right, top)).opts(
+        color=theme.ACCENT, line_width=2, line_dash="dashed", default_tools=[], backend="bokeh"
+    )
+
+
+def dots(name: str, result: Comparison, x: np.ndarray, y: np.ndarray, labels: Sequence[str]) -> hv.Points:
+    """A dot for each sample, in its group's colour."""
+    members, groups = result.cohort.members, result.design.names
+    data = {
+        "x": x,
+        "y": y,
+        "sample": [member.name for member in members],
+        "cohort": [member.group for member in members],
+        "colour": [COLOURS[groups.index(member.group)] for member in members],
+    }
+    return hv.Points(data, ["x", "y"], ["sample", "cohort", "colour"]).opts(
+        color="colour",
+        size=7,
+        alpha=0.8,
+        nonselection_alpha=0.5,
+        show_legend=False,
+        show_grid=True,
+        xlim=padded(x),
+        ylim=padded(y),
+        tools=[HoverTool(tooltips=[("sample", "@sample"), ("group", "@cohort")]), "tap"],
+        default_tools=[],
+        **_look(name, labels),
+    )
+
+
+def sweep(found: dict[str, Any]) -> hv.Overlay:
+    steps, plainly = np.log2(RATIOS), {"default_tools": [], "backend": "bokeh"}
+    weights = [summary.weights_text(each) for each in found["weights"]]
+    curve = hv.Curve((steps, found["separation"])).opts(color=theme.ACCENT, **plainly)
+    marks = hv.Scatter((steps, found["separation"], weights), "x", ["y", "weights"]).opts(
+        color=theme.ACCENT,
+        size=7,
+        tools=[HoverTool(tooltips=[("weights", "@weights"), ("separation", "@y")])],
+        **plainly,
+    )
+    chance = hv.HLine(found["threshold"]).opts(color=theme.MUTED, line_dash="dashed", line_width=1, **plainly)
+    return (curve * marks * chance).opts(
+        xticks=list(zip(map(int, steps), summary.RATIO_LABELS, strict=True)),
+        xlim=padded(steps),
+        ylim=padded([0, found["threshold"], *found["separation"]]),
+        default_tools=[],
+        **_look("cohort-sweep", summary.SWEEP_AXES),
+    )

@@ -1,0 +1,208 @@
+"""One finished comparison on the screen."""
+
+from collections.abc import Callable
+from functools import partial
+from io import BytesIO
+from typing import Any
+
+import holoviews as hv
+import numpy as np
+import panel as pn
+
+from explorer.dashboard import theme
+from explorer.dashboard.cohort import plots
+from explorer.dashboard.cohort.jobs import Outcome
+from explorer.errors import InputError
+from explorer.statistics import summary
+from explorer.statistics.members import Member
+from explorer.statistics.planes import COLOURS, SLICED, plane
+from explorer.statistics.summary import markup
+
+CSS = """
+.scroll { overflow-x: auto; } .scroll + .hint, ul { margin: 6px 0 0; } ul { padding-left: 18px; }
+h2, li { overflow-wrap: anywhere; } th:first-child, td:first-child { padding-left: 0; }
+i { display: inline-block; width: 9px; height: 9px; margin: 0 4px 0 10px; border-radius: 50%; }
+h2 > i:first-child { margin-left: 0; } h2 span { font-weight: 400; }
+"""
+LAYERS = ("Mean", "Lower edge of band", "Upper edge of band")
+DOWNLOADS = {".html": "Report", ".json": "JSON", ".csv": "Samples CSV"}
+
+
+def text(html: str = "", **more: Any) -> pn.pane.HTML:
+    more = {"margin": 0, "sizing_mode": "stretch_width"} | more
+    return pn.pane.HTML(html, disable_math=True, stylesheets=[theme.stylesheet(), CSS], **more)
+
+
+def card(*contents: Any, basis: int = 300) -> pn.Column:
+    styles = {
+        "background": "#fff",
+        "border": f"1px solid {theme.RULE}",
+        "border-radius": "8px",
+        "padding": "10px 12px",
+    }
+    styles |= {"flex": f"1 1 {basis}px", "min-width": "0", "align-self": "stretch"}
+    return pn.Column(*contents, styles=styles, margin=0)
+
+
+def _row(*cards: Any) -> pn.FlexBox:
+    return pn.FlexBox(*cards, gap="8px", sizing_mode="stretch_width", margin=(0, 0, 8, 0))
+
+
+def _plot() -> pn.pane.HoloViews:
+    return pn.pane.HoloViews(
+        backend="bokeh", linked_axes=False, sizing_mode="stretch_width", height=plots.HEIGHT, margin=0
+    )
+
+
+class Results(pn.viewable.Viewer):
+    """`open_member` returns whether it could open the sample; if not, its landscape is shown here."""
+
+    def __init__(self, outcome: Outcome, open_member: Callable[[Member], bool]) -> None:
+        super().__init__()
+        self.result = result = outcome.comparison
+        self._open_member = open_member
+        look: dict[str, Any] = {"margin": (0, 8, 0, 0), "align": "end", "stylesheets": [theme.stylesheet()]}
+        pairs = {summary.versus(pair): place for place, pair in enumerate(result.pairs)}
+        self.pair = pn.widgets.Select(name="Pair", options=pairs, width=220, **look)
+        self.k = pn.widgets.Select(
+            name="k", options=list(range(1, result.cohort.settings.k + 1)), width=60, **look
+        )
+        self.layer = pn.widgets.Select(name="Show", options=list(LAYERS), width=170, **look)
+        downloads = [
+            pn.widgets.FileDownload(
+                callback=partial(BytesIO, outcome.downloads[suffix].encode()),
+                filename=f"comparison{suffix}",
+                label=label,
+                width=110,
+                **look,
+            )
+            for suffix, label in DOWNLOADS.items()
+        ]
+        self.integrals = result.integrals
+        self._region = hv.streams.Pipe(data=self.integrals["region"][:2])
+        self._titles, self._heatmaps = [text() for _ in range(3)], [_plot() for _ in range(3)]
+        self._map, self._scatter, self._sweep = _plot(), _plot(), _plot()
+        self._sweep_title, self._region_table = text(), text(css_classes=["cohort-region"])
+        self._streams: dict[str, Any] = {}
+
+        hints = ["Drag on a heatmap to choose a region.", summary.outline_method(result)]
+        hints += [SLICED] * (result.cohort.landscapes.ndim > 4)
+        notes = "".join(f"<li>{markup(note)}</li>" for note in summary.notes(result))
+        legend = "".join(self._swatch(name) for name in result.design.names)
+        self._layout = pn.Column(
+            _row(card(text(summary.tests(result).html()), *([text(f"<ul>{notes}</ul>")] if notes else []))),
+            pn.Row(
+                self.pair,
+                self.k,
+                self.layer,
+                pn.HSpacer(),
+                *downloads,
+                sizing_mode="stretch_width",
+                margin=(0, 0, 8, 0),
+            ),
+            _row(*(card(title, plot) for title, plot in zip(self._titles, self._heatmaps, strict=True))),
+            text(f'<p class="hint">{" ".join(hints)}</p>', margin=(0, 0, 8, 0)),
+            _row(
+                card(
+                    text(f"<h2>Map of samples <span>{legend}</span></h2>"),
+                    self._map,
+                    text('<p class="hint">Near samples have like landscapes. Click one to open it.</p>'),
+                ),
+                card(text("<h2>Each sample's integral over the region</h2>"), self._scatter),
+                card(
+                    self._sweep_title,
+                    self._sweep,
+                    text(f'<p class="hint">{summary.SWEEP_METHOD}</p>'),
+                ),
+            ),
+            _row(
+                card(self._region_table, basis=450), card(text(summary.accuracies(result).html()), basis=450)
+            ),
+            _row(
+                card(
+                    text(summary.groups(result).html()),
+                    text(summary.distances(result).html(), margin=(12, 0, 0, 0)),
+                    basis=450,
+                ),
+                card(text(summary.settings(result).html()), basis=450),
+            ),
+            sizing_mode="stretch_width",
+        )
+        self._map.object = self._clickable(
+            "cohort-map", *result.map.T, labels=["first direction", "second direction"]
+        )
+        self._draw_heatmaps()
+        self._draw_sweep()
+        self._draw_integrals()
+        for widget in self.pair, self.k, self.layer:
+            widget.param.watch(lambda _: self._draw_heatmaps(), "value")
+        self.pair.param.watch(lambda _: self._draw_sweep(), "value")
+        self.k.param.watch(lambda _: self._integrate(self.integrals["region"]), "value")
+
+    def __panel__(self) -> pn.Column:
+        return self._layout
+
+    def _swatch(self, group: str) -> str:
+        return f'<i style="background:{COLOURS[self.result.design.names.index(group)]}"></i>{markup(group)}'
+
+    def _draw_heatmaps(self) -> None:
+        result, k, pair = self.result, self.k.value, self.result.pairs[self.pair.value]
+        layer = LAYERS.index(self.layer.value)
+        planes = [plane((result.mean(name), *result.band(name))[layer], k) for name in pair]
+        top = float(np.nan_to_num(planes).max())
+        for place, name in enumerate(pair):
+            title = f"{self._swatch(name)} <span>{self.layer.value.lower()}, λ{k}</span>"
+            self._draw_heatmap(place, title, planes[place], 0, top)
+        difference, differs = plane(result.difference(*pair), k), plane(result.differs(*pair), k).values
+        reach = float(abs(difference).max()) or 1
+        title = (
+            f"{markup(' − '.join(pair))} "
+            f"<span>{'' if differs.any() else 'no node differs beyond chance'}</span>"
+        )
+        self._draw_heatmap(2, title, difference, -reach, reach, differs)
+
+    def _draw_heatmap(self, place: int, title: str, *arguments: Any) -> None:
+        overlay = plots.heatmap(f"cohort-heatmap-{place}", *arguments)
+        drawn = self._streams[f"heatmap {place}"] = hv.streams.BoundsXY(source=overlay.get(0))
+        drawn.add_subscriber(self._on_region)
+        self._titles[place].object = f"<h2>{title}</h2>"
+        self._heatmaps[place].object = overlay * hv.DynamicMap(
+            lambda data: plots.frame(data), streams=[self._region]
+        )
+
+    def _on_region(self, bounds: tuple[float, float, float, float] | None) -> None:
+        if bounds is not None:
+            self._integrate([sorted(bounds[::2]), sorted(bounds[1::2]), *self.integrals["region"][2:]])
+
+    def _integrate(self, region: Any) -> None:
+        try:
+            self.integrals = self.result.region_tests(region, self.k.value)
+        except InputError:  # a click, or a drag outside the box: the last region stays
+            return
+        self._region.send(self.integrals["region"][:2])
+        self._draw_integrals()
+
+    def _draw_integrals(self) -> None:
+        counts, values = self.result.cohort.counts, self.integrals["samples"]
+        across = np.arange(1, len(values) + 1) if counts is None else counts
+        labels = ["sample" if counts is None else "points", f"integral of λ{self.integrals['k']}"]
+        self._scatter.object = self._clickable("cohort-integrals", across, values, labels=labels)
+        self._region_table.object = summary.region(self.result, self.integrals).html()
+
+    def _draw_sweep(self) -> None:
+        found = self.result.comparisons[self.pair.value]["weight_sweep"]
+        best = f"best at {summary.weights_text(found['best_weights'])}" if found else "not swept"
+        self._sweep_title.object = f"<h2>Choosing weights <span>{best}</span></h2>"
+        self._sweep.object = found and plots.sweep(found)
+
+    def _clickable(self, name: str, *xy: np.ndarray, labels: list[str]) -> hv.Points:
+        points = plots.dots(name, self.result, xy[0], xy[1], labels)
+        self._streams[name] = hv.streams.Selection1D(source=points)
+        self._streams[name].add_subscriber(self._on_click)
+        return points
+
+    def _on_click(self, index: list[int]) -> None:
+        if index and not self._open_member(member := self.result.cohort.members[index[0]]):
+            values = plane(self.result.cohort.landscapes[index[0]], self.k.value)
+            title = f"{self._swatch(member.group)} <span>sample {markup(member.name)}, λ{self.k.value}</span>"
+            self._draw_heatmap(0, title, values, 0, float(values.max()))

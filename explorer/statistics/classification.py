@@ -1,0 +1,88 @@
+"""How well groups can be told apart in units that the classifier has not seen."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from sklearn.decomposition import KernelPCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.metrics import pairwise_distances_argmin
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+from explorer.progress import report
+from explorer.statistics.design import Design, Relabellings
+from explorer.statistics.permutation import separations
+
+FOLDS = 5
+REPEATS = 4
+COMPONENTS = 4
+FEWEST_UNITS = 4
+INNER_PERMUTATIONS = 200
+
+Fold = tuple[np.ndarray, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """`balanced` is the mean over groups of the share that is classified rightly."""
+
+    accuracy: float
+    balanced: float
+
+
+def folds(design: Design, seed: int = 0) -> list[Fold]:
+    """Repeated stratified folds, none of which splits a unit. There are none if a group is too small."""
+    if design.sizes.min() < FEWEST_UNITS:
+        return []
+    count, spanning = min(FOLDS, int(design.sizes.min())), design.unit.max() + 1 < len(design)
+    found = []
+    for state in np.random.SeedSequence(seed).generate_state(REPEATS):
+        splitter = (StratifiedGroupKFold if spanning else StratifiedKFold)(
+            count, shuffle=True, random_state=state
+        )
+        found += splitter.split(design.group, design.group, design.unit if spanning else None)
+    return [(train, test) for train, test in found if len(test)]
+
+
+def accuracy(kernels: np.ndarray, design: Design, splits: list[Fold], seed: int = 0) -> Accuracy | None:
+    """PCA, then LDA, both fitted on the training part. Of several kernels, that part also chooses one."""
+    if not splits:
+        return None
+    truth, right = [], []
+    for train, test in splits:
+        report("Classifying")
+        kernel = kernels[0] if len(kernels) == 1 else kernels[choose(kernels, design, train, seed)]
+        guess = _predict(kernel[np.ix_(train, train)], design.group[train], kernel[np.ix_(test, train)])
+        truth.append(design.group[test])
+        right.append(guess == design.group[test])
+    groups, hits = np.concatenate(truth), np.concatenate(right)
+    return Accuracy(float(hits.mean()), float((np.bincount(groups, hits) / np.bincount(groups)).mean()))
+
+
+def choose(kernels: np.ndarray, design: Design, train: np.ndarray, seed: int) -> int:
+    """The kernel under which the training units' groups are furthest apart, once standardised."""
+    total = np.zeros(len(kernels))
+    for pair in combinations(np.unique(design.group[train]), 2):
+        rows = train[np.isin(design.group[train], pair)]
+        relabellings = Relabellings(Design(design.group[rows], design.unit[rows]), INNER_PERMUTATIONS, seed)
+        total += separations(kernels[:, rows[:, None], rows], relabellings.contrasts)[:, 0]
+    return int(total.argmax())
+
+
+def _predict(kernel: np.ndarray, labels: np.ndarray, across: np.ndarray) -> np.ndarray:
+    """PCA of the landscapes is kernel PCA of their L2 kernel, at a cost that ignores the grid's size."""
+    classes, size = np.unique(labels), np.abs(kernel).max()
+    if len(classes) == 1 or np.ptp(kernel) <= 1e-12 * size:
+        return np.full(len(across), np.bincount(labels).argmax())
+    components = max(1, min(COMPONENTS, len(labels) - len(classes) - 1))
+    pca = KernelPCA(components, kernel="precomputed", eigen_solver="dense")
+    seen, unseen = pca.fit_transform(kernel / size), pca.transform(across / size)
+    real = pca.eigenvalues_ >= 1e-10 * pca.eigenvalues_.max()
+    seen, unseen = seen[:, real], unseen[:, real]
+    means = np.array([seen[labels == label].mean(axis=0) for label in classes])
+    within = seen - means[np.searchsorted(classes, labels)]
+    # LDA drops a direction in which no group varies, though it separates them perfectly.
+    if (within.std(axis=0) <= 1e-6 * seen.std(axis=0)).any():
+        return classes[pairwise_distances_argmin(unseen, means)]
+    with np.errstate(invalid="ignore"):
+        return LinearDiscriminantAnalysis().fit(seen, labels).predict(unseen)

@@ -1,0 +1,416 @@
+"""From samples and their groups to every figure of a comparison."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from threadpoolctl import threadpool_limits
+
+import explorer
+from explorer.errors import InputError, LimitError, whole_number
+from explorer.formats import check_output, jsonable, replacing, write_table
+from explorer.formats.source import listed
+from explorer.landscapes import Box
+from explorer.landscapes.grid import checked_box
+from explorer.progress import report
+from explorer.settings import NAMES, Settings
+from explorer.statistics import classification, geometry
+from explorer.statistics.cohort import Cohort, compute_cohort
+from explorer.statistics.design import Design, Relabellings, holm
+from explorer.statistics.intervals import band, checked_level, mean_interval, t_test
+from explorer.statistics.members import Files, Member, distinct, from_lists
+from explorer.statistics.parallel import Workers
+from explorer.statistics.permutation import checked_p, difference_map, distance_test, gram, weight_sweep
+
+FORMAT_VERSION = 1
+SUFFIXES = (".json", ".html", ".csv")
+MOST_GROUPS = 12
+FEW_UNITS = 10
+
+
+@dataclass(frozen=True)
+class Options:
+    p: float = 2
+    permutations: int = 10_000
+    level: float = 0.95
+    seed: int = 0
+    region: Box | None = None
+    region_k: int = 1
+
+    def __post_init__(self) -> None:
+        checked_p(self.p)
+        checked_level(self.level)
+        whole_number("permutations", self.permutations, 1)
+        whole_number("seed", self.seed, 0)
+        whole_number("region_k", self.region_k, 1)
+        if self.region is not None:
+            checked_box(self.region)
+
+
+class Comparison:
+    """`groups` and `comparisons` are as in the JSON; the methods give the arrays behind them."""
+
+    def __init__(self, cohort: Cohort, options: Options | None = None) -> None:
+        self.cohort, self.options = cohort, options or Options()
+        self.design = _checked_design(cohort.members)
+        self.pairs = list(combinations(self.design.names, 2))
+        self.notes = list(cohort.notes)
+        self._node_p_values: dict[tuple[str, str], np.ndarray] = {}
+        self.integrals = self.region_tests(self.options.region, self.options.region_k)
+        self.groups = [self._group(name) for name in self.design.names]
+        self.comparisons = []
+        for done, pair in enumerate(self.pairs):
+            report("Testing each pair of groups", done, len(self.pairs))
+            self.comparisons.append(self._pair(pair))
+        _adjust(self.comparisons)
+        for name in "count", "scale_only", "weight_sweep":
+            _adjust([entry[name] for entry in self.comparisons if entry[name]])
+        for entry, test in zip(self.comparisons, self.integrals["comparisons"], strict=True):
+            entry["region"] = test
+        report("Classifying")
+        self.classification = (
+            self._accuracies(self.design) if len(self.pairs) > 1 else self.comparisons[0]["classification"]
+        )
+        report("Measuring distances")
+        self.distances = geometry.distance_matrix(cohort.landscapes, self.options.p)
+        self.map = geometry.sample_map(self.distances)
+        self._add_notes()
+
+    def _observed(self, landscapes: xr.DataArray, design: Design) -> tuple[np.ndarray, np.ndarray]:
+        return design.observe(landscapes.values), geometry.measure(landscapes)
+
+    def _kernels(self, design: Design) -> dict[str, np.ndarray]:
+        cohort = self.cohort
+        sets = {
+            "landscapes": [cohort.landscapes],
+            "scale_only": [cohort.scale_only],
+            "weight_sweep": cohort.sweep,
+        }
+        kernels = {
+            name: np.array([gram(*self._observed(each, design)) for each in found])
+            for name, found in sets.items()
+            if len(found)
+        }
+        if cohort.counts is not None:
+            kernels["count"] = gram(design.observe(np.log1p(cohort.counts)), 1)[None]
+        return kernels
+
+    def _accuracies(
+        self, design: Design, kernels: dict[str, np.ndarray] | None = None
+    ) -> dict[str, Any] | None:
+        splits, kernels = classification.folds(design, self.options.seed), kernels or self._kernels(design)
+        if not splits:
+            return None
+        with threadpool_limits(1):  # the matrices are small
+            scores = {
+                name: classification.accuracy(k, design, splits, self.options.seed)
+                for name, k in kernels.items()
+            }
+        return {"largest_group": design.sizes.max() / len(design)} | {
+            name: asdict(score) for name, score in scores.items() if score
+        }
+
+    def _group(self, name: str) -> dict[str, Any]:
+        cohort, design = self.cohort, self.cohort.design([name])
+        inside = np.array([member.group == name for member in cohort.members])
+
+        def spread(counts: np.ndarray | None) -> dict[str, float] | None:
+            measures: dict[str, Any] = {"mean": np.mean, "median": np.median, "min": np.min, "max": np.max}
+            return (
+                None
+                if counts is None
+                else {key: measure(counts[inside]) for key, measure in measures.items()}
+            )
+
+        return {
+            "name": name,
+            "samples": int(inside.sum()),
+            "units": len(design),
+            "counts": spread(cohort.counts),
+            "original_counts": spread(cohort.original_counts),
+            "band_half_width": band(
+                design.observe(cohort.landscapes.values), design, self.options.level, self.options.seed
+            ),
+            "region": self.integrals["groups"][name],
+        }
+
+    def _pair(self, pair: tuple[str, str]) -> dict[str, Any]:
+        cohort, options, design = self.cohort, self.options, self.cohort.design(pair)
+        relabellings = Relabellings(design, options.permutations, options.seed)
+        observations, measure = self._observed(cohort.landscapes, design)
+        kernels = self._kernels(design)
+        # Bonferroni, so that the error is held over all pairs as well as all nodes.
+        nodes = self._node_p_values[pair] = (
+            difference_map(observations, relabellings) * len(self.pairs)
+        ).clip(max=1)
+        entry = {
+            "groups": list(pair),
+            **asdict(distance_test(observations, measure, relabellings, options.p)),
+            "permutations": len(relabellings.contrasts) - 1,
+            "exact": relabellings.exact,
+            "least_p_value": relabellings.least_p,
+            "paired_units": len(design.pairs),
+            "band_half_width": band(observations, design, options.level, options.seed),
+            "difference_map": {"p_value": nodes.min(), "nodes_differing": int(self._differs(nodes).sum())},
+            "scale_only": asdict(
+                distance_test(*self._observed(cohort.scale_only, design), relabellings, options.p)
+            ),
+            "count": None,
+            "weight_sweep": None,
+            "classification": self._accuracies(design, kernels),
+        }
+        if cohort.counts is not None:
+            entry["count"] = asdict(distance_test(design.observe(cohort.counts), 1, relabellings))
+        if cohort.sweep:
+            sweep = weight_sweep(kernels["weight_sweep"], relabellings, options.level)
+            entry["weight_sweep"] = {
+                "weights": cohort.sweep_weights,
+                "separation": sweep.separation.tolist(),
+                "threshold": sweep.threshold,
+                "best_weights": cohort.sweep_weights[sweep.best],
+                "p_value": sweep.p_value,
+            }
+        return entry
+
+    def _differs(self, p_values: np.ndarray) -> np.ndarray:
+        return p_values <= 1 - self.options.level + 1e-12
+
+    def _add_notes(self) -> None:
+        alpha = 1 - self.options.level
+        for entry in self.comparisons:
+            a, b = entry["groups"]
+            if entry["least_p_value"] * len(self.pairs) > alpha:
+                self.notes.append(
+                    f"{a} and {b} have so few {'units' if entry['exact'] else 'permutations'} that no "
+                    f"unadjusted p-value can be below {entry['least_p_value']:.3g}."
+                )
+            if entry["count"] and entry["count"]["p_value"] <= alpha:
+                self.notes.append(
+                    f"{a} and {b} differ in their numbers of points, which alone moves landscapes. "
+                    "Compare them at equal counts too (--equal-counts)."
+                )
+        if self.design.sizes.min() < FEW_UNITS:
+            self.notes.append(
+                f"With fewer than {FEW_UNITS} units in a group, bands and intervals are rough. Permutation "
+                "tests hold at any size."
+            )
+        if not self.cohort.landscapes.any():
+            self.notes.append("Every landscape is zero on this grid. Try another degree, max_scale or box.")
+
+    def region_tests(self, region: Box | None = None, k: int = 1) -> dict[str, Any]:
+        """∫ λ(k) over `region`, chosen in advance, for each sample, with intervals and t-tests."""
+        landscapes, level = self.cohort.landscapes, self.options.level
+        measure = geometry.measure(landscapes, region, k)
+        if not measure.any():
+            raise InputError(
+                f"The region has no area inside the box {landscapes.attrs['box']}. Move it, or widen the box."
+            )
+        values = landscapes.values.reshape(len(landscapes), -1) @ measure.ravel()
+        tests = []
+        for pair in self.pairs:
+            design = self.cohort.design(pair)
+            tests.append({"groups": list(pair), **asdict(t_test(design.observe(values), design, level))})
+        _adjust(tests)
+        box = np.array(landscapes.attrs["box"])
+        return {
+            "region": (box if region is None else np.clip(region, box[:, :1], box[:, 1:])).tolist(),
+            "k": k,
+            "samples": values,
+            "groups": {
+                name: asdict(mean_interval(self.cohort.design([name]).observe(values), level))
+                for name in self.design.names
+            },
+            "comparisons": tests,
+        }
+
+    def mean(self, group: str) -> xr.DataArray:
+        """The mean over units, each of which is the mean of its samples."""
+        landscapes = self.cohort.landscapes
+        return landscapes[0].copy(data=self.cohort.design([group]).observe(landscapes.values).mean(axis=0))
+
+    def band(self, group: str) -> tuple[xr.DataArray, xr.DataArray]:
+        mean, reach = self.mean(group), self.groups[self.design.names.index(group)]["band_half_width"]
+        return (mean - reach).clip(min=0), mean + reach
+
+    def difference(self, a: str, b: str) -> xr.DataArray:
+        return (mean := self.mean(a)).copy(data=mean.values - self.mean(b).values)
+
+    def differs(self, a: str, b: str) -> xr.DataArray:
+        """Where the groups differ, with the chance of any false node in any pair held at 1 − level."""
+        pair = (a, b) if (a, b) in self.pairs else (b, a)
+        return self.mean(a).copy(data=self._differs(self._node_p_values[pair]))
+
+    @cached_property
+    def interleaving_lower_bounds(self) -> np.ndarray:
+        """Between each two samples: the greatest ∞-distance over the weights computed."""
+        return np.max(
+            [geometry.distance_matrix(each, np.inf) for each in (self.cohort.landscapes, *self.cohort.sweep)],
+            axis=0,
+        )
+
+    def kernel(self) -> np.ndarray:
+        return geometry.kernel(self.cohort.landscapes)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        attrs = self.cohort.landscapes.attrs
+        return {name: attrs[name] for name in NAMES if attrs.get(name) is not None}
+
+    def samples(self) -> list[dict[str, Any]]:
+        cohort = self.cohort
+        return [
+            {
+                "name": member.name,
+                "group": member.group,
+                "unit": member.unit,
+                "count": None if cohort.counts is None else cohort.counts[place],
+                "original_count": None if cohort.original_counts is None else cohort.original_counts[place],
+                "region_integral": self.integrals["samples"][place],
+                "map_x": self.map[place, 0],
+                "map_y": self.map[place, 1],
+            }
+            for place, member in enumerate(cohort.members)
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        landscapes = self.cohort.landscapes
+        return jsonable(
+            {
+                "format_version": FORMAT_VERSION,
+                "program": f"landscape-explorer {explorer.__version__}",
+                "settings": self.settings,
+                "options": asdict(replace(self.options, region=self.integrals["region"])),
+                "notes": self.notes,
+                "failed": [{"name": m.name, "group": m.group, "cause": m.cause} for m in self.cohort.failed],
+                "groups": self.groups,
+                "comparisons": self.comparisons,
+                "classification": self.classification,
+                "samples": self.samples(),
+                "arrays": {
+                    "axes": {str(dim): landscapes[dim].values for dim in landscapes.dims[1:]},
+                    "means": [self.mean(name).values for name in self.design.names],
+                    "difference_map_p_values": [self._node_p_values[pair] for pair in self.pairs],
+                    "distances": self.distances,
+                    "interleaving_lower_bounds": self.interleaving_lower_bounds,
+                },
+            }
+        )
+
+    def text(self, suffix: str) -> str:
+        """The whole result as ".json" or ".html", or the table of samples as ".csv"."""
+        if suffix == ".html":
+            from explorer.statistics.report import html_report
+
+            return html_report(self)
+        if suffix == ".csv":
+            import pandas as pd
+
+            return write_table(pd.DataFrame(self.samples()))
+        # One line for the arrays, so that the rest can be read by eye.
+        result = self.to_dict()
+        arrays = json.dumps(result.pop("arrays"), allow_nan=False)
+        return (
+            json.dumps(result, indent=1, allow_nan=False).removesuffix("\n}")
+            + f',\n "arrays": {arrays}\n}}\n'
+        )
+
+    def save(self, path: str | Path) -> None:
+        text = self.text(check_output(path, SUFFIXES).suffix.lower())
+        with replacing(path) as file:
+            file.write(text.encode())
+
+    def __str__(self) -> str:
+        from explorer.statistics.summary import plain_summary
+
+        return plain_summary(self)
+
+
+def _adjust(tests: list[dict[str, Any]]) -> None:
+    """`p_value` becomes Holm's. A test that could not be made still counts as one of the family."""
+    raw = np.array([test["p_value"] for test in tests], float)
+    for test, own, adjusted in zip(tests, raw, holm(np.nan_to_num(raw, nan=1)), strict=True):
+        test.update(p_value=float(own if np.isnan(own) else adjusted), p_value_unadjusted=float(own))
+
+
+def _checked_design(members: Sequence[Member]) -> Design:
+    units = [member.unit for member in members]
+    design = Design(
+        [member.group for member in members], units if any(u is not None for u in units) else None
+    )
+    if len(design.names) < 2:
+        raise InputError(
+            f"A comparison needs two or more groups, but the samples are all in {listed(design.names)}."
+        )
+    if len(design.names) > MOST_GROUPS:
+        raise LimitError(
+            f"There are {len(design.names):,} groups ({listed(design.names, 4)}), over the limit of "
+            f"{MOST_GROUPS}. Check that the group column names conditions, not samples, or keep some with "
+            "--where."
+        )
+    if design.sizes.max() == 1:
+        raise InputError(
+            "Each group has one observation, so there is nothing to test. Name the column that divides the "
+            "groups into samples with --sample, and check that --unit differs within a group."
+        )
+    return design
+
+
+def compare(
+    samples: Any,
+    *,
+    group: str | Sequence[Any] | None = None,
+    sample: str | Sequence[Any] | None = None,
+    unit: str | Sequence[Any] | None = None,
+    labels: str | Path | None = None,
+    equal_counts: bool | int = False,
+    sweep: bool | None = None,
+    skip_failed: bool = False,
+    jobs: int = -1,
+    scheduler: str | None = None,
+    threads: bool | None = None,
+    settings: Settings | None = None,
+    **options: Any,
+) -> Comparison:
+    """Compare groups of samples by their landscapes.
+
+    `samples` is a file, a folder or a list of them, and `group`, `sample` and `unit` name columns of
+    the files or of the sheet `labels`. Or it is a list of arrays, datasets or files, and they are lists too.
+    Other keywords are settings (`function`, `max_scale`, `k`, ...) and the fields of `Options`.
+    """
+    if unknown := options.keys() - {*NAMES, *Options.__dataclass_fields__}:
+        raise TypeError(f"compare() has no setting {listed(sorted(unknown))}")
+    settings = replace(
+        settings or Settings(), **{name: options.pop(name) for name in NAMES if name in options}
+    )
+    chosen = Options(**options)
+    if chosen.region_k > whole_number("k", settings.k, 1):
+        raise InputError(
+            f"region_k is {chosen.region_k}, but only {settings.k} landscapes are computed; raise k."
+        )
+    items = [samples] if isinstance(samples, str | Path) else list(samples)
+    notes: list[str] = []
+    if all(isinstance(item, str | Path) for item in items) and isinstance(group, str | None):
+        if not (isinstance(sample, str | None) and isinstance(unit, str | None)):
+            raise InputError("Give group, sample and unit all as names of columns, or all as lists.")
+        files = Files(settings, sample, group, unit, None if labels is None else Path(labels))
+        members, notes = files.members(items), files.notes
+    else:
+        members = from_lists(items, settings, sample, group, unit)
+    members = distinct(members, notes)
+    if not members:
+        raise InputError("No sample is left to compare. Check the labels, and the spelling of `where`.")
+    if not any(member.cause for member in members):
+        _checked_design(members)
+    # Starting processes costs more than a small cohort does.
+    with Workers(jobs, scheduler, len(members) < 100 if threads is None else threads) as workers:
+        cohort = compute_cohort(
+            members, settings, workers, equal_counts=equal_counts, sweep=sweep, skip_failed=skip_failed,
+            seed=chosen.seed, notes=notes,
+        )  # fmt: skip
+    return Comparison(cohort, chosen)

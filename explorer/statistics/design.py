@@ -1,0 +1,113 @@
+"""Who is compared with whom: observations, their pairing, and the relabellings that respect it."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from explorer import limits
+from explorer.errors import InputError, LimitError, whole_number
+
+
+class Design:
+    """An observation is the average of one unit's samples in one group.
+
+    With no `units`, each sample is its own. `among` keeps only those groups, in that order.
+    """
+
+    def __init__(self, groups: ArrayLike, units: Any = None, among: Sequence[str] | None = None) -> None:
+        labels = np.asarray(groups).astype(str)
+        owners = np.arange(len(labels)) if units is None else np.asarray(units).astype(str)
+        if labels.ndim != 1 or owners.shape != labels.shape:
+            raise InputError("Give one group, and one unit if any, for each sample.")
+        self.names = tuple(map(str, np.unique(labels) if among is None else among))
+        if missing := [name for name in self.names if name not in labels]:
+            raise InputError(f"No sample is in group {missing[0]!r}.")
+        self.samples = len(labels)
+        members: dict[tuple[int, object], list[int]] = {}
+        for sample, (label, owner) in enumerate(zip(labels, owners, strict=True)):
+            if label in self.names:
+                members.setdefault((self.names.index(label), owner), []).append(sample)
+        self._members = list(members.values())
+        self.group = np.array([group for group, _ in members])
+        self.unit, self.unit_names = pd.factorize(np.array([owner for _, owner in members]))
+        self.sizes = np.bincount(self.group)
+
+    def __len__(self) -> int:
+        return len(self.group)
+
+    def observe(self, values: ArrayLike) -> np.ndarray:
+        """From an entry for each sample to an entry for each observation."""
+        array = np.asarray(values, float)
+        if len(array) != self.samples or not np.isfinite(array).all():
+            raise InputError(f"Give finite values for each of the {self.samples} samples.")
+        return np.stack([array[samples].mean(axis=0) for samples in self._members])
+
+    @property
+    def pairs(self) -> np.ndarray:
+        """The (first group's, second group's) observations of each unit that is in both of two groups."""
+        if len(self.names) != 2:
+            raise InputError(f"This compares two groups, but there are {len(self.names)}.")
+        first, second = (np.flatnonzero(self.group == group) for group in (0, 1))
+        _, a, b = np.intersect1d(self.unit[first], self.unit[second], return_indices=True)
+        return np.column_stack([first[a], second[b]])
+
+    @property
+    def contrast(self) -> np.ndarray:
+        """c such that c · observations is the first group's mean less the second's."""
+        return np.where(self.group == 0, 1 / self.sizes[0], -1 / self.sizes[1])
+
+
+class Relabellings:
+    """The observed contrast, in row 0, and those that the null hypothesis makes as likely.
+
+    A unit in both groups swaps its two observations; the other units are shuffled between groups.
+    If there are no more than `count` ways, all are listed and p-values are exact.
+    """
+
+    def __init__(self, design: Design, count: int = 10_000, seed: int = 0) -> None:
+        count = whole_number("permutations", count, 1)
+        if count * len(design) > limits.MAX_VALUES:
+            raise LimitError(f"Too many permutations: use at most {limits.MAX_VALUES // len(design):,}.")
+        pairs = design.pairs
+        free = np.setdiff1d(np.arange(len(design)), pairs)
+        observed = design.group == 0
+        firsts = int(observed[free].sum())
+        ways = 2 ** len(pairs) * math.comb(len(free), firsts)
+        self.exact = ways <= count + 1
+        if self.exact:
+            first = np.zeros((ways, len(design)), bool)
+            choices = product(product((0, 1), repeat=len(pairs)), combinations(free, firsts))
+            for row, (sides, chosen) in zip(first, choices, strict=True):
+                row[[*(pair[side] for pair, side in zip(pairs, sides, strict=True)), *chosen]] = True
+            first = first[np.argsort((first != observed).any(axis=1), kind="stable")]
+        else:
+            random = np.random.default_rng(whole_number("seed", seed, 0))
+            first = np.tile(observed, (count + 1, 1))
+            first[1:, free] = random.permuted(first[1:, free], axis=1)
+            swapped = random.random((count, len(pairs))) < 0.5
+            first[1:, pairs[:, 0]], first[1:, pairs[:, 1]] = ~swapped, swapped
+        self.contrasts = np.where(first, 1 / design.sizes[0], -1 / design.sizes[1])
+        # With groups of one size, exchanging them whole gives the same distance.
+        self.least_p = (1 + (self.exact and design.sizes[0] == design.sizes[1])) / len(first)
+
+
+def p_values(statistics: np.ndarray, observed: ArrayLike) -> np.ndarray:
+    """The share of `statistics`, the observed one among them, that reach each value: so never zero."""
+    ordered = np.sort(statistics)
+    # Sums in another order differ in their last digits, and such ties must count.
+    short = np.searchsorted(ordered, np.asarray(observed) - 1e-9 * np.abs(ordered).max())
+    return np.maximum(len(ordered) - short, 1) / len(ordered)
+
+
+def holm(p: ArrayLike) -> np.ndarray:
+    """Holm's adjusted p-values."""
+    values = np.asarray(p, float)
+    order = np.argsort(values)
+    adjusted = np.empty(len(values))
+    adjusted[order] = np.maximum.accumulate(values[order] * np.arange(len(values), 0, -1)).clip(max=1)
+    return adjusted

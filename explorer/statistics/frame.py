@@ -1,0 +1,108 @@
+"""The settings that all samples share, chosen from the data and never from their labels."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from explorer.landscapes import Axis, Box, fit_weights, normalised_weights
+from explorer.landscapes.grid import checked_box
+from explorer.settings import Settings
+from explorer.statistics.geometry import covering
+from explorer.statistics.parallel import Failure, Workers
+
+RESOLUTION = 51
+COARSE_RESOLUTION = 9  # for gudhi, where a line can cost seconds
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What one sample would choose if it were alone."""
+
+    count: int | None
+    axes: tuple[Axis, ...]
+    max_scale: float
+    degree: int
+    settings: dict[str, Any]
+    notes: tuple[str, ...]
+
+
+def survey(data: Any, settings: Settings) -> Survey:
+    filtration = settings.filter(data)
+    return Survey(
+        None if filtration.dataset is None else len(filtration.dataset),
+        tuple(filtration.axes),
+        filtration.max_scale,
+        filtration.default_degree,
+        dict(filtration.settings),
+        tuple(filtration.notes),
+    )
+
+
+def extent(data: Any, settings: Settings) -> tuple[Box, bool]:
+    module = settings.module(settings.filter(data))
+    return module.default_box(), module.is_zero
+
+
+def commonest(values: Iterable[Any]) -> Any:
+    return Counter(values).most_common(1)[0][0]
+
+
+def mismatches(surveys: Sequence[Survey | Failure]) -> list[Survey | Failure]:
+    """A sample fails if its axes, units or kind of filtration are not those of most."""
+
+    def kind(found: Survey) -> str:
+        axes = " and ".join(axis.label + " downward" * axis.downward for axis in found.axes)
+        return f"{found.settings.get('filtration', 'a complex')} over {axes}"
+
+    good = [kind(found) for found in surveys if isinstance(found, Survey)]
+    usual = commonest(good) if good else ""
+    return [
+        Failure(f"It is {kind(found)}, but the others are {usual}.")
+        if isinstance(found, Survey) and kind(found).casefold() != usual.casefold()
+        else found
+        for found in surveys
+    ]
+
+
+def shared_filtration(settings: Settings, surveys: Sequence[Survey]) -> Settings:
+    """The lowest cap that any sample needs, and the median of the bandwidths that they would choose."""
+    chosen: dict[str, Any] = {}
+    cap = min(found.max_scale for found in surveys)
+    if settings.max_scale is None and (math.isfinite(cap) or "max_scale" in surveys[0].settings):
+        chosen["max_scale"] = cap
+    bandwidths = [
+        found.settings["bandwidth"]
+        for found in surveys
+        if found.settings.get("bandwidth") and (found.count or 0) > 1
+    ]
+    if settings.bandwidth is None and bandwidths and all(map(np.isscalar, bandwidths)):
+        chosen["bandwidth"] = float(np.median(bandwidths))
+    if settings.degree is None:
+        chosen["degree"] = commonest(found.degree for found in surveys)
+    return replace(settings, **chosen)
+
+
+def shared_grid(
+    settings: Settings, parameters: int, workers: Workers, data: Callable[[], Iterable[Any]], total: int
+) -> Settings:
+    """A box that covers every sample's own, and the weights for it."""
+    box, presented = settings.box, parameters == 2 and settings.backend != "gudhi"
+    if box is None:
+        found = [
+            e
+            for e in workers.map("Computing modules", extent, data(), total, settings)
+            if not isinstance(e, Failure)
+        ]
+        # A zero module's box is arbitrary, and must not stretch the others'.
+        boxes = [own for own, zero in found if not zero] or [own for own, _ in found]
+        box = covering(boxes or [((0.0, 1.0),) * parameters])
+    box = checked_box(box, parameters)
+    fitted = isinstance(settings.weights, str) and settings.weights == "fit"
+    weights = fit_weights(box) if fitted else normalised_weights(settings.weights, parameters)
+    default = RESOLUTION if presented else COARSE_RESOLUTION
+    resolution = default if settings.resolution is None else settings.resolution
+    return replace(settings, box=box, weights=weights, resolution=resolution)

@@ -1,0 +1,126 @@
+"""Landscapes as points of a Banach space: their means, distances, kernel and map."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+
+import numpy as np
+import xarray as xr
+from scipy.spatial.distance import pdist, squareform
+
+from explorer.errors import InputError
+from explorer.landscapes import Box, distance, fit_weights, require_comparable, trapezoid_weights
+from explorer.landscapes.grid import checked_box
+from explorer.modules import Module
+from explorer.statistics.permutation import centred, checked_p
+
+# Steps in a whole-number ratio to the weights let many nodes share a line.
+RATIOS = (1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
+
+Landscapes = xr.DataArray | Iterable[xr.DataArray]
+
+
+def stack(landscapes: Landscapes) -> xr.DataArray:
+    """One array with dims ("sample", "k", *axes). Incomparable landscapes are refused."""
+    if isinstance(landscapes, xr.DataArray) and landscapes.dims[0] != "k":
+        return landscapes
+    items = [landscapes] if isinstance(landscapes, xr.DataArray) else list(landscapes)
+    if not items:
+        raise InputError("Give one or more landscapes.")
+    for other in items[1:]:
+        require_comparable(items[0], other)
+    return with_samples(items[0], np.stack([item.values for item in items]))
+
+
+def with_samples(template: xr.DataArray, values: np.ndarray) -> xr.DataArray:
+    name = "sample"
+    while name in template.dims:
+        name += "_"
+    attrs = {key: value for key, value in template.attrs.items() if key != "digest"}
+    return xr.DataArray(values, template.coords, (name, *template.dims), "landscape", attrs)
+
+
+def measure(
+    landscape: xr.DataArray, region: Box | None = None, k: int | Sequence[int] | None = None
+) -> np.ndarray:
+    """The weight of each value in the integral over `region` and `k`, which default to all there is."""
+    axes, ks = landscape.dims[landscape.dims.index("k") + 1 :], landscape["k"].values
+    if k is not None and not np.isin(k, ks).all():
+        raise InputError(f"The landscapes hold k from 1 to {len(ks)}, not {k}.")
+    sides = [(-np.inf, np.inf)] * len(axes) if region is None else checked_box(region, len(axes))
+    factors = [
+        trapezoid_weights(landscape[axis].values, *side) for axis, side in zip(axes, sides, strict=True)
+    ]
+    return reduce(np.multiply.outer, factors, np.isin(ks, ks if k is None else k).astype(float))
+
+
+def mean_landscape(landscapes: Landscapes) -> xr.DataArray:
+    stacked = stack(landscapes)
+    return stacked.mean(stacked.dims[:1], keep_attrs=True)
+
+
+def distance_matrix(landscapes: Landscapes, p: float = 2) -> np.ndarray:
+    """The p-landscape distance between each two landscapes."""
+    stacked = stack(landscapes)
+    return array_distances(stacked.values, measure(stacked), p)
+
+
+def array_distances(values: np.ndarray, weights: np.ndarray, p: float) -> np.ndarray:
+    checked_p(p)
+    matrix = centred(values)
+    varying, top = matrix.any(axis=0), np.abs(matrix).max()
+    if not varying.any():
+        return np.zeros((len(values), len(values)))
+    if np.isinf(p):
+        return squareform(pdist(np.ascontiguousarray(matrix[:, varying]), "chebyshev"))
+    scaled = matrix[:, varying] / top * (weights.ravel()[varying] / weights.max()) ** (1 / p)
+    return top * weights.max() ** (1 / p) * squareform(pdist(np.ascontiguousarray(scaled), "minkowski", p=p))
+
+
+def kernel(landscapes: Landscapes, others: Landscapes | None = None) -> np.ndarray:
+    """The L2 inner products, for scikit-learn's `kernel="precomputed"`."""
+    first = stack(landscapes)
+    second = first if others is None else stack(others)
+    require_comparable(first[0], second[0])
+    return (first.values * measure(first)).reshape(len(first), -1) @ second.values.reshape(len(second), -1).T
+
+
+def sample_map(distances: np.ndarray) -> np.ndarray:
+    """Places in the plane that keep these distances as well as they can: classical scaling."""
+    squares = distances**2
+    values, vectors = np.linalg.eigh(
+        (squares.mean(0) + squares.mean(1)[:, None] - squares - squares.mean()) / 2
+    )
+    places = vectors[:, :-3:-1] * np.sqrt(values[:-3:-1].clip(min=0))
+    return places * np.where(places.max(axis=0) >= -places.min(axis=0), 1, -1)
+
+
+def swept_weights(box: Box, ratios: Sequence[float] = RATIOS) -> list[tuple[float, ...]]:
+    """The box's own weights, with those of all axes but the first multiplied by each ratio."""
+    first, *others = fit_weights(box)
+    swept = [np.array([first, *(ratio * weight for weight in others)]) for ratio in ratios]
+    return [tuple((weights / weights.max()).tolist()) for weights in swept]
+
+
+def interleaving_lower_bound(
+    a: Module,
+    b: Module,
+    *,
+    k: int = 5,
+    box: Box | None = None,
+    resolution: int | None = None,
+    weights: Iterable[Sequence[float]] | None = None,
+) -> float:
+    """The greatest ∞-distance over `weights`, which is at most the interleaving distance."""
+    if [axis.downward for axis in a.axes] != [axis.downward for axis in b.axes] or a.max_scale != b.max_scale:
+        raise InputError("The modules are incomparable; give them the same axes and the same max_scale.")
+    box = box or covering([a.default_box(), b.default_box()])
+    if weights is None:
+        weights = [(1.0,) * len(box), *swept_weights(box, [2.0**power for power in range(-5, 6)])]
+    resolution = resolution or (101 if a.backend == b.backend == "presentation" else 9)
+    grids = [(k, box, resolution, tuple(each)) for each in weights]
+    return max(distance(a.landscape(*grid), b.landscape(*grid), np.inf) for grid in grids)
+
+
+def covering(boxes: Iterable[Box]) -> Box:
+    sides = np.array(list(boxes))
+    return tuple(zip(sides[:, :, 0].min(axis=0).tolist(), sides[:, :, 1].max(axis=0).tolist(), strict=True))

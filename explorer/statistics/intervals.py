@@ -1,0 +1,94 @@
+"""Confidence intervals and t-tests for one number a sample, and simultaneous bands for whole landscapes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+
+from explorer.errors import InputError
+from explorer.statistics.design import Design
+from explorer.statistics.permutation import centred, norms
+
+DRAWS = 1_000
+
+
+@dataclass(frozen=True)
+class Interval:
+    """The ends are NaN where one observation leaves the spread unknown."""
+
+    mean: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class TTest:
+    method: str
+    difference: Interval
+    t: float
+    degrees_of_freedom: float
+    p_value: float
+
+
+def checked_level(level: float) -> float:
+    if not 0.5 <= level < 1:
+        raise InputError(f"level must be from 0.5 to below 1, such as 0.95, not {level!r}.")
+    return level
+
+
+def _interval(mean: float, error: float, freedom: float, level: float) -> Interval:
+    reach = error and float(stats.t.ppf((1 + checked_level(level)) / 2, freedom) * error)
+    return Interval(float(mean), float(mean - reach), float(mean + reach))
+
+
+def mean_interval(values: np.ndarray, level: float = 0.95) -> Interval:
+    error = float(stats.sem(values)) if len(values) > 1 else np.nan
+    return _interval(values.mean(), error, len(values) - 1, level)
+
+
+def t_test(values: np.ndarray, design: Design, level: float = 0.95) -> TTest:
+    """Welch's test; the paired test if every unit is in both groups; between them, Derrick's.
+
+    Derrick, Toher and White (2017) interpolate the degrees of freedom between those two cases.
+    """
+    a, b = values[design.group == 0], values[design.group == 1]
+    paired, difference = values[design.pairs], float(a.mean() - b.mean())
+    method = "Welch" if not len(paired) else "paired" if paired.size == len(values) else "partly paired"
+    unknown = TTest(method, Interval(difference, np.nan, np.nan), np.nan, np.nan, np.nan)
+    if min(len(a), len(b)) < 2:
+        return unknown
+    shares = np.array([a.var(ddof=1) / len(a), b.var(ddof=1) / len(b)])
+    variance = shares.sum()
+    if method == "paired":
+        variance = np.diff(paired).var(ddof=1) / len(paired)
+    elif len(paired) > 2 and np.ptp(paired, axis=0).all():
+        covariance = np.corrcoef(paired.T)[0, 1] * a.std(ddof=1) * b.std(ddof=1)
+        variance -= 2 * covariance * len(paired) / (len(a) * len(b))
+    if not variance > (1e-12 * np.abs(values).max()) ** 2:
+        return unknown
+    shares /= shares.sum()
+    welch = 1 / (shares**2 / (design.sizes - 1)).sum()
+    freedom = len(paired) - 1 + (welch - len(paired) + 1) * (1 - paired.size / len(values))
+    error = float(np.sqrt(variance))
+    p_value = max(2 * float(stats.t.sf(abs(difference) / error, freedom)), np.finfo(float).tiny)
+    return TTest(method, _interval(difference, error, freedom, level), difference / error, freedom, p_value)
+
+
+def band(observations: np.ndarray, design: Design, level: float = 0.95, seed: int = 0) -> float:
+    """The half-width of a band that holds, at every node at once, the mean of a design's one group,
+    or the difference between its two.
+
+    This is the sup-norm multiplier bootstrap, with one multiplier a unit, so that pairs stay together.
+    It is not studentised, since λ has no variance over much of the box.
+    """
+    if design.sizes.min() < 2:
+        return np.nan
+    residuals = np.zeros((design.unit.max() + 1, observations[0].size))
+    for group, size in enumerate(design.sizes):
+        inside = design.group == group
+        residuals[design.unit[inside]] += (
+            (-1) ** group * centred(observations[inside]) / np.sqrt(size * (size - 1))
+        )
+    random = np.random.default_rng(seed)
+    draws = norms(residuals, 1, random.standard_normal((DRAWS, len(residuals))), np.inf)
+    return float(np.quantile(draws, checked_level(level), method="higher"))

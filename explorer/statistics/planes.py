@@ -1,0 +1,34 @@
+"""What the report's and the dashboard's heatmaps share."""
+
+import numpy as np
+import xarray as xr
+
+# Okabe and Ito's colours, then six more for the rare cohort that needs them.
+COLOURS = (
+    "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#d55e00",
+    "#332288", "#999933", "#882255", "#44aa99", "#777777", "#000000",
+)  # fmt: skip
+SLICED = "Heatmaps show the first two axes, with the others at their last node; tests use the whole grid."
+
+
+def plane(landscape: xr.DataArray, k: int) -> xr.DataArray:
+    """λ(k) over the first two axes, with the others at the end to which they run."""
+    downward = landscape.attrs.get("downward", [False] * (landscape.ndim - 1))
+    return landscape[(k - 1, slice(None), slice(None), *(0 if down else -1 for down in downward[2:]))]
+
+
+def axis_labels(values: xr.DataArray) -> list[str]:
+    units = values.attrs.get("units", ("", ""))
+    return [f"{axis} ({unit})" if unit else str(axis) for axis, unit in zip(values.dims, units, strict=False)]
+
+
+def pixel_edges(nodes: np.ndarray) -> np.ndarray:
+    half = (nodes[1] - nodes[0]) / 2 if len(nodes) > 1 else 0.5
+    return np.r_[nodes - half, nodes[-1] + half]
+
+
+def boundary(inside: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Rows (x0, y0, x1, y1): the pixels' edges that part the inside from the outside."""
+    i, j = np.nonzero(np.diff(inside, axis=0, prepend=False, append=False))
+    m, n = np.nonzero(np.diff(inside, axis=1, prepend=False, append=False))
+    return np.r_[np.c_[x[i], y[j], x[i], y[j + 1]], np.c_[x[m], y[n], x[m + 1], y[n]]]

@@ -1,0 +1,226 @@
+"""A comparison in words and tables of text, the same in the terminal, the report and the dashboard."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from itertools import combinations_with_replacement
+from textwrap import fill
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from explorer.settings import format_setting
+from explorer.statistics import classification
+
+if TYPE_CHECKING:
+    from explorer.statistics.comparison import Comparison
+
+DRAWN_REGION = "A region drawn after seeing the difference gives a description, not a test."
+SWEEP_AXES = ("second weight, relative to fit", "separation (SD)")
+RATIO_LABELS = ("1/8", "1/4", "1/2", "1", "2", "4", "8")
+SWEEP_METHOD = (
+    "The L2 distance between the means, in standard deviations of its permutations. Above the dashed line, "
+    "chance does not explain it, even allowing for the choice of the best weight."
+)
+FEATURES = {
+    "landscapes": "Landscapes",
+    "count": "Count alone",
+    "scale_only": "Scale alone",
+    "weight_sweep": "Best weight",
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    method: str = ""
+
+    def plain(self) -> str:
+        table = [self.header, *self.rows]
+        widths = [max(len(row[place]) for row in table) for place in range(len(self.header))]
+        lines = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+        method = fill(self.method, 110, initial_indent="  ", subsequent_indent="  ")
+        return "\n".join([self.title, *lines, *([method] if method else [])])
+
+    def html(self) -> str:
+        def row(cells: Sequence[str], tag: str) -> str:
+            return "<tr>" + "".join(f"<{tag}>{markup(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+        body = "".join(row(cells, "td") for cells in self.rows)
+        return (
+            f'<h2>{markup(self.title)}</h2><div class="scroll"><table class="figures">'
+            f"<thead>{row(self.header, 'th')}</thead><tbody>{body}</tbody></table></div><p "
+            f'class="hint">{markup(self.method)}</p>'
+        )
+
+
+def markup(text: object) -> str:
+    """HTML in which neither tags nor $$ mean anything."""
+    return escape(str(text)).replace("$", "&#36;")
+
+
+def number(value: float | None, digits: int = 3) -> str:
+    if value is None or math.isnan(value):
+        return "n/a"
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e9 else f"{value:.{digits}g}"
+
+
+def interval(found: dict[str, float]) -> str:
+    return f"[{number(found['low'])}, {number(found['high'])}]"
+
+
+def versus(pair: Sequence[str]) -> str:
+    return f"{pair[0]} vs {pair[1]}"
+
+
+def weights_text(weights: Sequence[float]) -> str:
+    return "(" + ", ".join(f"{weight:.3g}" for weight in weights) + ")"
+
+
+def groups(result: "Comparison") -> Section:
+    def points(counts: dict[str, float] | None) -> str:
+        return (
+            "n/a" if counts is None else f"{counts['median']:,.0f} ({counts['min']:,} to {counts['max']:,})"
+        )
+
+    drawn = any(group["counts"] != group["original_counts"] for group in result.groups)
+    return Section(
+        "Groups",
+        ["Group", "Samples", "Units", "Points: median (range)", *["Before subsampling"] * drawn, "Band"],
+        [
+            [
+                group["name"],
+                str(group["samples"]),
+                str(group["units"]),
+                points(group["counts"]),
+                *[points(group["original_counts"])] * drawn,
+                "± " + number(group["band_half_width"]),
+            ]
+            for group in result.groups
+        ],
+        (
+            "Each unit's samples in a group are averaged first. "
+            if result.cohort.has_units
+            else "Each sample is a unit. "
+        )
+        + "The band holds the group's mean landscape at every node at once, with "
+        f"{100 * result.options.level:g}% confidence.",
+    )
+
+
+def tests(result: "Comparison") -> Section:
+    rows = [
+        [
+            versus(entry["groups"]),
+            number(entry["statistic"]),
+            number(entry["p_value"], 2),
+            *(number(entry[name] and entry[name]["p_value"], 2) for name in list(FEATURES)[1:]),
+        ]
+        for entry in result.comparisons
+    ]
+    every = all(entry["exact"] for entry in result.comparisons)
+    paired = any(entry["paired_units"] for entry in result.comparisons)
+    return Section(
+        "Do the groups differ?",
+        ["Pair", "Distance", *(f"p, {name.lower()}" for name in FEATURES.values())],
+        rows,
+        f"Permutation tests on the {result.options.p:g}-norm distance between mean landscapes, with "
+        + ("every relabelling" if every else f"up to {result.options.permutations:,} permutations")
+        + " of units"
+        + ", swapped within each unit that is in both groups" * paired
+        + ". p-values are Holm-adjusted across pairs. Beside it, the same test on the number of points, "
+        "on one-parameter landscapes of the first axis, and at the best weight, chosen anew in each "
+        "permutation.",
+    )
+
+
+def accuracies(result: "Comparison") -> Section:
+    entries = [(versus(entry["groups"]), entry["classification"]) for entry in result.comparisons]
+    if len(entries) > 1:
+        entries.append(("All groups", result.classification))
+
+    def row(scores: dict[str, Any] | None) -> list[str]:
+        if scores is None:
+            return ["n/a"] * 5
+        shares = [f"{scores[name]['accuracy']:.0%}" if name in scores else "n/a" for name in FEATURES]
+        return [*shares, f"{scores['largest_group']:.0%}"]
+
+    return Section(
+        "Can a new unit's group be told?",
+        ["Accuracy", *FEATURES.values(), "Guessing"],
+        [[name, *row(scores)] for name, scores in entries],
+        f"{classification.FOLDS}-fold cross-validation by unit, repeated {classification.REPEATS} times. "
+        f"The choice of weight, PCA ({classification.COMPONENTS} components) and LDA are fitted inside each "
+        "fold; the grid is the cohort's, chosen without labels. Guessing names the largest group. It needs "
+        f"{classification.FEWEST_UNITS} units a group.",
+    )
+
+
+def region(result: "Comparison", integrals: dict[str, Any] | None = None) -> Section:
+    found = integrals or result.integrals
+    sides = " × ".join(f"[{number(low)}, {number(high)}]" for low, high in found["region"])
+    rows = [[name, number(each["mean"]), interval(each), "", ""] for name, each in found["groups"].items()]
+    rows += [
+        [
+            " − ".join(test["groups"]),
+            number(test["difference"]["mean"]),
+            interval(test["difference"]),
+            test["method"],
+            number(test["p_value"], 2),
+        ]
+        for test in found["comparisons"]
+    ]
+    return Section(
+        f"Integral of λ{found['k']} over {sides}",
+        ["", "Mean", f"{100 * result.options.level:g}% interval", "t-test", "p"],
+        rows,
+        f"Intervals are each on their own; p-values are Holm-adjusted across pairs. {DRAWN_REGION}",
+    )
+
+
+def distances(result: "Comparison") -> Section:
+    labels = np.array([member.group for member in result.cohort.members])
+    rows = []
+    for a, b in combinations_with_replacement(result.design.names, 2):
+        between = np.outer(labels == a, labels == b) & ~np.eye(len(labels), dtype=bool)
+        if between.any():
+            medians = (
+                np.median(matrix[between]) for matrix in (result.distances, result.interleaving_lower_bounds)
+            )
+            rows.append([f"Within {a}" if a == b else versus((a, b)), *map(number, medians)])
+    return Section(
+        "Distances between samples",
+        ["Median", f"{result.options.p:g}-landscape distance", "Interleaving distance, at least"],
+        rows,
+        "The lower bound is the greatest ∞-distance over the weights computed. The JSON holds both matrices.",
+    )
+
+
+def outline_method(result: "Comparison") -> str:
+    return (
+        "The groups differ inside the black outline: if they were alike, the chance of any outline, at any k "
+        f"and in any pair, would be at most {100 * (1 - result.options.level):.3g}%."
+    )
+
+
+def sections(result: "Comparison") -> list[Section]:
+    return [tests(result), groups(result), accuracies(result), region(result)]
+
+
+def notes(result: "Comparison") -> list[str]:
+    return [
+        f"Sample {member.name} failed, and is left out: {member.cause}" for member in result.cohort.failed
+    ] + result.notes
+
+
+def settings(result: "Comparison") -> Section:
+    rows = [[name, format_setting(name, value)] for name, value in result.settings.items()]
+    return Section("Settings in force", ["Setting", "Value"], [*rows, ["seed", str(result.options.seed)]])
+
+
+def plain_summary(result: "Comparison") -> str:
+    tables = [section.plain() for section in (settings(result), *sections(result))]
+    return "\n\n".join([*tables, "\n".join(f"Note: {note}" for note in notes(result))]).rstrip()

@@ -1,0 +1,166 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.decomposition import PCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import cross_val_predict
+from sklearn.pipeline import make_pipeline
+
+from explorer.statistics import classification
+from explorer.statistics.design import Design, Relabellings, holm
+from explorer.statistics.intervals import band, mean_interval, t_test
+from explorer.statistics.permutation import difference_map, distance_test, gram, weight_sweep
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(0)
+
+
+@pytest.mark.parametrize("p", [1, 2, 4, np.inf])
+@pytest.mark.parametrize("paired", [False, True])
+@pytest.mark.parametrize("scale", [1, 1e-9])
+def test_exact_permutation_test_equals_scipys(random, p, paired, scale):
+    values, measure = random.random((12, 7)) * scale, random.uniform(0.5, 1, 7)
+    first = 6 if paired else 5
+    design = Design(["a"] * first + ["b"] * (12 - first), [*range(6)] * 2 if paired else None)
+
+    def statistic(a, b):
+        return np.linalg.norm(
+            (values[a.astype(int)].mean(0) - values[b.astype(int)].mean(0)) * measure ** (1 / p), p
+        )
+
+    expected = stats.permutation_test(
+        (np.arange(first), np.arange(first, 12)),
+        statistic,
+        permutation_type="samples" if paired else "independent",
+        alternative="greater",
+    )
+    found = distance_test(values, measure, Relabellings(design), p)
+    assert (found.statistic / scale, found.p_value) == pytest.approx(
+        (expected.statistic / scale, expected.pvalue)
+    )
+
+
+def test_p_is_never_zero_is_seeded_and_is_one_for_equal_samples(random):
+    design = Design(["a"] * 20 + ["b"] * 20)
+    assert distance_test(np.repeat([0.0, 1], 20), 1, Relabellings(design, 99)).p_value == 0.01
+    assert distance_test(np.full(40, 0.1), 1, Relabellings(design, 99)).p_value == 1
+    values = random.random(40)
+    first, again, other = (distance_test(values, 1, Relabellings(design, 999, seed)) for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_a_unit_is_averaged_first_and_swaps_only_with_itself():
+    design = Design(list("aaabbab"), ["p", "p", "q", "p", "r", "s", "s"])
+    assert design.observe([1, 3, 10, 20, 30, 40, 50]).tolist() == [2, 10, 20, 30, 40, 50]
+    assert design.pairs.tolist() == [[0, 2], [4, 5]]
+    for count in 5, 100:
+        first = Relabellings(design, count).contrasts > 0
+        assert first[0].tolist() == [True, True, False, False, True, False]
+        assert (first[:, [0, 4, 1]] != first[:, [2, 5, 3]]).all()
+    assert len(np.unique(first, axis=0)) == len(first) == 8
+
+
+def test_holm():
+    assert holm([0.04, 0.01, 0.03, 0.6]).tolist() == pytest.approx([0.09, 0.04, 0.09, 0.6])
+
+
+def test_t_tests_and_intervals_equal_scipys(random):
+    a, b = random.normal(0, 1, 9), random.normal(1, 3, 9)
+    for design, second, expected in (
+        (Design(["a"] * 9 + ["b"] * 6), b[:6], stats.ttest_ind(a, b[:6], equal_var=False)),
+        (Design(["a"] * 9 + ["b"] * 9, [*range(9), *range(8, -1, -1)]), b[::-1], stats.ttest_rel(a, b)),
+    ):
+        found = t_test(np.r_[a, second], design, 0.99)
+        assert (found.t, found.degrees_of_freedom, found.p_value) == pytest.approx(
+            (expected.statistic, expected.df, expected.pvalue)
+        )
+        assert (found.difference.low, found.difference.high) == pytest.approx(
+            expected.confidence_interval(0.99)
+        )
+    found = mean_interval(a)
+    assert (found.low, found.high) == pytest.approx(stats.ttest_1samp(a, 0).confidence_interval())
+
+
+def test_partly_paired_t_test_by_hand():
+    # The three pairs have r = 1/2; the groups have variance 5/3 and size 4.
+    found = t_test(np.array([1.0, 2, 3, 4, 1, 3, 2, 0]), Design(list("aaaabbbb"), list("pqrspqrt")))
+    assert found.t == pytest.approx(1 / np.sqrt(2 * (5 / 3) / 4 - 2 * 0.5 * (5 / 3) * 3 / 16))
+    assert found.degrees_of_freedom == pytest.approx(2 + (6 - 2) * 2 / 8)
+
+
+def test_no_spread_gives_no_t_test():
+    assert np.isnan(t_test(np.array([1.0, 1, 2, 2]), Design(list("aabb"))).p_value)
+    assert np.isnan(t_test(np.array([1.0, 3, 2]), Design(list("aab"))).p_value)
+
+
+def test_a_band_over_independent_nodes_is_sidaks(random):
+    values = np.c_[random.normal(size=(3000, 10)), np.zeros((3000, 50))]
+    expected = stats.norm.ppf((1 + 0.95**0.1) / 2) / 3000**0.5
+    assert band(values, Design(["a"] * 3000)) == pytest.approx(expected, rel=0.05)
+
+
+def test_a_band_of_a_difference_uses_the_pairing(random):
+    own = random.normal(0, 100, 400)
+    values = np.r_[own + random.normal(size=400), own][:, None]
+    assert band(values, Design(["a"] * 400 + ["b"] * 400, [*range(400)] * 2)) == pytest.approx(
+        1.96 / 20, rel=0.1
+    )
+
+
+def test_the_map_compares_each_node_with_the_maximum(random):
+    values = random.random((8, 5))
+    values[:4, 2] += 3
+    gaps = [abs(2 * values[list(rows)].mean(0) - 2 * values.mean(0)) for rows in combinations(range(8), 4)]
+    expected = (np.max(gaps, axis=1)[:, None] >= gaps[0] - 1e-12).mean(axis=0)
+    assert difference_map(values, Relabellings(Design(list("aaaabbbb")))).tolist() == pytest.approx(expected)
+    assert (expected < 0.05).tolist() == [False, False, True, False, False]
+
+
+def test_the_sweep_is_not_drawn_to_large_values_and_pays_for_its_choice(random):
+    relabellings = Relabellings(Design(["a"] * 15 + ["b"] * 15), 199)
+    noise = random.normal(size=(200, 7, 30, 3))
+    rejected = [
+        weight_sweep(np.array([gram(v, 1) for v in each]), relabellings).p_value <= 0.05 for each in noise
+    ]
+    assert 0.01 < np.mean(rejected) < 0.1  # the best of seven, unpaid for, would give 0.3
+    signal = noise[0, 1] + np.repeat([0, 2], 15)[:, None]
+    assert weight_sweep(np.array([gram(1000 * noise[0, 0], 1), gram(signal, 1)]), relabellings).best == 1
+
+
+def test_the_classifier_is_pca_and_lda_fitted_inside_each_fold(random):
+    design = Design(["a"] * 20 + ["b"] * 25)
+    values = random.normal(size=(45, 30)) + 0.4 * design.group[:, None]
+    splits = classification.folds(design)[:5]
+    guesses = cross_val_predict(
+        make_pipeline(PCA(4), LinearDiscriminantAnalysis()), values, design.group, cv=splits
+    )
+    assert (
+        classification.accuracy(gram(values, 1)[None], design, splits).accuracy
+        == (guesses == design.group).mean()
+    )
+
+
+def test_no_fold_splits_a_unit():
+    design = Design(["a"] * 9 + ["b"] * 9, [*range(9), *range(3, 12)])
+    splits = classification.folds(design)
+    assert len(splits) == 20
+    assert all(set(design.unit[train]).isdisjoint(design.unit[test]) for train, test in splits)
+
+
+def test_the_weight_is_chosen_without_the_test_fold(random):
+    design = Design(["a", "b"] * 15)
+    values = random.normal(size=(2, 30, 1))
+    values[0, :20, 0] += 1.5 * design.group[:20]
+    values[1, 20:, 0] += 1000 * design.group[20:]
+    assert classification.choose(np.array([gram(v, 1) for v in values]), design, np.arange(20), 0) == 0
+
+
+def test_counts_that_never_vary_within_a_group_classify_perfectly():
+    design = Design(["a"] * 6 + ["b"] * 6)
+    for counts, expected in ([100.0] * 6 + [200] * 6, 1), ([100.0] * 12, 0.5):
+        found = classification.accuracy(gram(np.array(counts), 1)[None], design, classification.folds(design))
+        assert found.balanced == pytest.approx(expected, abs=0.1)

@@ -1,0 +1,76 @@
+import gc
+import os
+import signal
+import weakref
+
+import numpy as np
+import pytest
+
+import explorer
+from explorer.errors import Cancelled
+from explorer.filtrations.function_rips import FunctionRips
+from explorer.progress import Watcher
+from explorer.settings import Settings
+from explorer.statistics.cohort import compute_cohort
+from explorer.statistics.members import Member
+from explorer.statistics.parallel import Workers
+
+OPTIONS = {"sample": "region", "group": "shape", "k": 2, "resolution": 11, "permutations": 99}
+
+
+def test_processes_give_the_numbers_of_one_thread(table):
+    expected = explorer.compare(table, jobs=1, **OPTIONS).text(".json")
+    assert explorer.compare(table, jobs=2, threads=False, **OPTIONS).text(".json") == expected
+
+
+def test_dask_gives_the_same_numbers_with_a_worker_killed_midway(table):
+    from distributed import Client, LocalCluster
+
+    expected = explorer.compare(table, jobs=1, **OPTIONS).text(".json")
+    local = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as client:
+        victims = list(client.run(os.getpid).values())
+
+        def kill(stage, done, total):
+            if stage == "Computing modules" and done == 3:
+                os.kill(victims.pop(), signal.SIGKILL)
+
+        with Watcher(kill):
+            found = explorer.compare(table, scheduler=cluster.scheduler_address, **OPTIONS)
+    assert len(victims) == 1
+    assert found.text(".json") == expected
+
+
+def test_an_interrupted_run_resumes_from_the_cache(table, tmp_path, monkeypatch):
+    monkeypatch.setenv("LANDSCAPE_EXPLORER_CACHE", str(tmp_path / "cache"))
+    built, build = [], FunctionRips._presentation
+    monkeypatch.setattr(
+        FunctionRips, "_presentation", lambda self, degree: built.append(self.digest) or build(self, degree)
+    )
+    watcher = Watcher(
+        lambda stage, done, total: stage == "Computing modules" and done == 7 and watcher.cancel()
+    )
+    with pytest.raises(Cancelled), watcher:
+        explorer.compare(table, jobs=1, **OPTIONS)
+    assert 7 <= len(built) < 20
+    assert sum(path.is_file() for path in (tmp_path / "cache").rglob("*")) >= 7
+    explorer.compare(table, jobs=1, **OPTIONS)
+    assert len(built) == len(set(built)) == 20
+
+
+def test_the_data_of_finished_samples_are_let_go():
+    alive, most = weakref.WeakSet(), []
+
+    def load():
+        gc.collect(1)
+        alive.add(cloud := explorer.PointCloud(np.random.default_rng(0).random((30, 2))))
+        most.append(len(alive))
+        return cloud
+
+    with Workers(2, threads=True) as workers:
+        compute_cohort([Member(str(n), "a", None, load) for n in range(60)], Settings(resolution=5), workers)
+    assert max(most) <= 10
