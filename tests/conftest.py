@@ -108,3 +108,13 @@ def start_server(tmp_path_factory):
 def serve_dashboard(start_server):
     """The URL of the local dashboard, opened on the first of `files`."""
     return lambda files=(), options=(): start_server(*files, *options, "--no-browser").url
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_signature_for_each_kernel():
+    yield
+    for name, module in list(sys.modules.items()):
+        if name.startswith("explorer.modules.kernels."):
+            for kernel in vars(module).values():
+                if getattr(kernel, "targetoptions", {}).get("nogil"):
+                    assert len(kernel.signatures) <= 1, (kernel, kernel.signatures)

@@ -43,7 +43,7 @@ class Census:
         metric = self.metric
         rows, columns = (
             metric.spread(257),
-            metric.spread(min(32_768, max(2_000, 500_000 // metric.array.shape[1]))),
+            metric.spread(min(32_768, max(2_000, 500_000 // max(metric.array.shape[1], 1)))),
         )
         distances = np.where(rows[:, None] == columns, np.inf, metric.between(rows, columns))
         distances.sort(axis=1)

@@ -1,6 +1,7 @@
 """Distances within a point cloud or a distance matrix, without an n × n array for a cloud."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -18,11 +19,17 @@ BLOCK = 4_000_000
 
 
 def as_space(data: object) -> Space:
-    if isinstance(data, PointCloud | DistanceMatrix):
-        return data
+    """A copy: the caller's array may change, and a module must stay true to its digest."""
     if isinstance(data, np.ndarray | list | tuple):
-        return PointCloud(data)
-    raise InputError(f"This filtration needs a PointCloud or a DistanceMatrix, not {type(data).__name__}.")
+        data = PointCloud(data)
+    if not isinstance(data, PointCloud | DistanceMatrix):
+        raise InputError(f"This filtration needs a PointCloud or a DistanceMatrix, not {type(data).__name__}.")
+    space = copy(data)
+    if isinstance(space, PointCloud):
+        space.points = space.points.copy()
+    else:
+        space.distances = space.distances.copy()
+    return space
 
 
 class Metric:

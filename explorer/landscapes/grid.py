@@ -98,7 +98,6 @@ class Grid:
             1 if low == high else whole_number("resolution", count, 2)
             for count, (low, high) in zip(counts, self.box, strict=True)
         )
-        self.require_room(1)
 
     def require_room(self, k: int) -> None:
         if k * prod(self.shape) > limits.MAX_VALUES:

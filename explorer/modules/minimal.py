@@ -28,7 +28,7 @@ def reduce(
     """`insert_columns`: which insertion left each column without a pivot, and the reduced matrix."""
     floors = np.full(len(columns), floors, np.int64)
     order = np.arange(len(columns)) if order is None else order
-    emptied_by, *pool = insert_columns(columns.indptr, columns.indices, rows, floors, order)
+    emptied_by, *pool = insert_columns(columns.indptr, columns.indices, int(rows), floors, order)
     return emptied_by, Columns.of_pool(*pool)
 
 

@@ -128,6 +128,7 @@ class Module(ABC):
 
     def _ranks(self, grid: Grid, start: np.ndarray | None) -> np.ndarray:
         """One barcode serves each row of nodes along the first axis."""
+        grid.require_room(1)
         nodes = self._nodes(grid)
 
         def row(index: tuple[int, ...]) -> np.ndarray:

@@ -6,9 +6,10 @@ from numba.core import event
 from explorer import progress
 
 # No fastmath, since deaths are infinite; no parallel=True, which aborts when two threads call it.
+# Each is called with one signature only: two processes that cache different ones at once can swap them.
 kernel = njit(cache=True, nogil=True)
 # For the steps of kernels: inlined by LLVM, and without the wrappers that are half of compile time.
-step = njit(cache=True, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+step = njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 COMPILING = "Compiling the kernels (on first use only, under a minute)"
 

@@ -15,6 +15,9 @@ from explorer.modules.kernels import kernel, step
 from explorer.modules.kernels.bits import add, below, bit, drain, grown, lowest, working_column
 from explorer.modules.kernels.graphs import Graph, rank_of
 
+# Beside a plain 0, numba would make a word a float.
+NONE = np.uint64(0)
+
 
 @step
 def _first(sets: np.ndarray, row: int, word: int) -> int:
@@ -41,7 +44,7 @@ def _joins_earlier(
     if not joins and c < last:
         unseen, frontier = 0, 1
         for w in range(links.shape[1]):
-            search[unseen, w] = links[depth, w] if w <= last >> 6 else 0
+            search[unseen, w] = links[depth, w] if w <= last >> 6 else NONE
             search[frontier, w] = 0
         search[unseen, last >> 6] &= below(last) | bit(last)
         search[unseen, c >> 6] ^= bit(c)
@@ -117,7 +120,7 @@ def critical_simplices(
                 if arrived:
                     untried[depth, c >> 6] ^= bit(c)
                     for w in range(words):
-                        links[depth + 1, w] = links[depth, w] & adjacent[c, w] if w <= c >> 6 else 0
+                        links[depth + 1, w] = links[depth, w] & adjacent[c, w] if w <= c >> 6 else NONE
                     links[depth + 1, c >> 6] &= below(c)
                     keys[depth + 1] = keys[depth] * base + vertices[c]
                 depth += 1 if arrived else -1

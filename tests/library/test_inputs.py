@@ -1,0 +1,155 @@
+"""Bad input, limits and the defaults that are chosen from the data."""
+
+import re
+import tracemalloc
+
+import numpy as np
+import pytest
+from scipy.spatial import KDTree
+
+import explorer
+from explorer import limits
+from explorer.errors import Cancelled
+from explorer.progress import Watcher
+from explorer.settings import NAMES, Settings, format_setting, parse_setting
+
+RNG = np.random.default_rng(0)
+CIRCLE = np.c_[np.cos(np.arange(30) * np.pi / 15), np.sin(np.arange(30) * np.pi / 15)]
+
+
+@pytest.mark.parametrize(
+    ("matrix", "words"),
+    [
+        ([[0, 1], [2, 0]], "row 1, column 2 is 1 and row 2, column 1 is 2"),
+        ([[0, np.nan], [np.nan, 0]], "row 1, column 2 is nan"),
+        ([[0, -1], [-1, 0]], "row 1, column 2 is -1"),
+        ([[0, 1e-12], [2e-12, 0]], "symmetric"),
+        ([[1, 0.5], [0.5, 1]], "distance 0 from itself"),
+        ([[0, 1, 2]], "square"),
+        ([["a"]], "real numbers"),
+    ],
+)
+def test_a_bad_matrix_is_refused_with_its_entry(matrix, words):
+    with pytest.raises(explorer.InputError, match=words):
+        explorer.DistanceMatrix(matrix)
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"k": 0}, "k must be a whole number"),
+        ({"k": 1.5}, "k must be a whole number"),
+        ({"resolution": 1}, "resolution must be"),
+        ({"resolution": 10**5}, "lower resolution to 4,472"),
+        ({"box": [(1, 0), (0, 1)]}, "low to a higher"),
+        ({"box": [(0, np.inf), (0, 1)]}, "finite"),
+        ({"box": [(0, 1)]}, "each of the 2 axes"),
+        ({"weights": (1, 0)}, "above 0"),
+        ({"weights": (1, 1, 1)}, "2 numbers"),
+        ({"weights": "auto"}, "2 numbers"),
+    ],
+)
+def test_a_bad_grid_is_refused(settings, words):
+    with pytest.raises(explorer.InputError, match=words):
+        explorer.rectangles([((0, 0), (1, 1))]).landscape(**settings)
+
+
+@pytest.mark.parametrize("max_scale", [0, -1, np.nan, "far"])
+def test_a_bad_cap_is_refused(max_scale):
+    with pytest.raises(explorer.InputError, match="max_scale must be"):
+        explorer.function_rips(CIRCLE, max_scale=max_scale)
+
+
+def test_there_is_no_cap_up_to_3000_points_and_a_chosen_one_above():
+    points = RNG.uniform(size=(6000, 2))
+    assert explorer.function_rips(points[:3000]).settings["max_scale"] == np.inf
+    filtration = explorer.function_rips(points)
+    cap = filtration.settings["max_scale"]
+    assert 0.7e6 < len(KDTree(points).query_pairs(cap, output_type="ndarray")) < 1.1e6
+    assert f"{cap:g}" in filtration.notes[0]
+    assert explorer.function_rips(points[::-1]).max_scale == cap
+
+
+def test_too_many_edges_are_refused_before_memory_is_spent_with_a_cap_that_fits():
+    cloud = explorer.PointCloud(RNG.uniform(size=(300_000, 2)))
+    tracemalloc.start()
+    with pytest.raises(explorer.LimitError, match="edges are over the limit") as refusal:
+        explorer.function_rips(cloud, max_scale=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 300e6
+    cap = float(re.search(r"max_scale to about ([\d.]+)", str(refusal.value))[1])
+    # Uniform points have n² π r² / 2 pairs within a small r.
+    assert 0.5 < 300_000**2 * np.pi * cap**2 / 2 / limits.MAX_EDGES < 1
+    assert explorer.function_rips(cloud, max_scale=cap).max_scale == cap
+
+
+def test_the_limits_on_simplices_slices_points_and_pixels():
+    points = RNG.uniform(size=(5000, 3))
+    with pytest.raises(explorer.LimitError, match=r"2-simplices are over .* max_scale to about"):
+        explorer.function_rips(points[:3000]).homology(2)
+    with pytest.raises(explorer.LimitError, match="raise degree_step"):
+        explorer.degree_rips(points, max_scale=np.inf).homology(1)
+    with pytest.raises(explorer.LimitError, match="remove duplicate points"):
+        explorer.function_rips(np.zeros((50_000, 2)))
+    with pytest.raises(explorer.LimitError, match="subsample"):
+        explorer.PointCloud(np.broadcast_to(0.0, (limits.MAX_POINTS + 1, 1)))
+    with pytest.raises(explorer.LimitError, match="crop"):
+        explorer.Image(np.broadcast_to(0.0, (2, 10**5, 10**5)))
+
+
+def test_a_capped_cloud_takes_no_square_array():
+    points = RNG.uniform(size=(40_000, 2))
+    tracemalloc.start()
+    explorer.function_rips(points, max_scale=0.01).homology(1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 40_000**2 / 8
+
+
+@pytest.mark.parametrize("weights", [None, "fit", (1, 0.2)])
+@pytest.mark.parametrize("noise", [0, 0.01])
+def test_the_default_box_lets_the_peak_rise(weights, noise):
+    # The loop of 30 points on the unit circle lives from their spacing to √3.
+    module = explorer.function_rips(CIRCLE, 1 + noise * np.arange(30)).homology(1)
+    landscape = module.landscape(1, resolution=201, weights=weights)
+    half_life = (3**0.5 - 2 * np.sin(np.pi / 30)) / 2
+    assert landscape.max() == pytest.approx(landscape.attrs["weights"][0] * half_life, rel=0.05)
+    assert landscape.attrs["box"][0][0] == 0
+
+
+def test_a_landscape_is_labelled_and_records_its_settings():
+    cloud = explorer.PointCloud(CIRCLE, unit="µm")
+    landscape = explorer.function_rips(cloud, neighbours=3, max_scale=2).homology(1).landscape(2, [(0, 2), (0, 8)], 5, "fit")
+    assert landscape.dims == ("k", "scale", "codensity")
+    assert [landscape[name].values.tolist() for name in landscape.dims] == [[1, 2], [0, 0.5, 1, 1.5, 2], [0, 2, 4, 6, 8]]
+    recorded = {"weights": (1, 0.25), "max_scale": 2, "neighbours": 3, "degree": 1, "units": ("µm", "µm")}
+    assert recorded.items() <= landscape.attrs.items()
+
+
+def test_work_reports_its_stages_and_stops_when_cancelled():
+    stages = []
+    with Watcher(lambda stage, *_: (stages.append(stage), "lunes" in stage and watcher.cancel())) as watcher, pytest.raises(Cancelled):
+        explorer.function_rips(RNG.uniform(size=(400, 2))).homology(1)
+    assert "Listing edges" in stages
+    assert "Finding cycles" not in stages
+
+
+def test_every_setting_survives_its_text_form():
+    settings = Settings(
+        ("x, µm", 'y "2"'), {"type": ["CD8", "a=b,c"], "slide": "1"}, "points", "function-rips", ("dtm", "DAB"), (True, False),
+        3, 0.1 + 0.2, np.inf, 1e-9, 2, 1, "gudhi", 4, ((-1.0, 2.5), (0.0, 1e22)), (3, 4), (1.0, 1 / 3),
+    )  # fmt: skip
+    assert Settings(**{name: parse_setting(name, format_setting(name, getattr(settings, name))) for name in NAMES}) == settings
+    with pytest.raises(explorer.InputError, match="LOW:HIGH"):
+        parse_setting("box", "0,1")
+
+
+def test_settings_override_a_files_filtration_and_keep_the_rest():
+    given = explorer.function_rips(explorer.PointCloud(CIRCLE, {"f": np.arange(30)}), "f", reverse=True, max_scale=2)
+    assert Settings().filter(given) is given
+    assert Settings(max_scale=1).filter(given).settings == given.settings | {"max_scale": 1}
+    assert Settings(filtration="degree-rips").filter(given).max_scale == 2
+    assert not Settings(function="dtm").filter(given).axes[1].downward
+    with pytest.raises(explorer.InputError, match="function does not apply"):
+        Settings(filtration="degree-rips", function="dtm").filter(given)

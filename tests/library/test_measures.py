@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+
+import explorer
+from explorer.landscapes import trapezoid_weights
+
+# Over the square [0, 2]², λ₁ is a pyramid of height 1.
+PYRAMID = explorer.rectangles([((0, 0), (2, 2))])
+BOX = [(-1, 3), (-1, 3)]
+
+
+def test_integrals_converge_to_the_pyramids_volume():
+    errors = [abs(explorer.integral(PYRAMID.landscape(2, BOX, n)) - 4 / 3) for n in (21, 81, 321)]
+    assert errors[0] > errors[1] > errors[2] < 1e-3
+    fine = PYRAMID.landscape(2, BOX, 320)
+    assert explorer.integral(fine, [(1, 9), (-9, 1)], k=1) == pytest.approx(1 / 3, abs=1e-3)
+    assert explorer.integral(fine, k=2) == 0
+    # ∫ λ² = ∫₀¹ h² · 8(1 − h) dh
+    assert explorer.norm(fine, 2) == pytest.approx((2 / 3) ** 0.5, abs=1e-3)
+
+
+def test_cells_are_clipped_to_the_region():
+    nodes = np.linspace(0, 4, 5)
+    assert trapezoid_weights(nodes, 0.25, 2.5) @ (3 * nodes + 1) == pytest.approx(1.5 * (2.5**2 - 0.25**2) + 2.25)
+
+
+@pytest.mark.parametrize("other", [{"box": [(-1, 3), (-1, 4)]}, {"resolution": 6}, {"weights": (1, 0.5)}, {"k": 2}])
+def test_other_grids_and_weights_are_incomparable(other):
+    settings = {"k": 1, "box": BOX, "resolution": 5}
+    with pytest.raises(explorer.InputError, match="incomparable"):
+        explorer.distance(PYRAMID.landscape(**settings), PYRAMID.landscape(**settings | other))
+
+
+def test_peaks_are_listed_by_height_and_a_ridge_once_at_its_start():
+    module = explorer.rectangles([((0, 0), (2, 2)), ((4, 1), (8, np.inf))])
+    found = explorer.peaks(module.landscape(2, [(0, 8), (0, 8)], 33))
+    assert found == [(1, (6, 3), 2), (1, (1, 1), 1)]
