@@ -1,59 +1,95 @@
-"""What one user may open, and where their work runs."""
+"""What one user may open, and where their work runs. Views reach files and heavy work through this alone."""
 
-import shutil
-import tempfile
-import weakref
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import panel as pn
+from panel.custom import JSComponent
 
+from explorer.dashboard import theme
+from explorer.dashboard.server.pool import Pool
+from explorer.dashboard.server.storage import DataFolder, Uploads
+from explorer.dashboard.server.worker import Job
 from explorer.errors import InputError
+from explorer.resources import ASSETS
 from explorer.samples import SAMPLES
 from explorer.settings import Settings
 
 Result = TypeVar("Result")
 
 
+class DropZone(JSComponent):
+    _esm = (ASSETS / "upload.js").read_text(encoding="utf-8")
+
+
 class Workspace:
-    def __init__(self, files: Sequence[Path] = (), settings: Settings | None = None) -> None:
-        self._paths = {f"sample:{key}": sample.path for key, sample in SAMPLES.items()}
-        self._labels = {f"sample:{key}": sample.title for key, sample in SAMPLES.items()}
-        for file in map(Path, files):
-            self._paths[f"file:{file.name}"] = file
-            self._labels[f"file:{file.name}"] = file.name
-        self.start = (f"file:{Path(files[0]).name}" if files else next(iter(self._paths)), settings)
-        self._folder = Path(tempfile.mkdtemp())
-        weakref.finalize(self, shutil.rmtree, self._folder, True)
+    """A data set is named by a key: sample:NAME, file:NAME or upload:NAME. With no pool, work runs here."""
+
+    def __init__(
+        self,
+        files: Sequence[Path] = (),
+        settings: Settings | None = None,
+        *,
+        data: DataFolder | None = None,
+        uploads: Uploads | None = None,
+        pool: Pool | None = None,
+        user: str = "browser:",
+    ) -> None:
+        self._files = {Path(file).name: Path(file).absolute() for file in files}
+        self._data, self._uploads, self._pool, self._user = data, uploads, pool, user
+        first = f"file:{next(iter(self._files))}" if files else f"sample:{next(iter(SAMPLES))}"
+        self.start = first, settings
+        kind, _, name = user.partition(":")
+        self.signed_in_as = None if kind == "browser" else name
 
     def sources(self) -> dict[str, str]:
-        return dict(self._labels)
+        files = [*self._files, *(self._data.names() if self._data else ())]
+        return {
+            **{f"sample:{key}": sample.title for key, sample in SAMPLES.items()},
+            **{f"file:{name}": name for name in files},
+            **{f"upload:{name}": name for name in (self._uploads.names() if self._uploads else ())},
+        }
 
     def path(self, key: str) -> Path:
-        if key not in self._paths:
-            raise InputError("That data set is not available here; choose another.")
-        return self._paths[key]
+        kind, _, name = key.partition(":")
+        path = None
+        if kind == "sample" and name in SAMPLES:
+            path = SAMPLES[name].path
+        elif kind == "file":
+            path = self._files.get(name) or (self._data.find(name) if self._data else None)
+        elif kind == "upload" and self._uploads:
+            path = self._uploads.find(name)
+        if path is None:
+            raise InputError("That data set is not available to you here; choose another, or upload it.")
+        return path
 
     def shareable(self, key: str) -> bool:
         return not key.startswith("upload:")
 
-    def run(self, keys: Iterable[str], function: Callable[..., Result], *args: Any) -> Result:
-        return function(*args)
+    def run(self, keys: Iterable[str], function: Callable[..., Result], *args: object) -> Result:
+        """`function(*args)`, which reads the data sets `keys` or what came from them. Blocks."""
+        if self._pool is None:
+            return function(*args)
+        keys, job = list(keys), Job(function, args)
+        if self._uploads and not all(map(self.shareable, keys)):
+            job = Job(function, args, self._uploads.cache, self._uploads.max_bytes)
+        versions = tuple(
+            (status.st_mtime_ns, status.st_size) for status in (self.path(key).stat() for key in keys)
+        )
+        return self._pool.run(job, self._user, versions)
 
     def uploader(self, on_done: Callable[[str], None]) -> pn.viewable.Viewable:
-        dropper = pn.widgets.FileInput()
-
-        def keep(_: object) -> None:
-            name = Path(str(dropper.filename)).name
-            dropper.save(str(self._folder / name))
-            self._paths[f"upload:{name}"], self._labels[f"upload:{name}"] = self._folder / name, name
-            on_done(f"upload:{name}")
-
-        dropper.param.watch(keep, "value")
-        return dropper
+        if self._uploads is None:
+            return pn.Spacer(height=0, margin=0)
+        zone = DropZone(
+            stylesheets=[theme.stylesheet(), (ASSETS / "upload.css").read_text(encoding="utf-8")],
+            sizing_mode="stretch_width",
+            margin=0,
+        )
+        zone.on_msg(lambda event: on_done(str(event.data["key"])))
+        return zone
 
     def remove_uploads(self) -> None:
-        for key in [key for key in self._paths if key.startswith("upload:")]:
-            self._paths.pop(key).unlink()
-            del self._labels[key]
+        if self._uploads:
+            self._uploads.remove()

@@ -1,0 +1,46 @@
+"""The dashboard, for one user on their own machine."""
+
+import argparse
+import math
+from pathlib import Path
+
+from explorer import limits
+from explorer.cli.options import add_settings, settings_from
+from explorer.errors import InputError
+from explorer.settings import Settings
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="*", type=Path, metavar="FILE", help="the first is opened; all are in the menu"
+    )
+    parser.add_argument("--port", type=int, help="default: 5006, or any free port if that is taken")
+    parser.add_argument("--no-browser", action="store_true", help="print the address, and open no browser")
+    add_settings(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from explorer.dashboard.server.launch import launch
+    from explorer.dashboard.server.options import Options
+
+    names: dict[str, Path] = {}
+    for file in args.files:
+        if file.is_dir():
+            raise InputError(
+                f"{file} is a folder. Name a file in it, or use `landscape-explorer serve --data {file}`."
+            )
+        if not file.is_file():
+            raise InputError(
+                f"There is no file or command named {file}. `landscape-explorer --help` lists the commands."
+            )
+        if not names.setdefault(file.name, file).samefile(file):
+            raise InputError(
+                f"Two of the files are named {file.name}. Rename one, or use `landscape-explorer serve --data FOLDER`."
+            )
+    settings = settings_from(args)
+    if settings != Settings() and not args.files:
+        raise InputError("Settings apply to a FILE; name one, or leave them out to open a sample.")
+    options = Options(
+        port=args.port, job_seconds=math.inf, max_upload_mb=limits.MAX_FILE_BYTES / 1e6, team=False
+    )
+    launch(options, args.files, settings if args.files else None, browser=not args.no_browser)

@@ -1,0 +1,179 @@
+"""A bounded pool of workers, with a bounded queue, in which equal jobs are one."""
+
+import io
+import logging
+import pickle
+import time
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from threading import Condition, Event, Thread
+from typing import Any
+
+import psutil
+
+from explorer import limits
+from explorer.dashboard.server.cluster import ClusterWorker, connect
+from explorer.dashboard.server.options import Options
+from explorer.dashboard.server.worker import POLL_SECONDS, Allowance, Failed, Job, Worker
+from explorer.errors import Cancelled, InputError
+from explorer.progress import report
+
+log = logging.getLogger("explorer")
+
+# A job that carries data is some tab's own; only those that name a file and settings are compared.
+SMALL_JOB_BYTES = 100_000
+
+
+@dataclass(eq=False)
+class _Ticket:
+    job: bytes
+    name: str
+    user: str
+    key: Hashable
+    wanted_by: int = 0
+    stage: tuple[str, int, int] | None = None
+    outcome: bytes = b""
+    done: Event = field(default_factory=Event)
+
+
+class Pool:
+    """No user holds more than `share` of the workers, so that one is left for the others."""
+
+    def __init__(
+        self, workers: Sequence[Worker | ClusterWorker], allowance: Allowance, queue: int, share: int
+    ) -> None:
+        self.workers, self._allowance, self._queue, self._share = workers, allowance, queue, share
+        self._waiting: list[_Ticket] = []
+        self._running: list[_Ticket] = []
+        self._changed, self._closed = Condition(), False
+        self._threads = [Thread(target=self._work, args=(worker,), daemon=True) for worker in workers]
+        for thread in self._threads:
+            thread.start()
+
+    @classmethod
+    def for_server(cls, options: Options) -> "Pool":
+        count = options.workers or (min(max(2, limits.threads()), 8) if options.team else 2)
+        share = max(1, count - 1) if options.team else count
+        memory = psutil.virtual_memory().total * 0.8 / (count if options.team else 1)
+        allowance = Allowance(
+            options.job_memory_mb * 1e6 if options.job_memory_mb else memory, options.job_seconds
+        )
+        client = options.scheduler and connect(options.scheduler)
+        return cls(
+            [ClusterWorker(client) if client else Worker() for _ in range(count)],
+            allowance,
+            options.queue,
+            share,
+        )
+
+    @property
+    def load(self) -> dict[str, int]:
+        return {"workers": len(self.workers), "running": len(self._running), "waiting": len(self._waiting)}
+
+    def run(self, job: Job, user: str, files: Hashable = ()) -> Any:
+        """Blocks, and relays progress. `files` tells versions of the job's files apart."""
+        ticket = self._join(job, user, files)
+        try:
+            while not ticket.done.wait(POLL_SECONDS):
+                report(*(ticket.stage or self._place(ticket)))
+        finally:
+            with self._changed:
+                ticket.wanted_by -= 1
+                if not ticket.wanted_by and ticket in self._waiting:
+                    self._waiting.remove(ticket)
+        value, error = pickle.loads(ticket.outcome)
+        if isinstance(error, Failed):
+            log.error("A job failed in its worker:\n%s", error)
+        if error is not None:
+            raise error
+        return value
+
+    def _join(self, job: Job, user: str, files: Hashable) -> _Ticket:
+        pickled = pickle.dumps(job, pickle.HIGHEST_PROTOCOL)
+        key = (_spelled_out(job), files) if len(pickled) < SMALL_JOB_BYTES else object()
+        with self._changed:
+            if self._closed:
+                raise Cancelled
+            ticket = next(
+                (other for other in self._running + self._waiting if other.key == key and other.wanted_by),
+                None,
+            )
+            if ticket is None:
+                idle = len(self.workers) - len(self._running)
+                if len(self._waiting) >= self._queue + idle and not (idle and self._held(user) < self._share):
+                    raise InputError(
+                        f"The server's queue is full: you would be number {len(self._waiting) + 1}. Try again in a minute."
+                    )
+                ticket = _Ticket(pickled, getattr(job.function, "__name__", "job"), user, key)
+                self._waiting.append(ticket)
+                self._changed.notify_all()
+            ticket.wanted_by += 1
+            return ticket
+
+    def _held(self, user: str) -> int:
+        return sum(ticket.user == user for ticket in self._running)
+
+    def _place(self, ticket: _Ticket) -> tuple[str, int, int]:
+        with self._changed:
+            if ticket not in self._waiting:
+                return "Starting the work", 0, 0
+            return (
+                f"The workers are busy: you are number {self._waiting.index(ticket) + 1} in the queue",
+                0,
+                0,
+            )
+
+    def _next(self) -> _Ticket | None:
+        with self._changed:
+            while not self._closed:
+                for ticket in self._waiting:
+                    if self._held(ticket.user) < self._share:
+                        self._waiting.remove(ticket)
+                        self._running.append(ticket)
+                        return ticket
+                self._changed.wait()
+        return None
+
+    def _work(self, worker: Worker | ClusterWorker) -> None:
+        while ticket := self._next():
+            self._serve(worker, ticket)
+            del ticket
+            if not self._closed:
+                worker.revive()
+        worker.close()
+
+    def _serve(self, worker: Worker | ClusterWorker, ticket: _Ticket) -> None:
+        start, ending = time.monotonic(), "ended"
+        try:
+            ticket.outcome = worker.run(
+                ticket.job,
+                self._allowance,
+                lambda *stage: setattr(ticket, "stage", stage),
+                lambda: ticket.wanted_by > 0 and not self._closed,
+            )
+        except Exception as error:
+            ticket.outcome, ending = pickle.dumps((None, error)), f"was stopped ({type(error).__name__})"
+        log.info("Job %s %s after %.2f s", ticket.name, ending, time.monotonic() - start)
+        with self._changed:
+            self._running.remove(ticket)
+            ticket.done.set()
+            self._changed.notify_all()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            for ticket in self._waiting:
+                ticket.outcome = pickle.dumps((None, Cancelled()))
+                ticket.done.set()
+            self._changed.notify_all()
+        for thread in self._threads:
+            thread.join(5)
+
+
+def _spelled_out(job: Job) -> bytes:
+    """A pickle with no back-references, so that equal jobs give equal bytes."""
+    buffer = io.BytesIO()
+    pickler = pickle.Pickler(buffer)
+    pickler.fast = True
+    pickler.dump(job)
+    return buffer.getvalue()
