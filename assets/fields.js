@@ -7,7 +7,7 @@ const MOST_TILES = 24;
 
 export const node = (frame, axis, i) => {
   const [low, high] = frame.box[frame.pair[axis]];
-  return low + ((high - low) * i) / (frame.shape[axis] - 1);
+  return Math.min(high, low + ((high - low) * i) / (frame.shape[axis] - 1));
 };
 
 // The point of the frame's slice with these values on its two axes.
@@ -37,7 +37,7 @@ function fieldsOf({ frame, layout, shown, side, theme, studies }) {
   let surface = tiles[ks.indexOf(shown)] ?? landscape(0, shown, `k = ${shown}`);
   if (frame.difference) {
     const high = top([frame.difference]);
-    const scale = { name: "A − B", palette: theme.diverging, low: -high, high };
+    const scale = { name: "A − B", palette: theme.diverging, low: -high, high, signed: true };
     const difference = (k, title) => ({ title, k, scale, values: level(frame.difference, k) });
     surface = difference(shown, "Difference, A − B");
     const sides = studies.map((study, i) => landscape(i, shown, `${"AB"[i]} · ${study.caption}`));
@@ -58,9 +58,10 @@ export function followFields(store) {
     store.update({ fields: fieldsOf(state) });
   });
   // Until the user picks a point, the line goes through the highest one.
-  store.watch(["frame", "point"], ({ frame, point }) => {
+  store.watch(["frame", "point"], ({ frame, point, shown }) => {
     if (!frame || point) return;
-    const values = frame.landscapes[0].subarray(0, frame.shape[0] * frame.shape[1]);
+    const size = frame.shape[0] * frame.shape[1];
+    const values = frame.landscapes[0].subarray((shown - 1) * size, shown * size);
     store.set({ point: store.allowed(summit(frame, values)) });
   });
 }

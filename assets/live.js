@@ -36,13 +36,14 @@ function downloadMenu(store) {
 export function render({ model }) {
   const store = new Store((message) => model.send_msg(message));
   Object.assign(store.state, model.config, { live: true });
-  const { help, served } = store.state;
+  const { help, served, user } = store.state;
   const download = (what) => () => store.send({ action: "download", what });
   const report = button("Save report", help.report, download("report"));
   report.classList.add("primary");
   const actions = [button("Copy as Python", help.python, download("python")), downloadMenu(store), report];
+  const account = user && h("span.account", {}, `${user} · `, h("a", { href: "logout" }, "Sign out"));
   const tabs = h("nav.tabs");
-  const { element, explore } = page(store, { side: formView(store, model.get_child("uploader")).element, tabs, actions });
+  const { element, explore } = page(store, { side: formView(store, model.get_child("uploader")).element, tabs, actions: [account, ...actions] });
   const cohort = h(".cohort", { hidden: true }, model.get_child("cohort"));
   element.append(cohort, codeDialog(store));
 

@@ -24,6 +24,7 @@ export function page(store, { side, tabs, actions }) {
   const element = h(".explorer", {}, bar, explore);
 
   store.watch(["fields"], ({ fields }) => (panels.dataset.tiles = fields.tiles.length > 3 ? "many" : fields.tiles.length));
+  store.watch(["studies"], ({ studies }) => panels.classList.toggle("bare", !studies.some((study) => study.data)));
   // The heatmap is painted first; the other plots are built once it is on screen.
   let built;
   store.watch(["drawn"], () => {

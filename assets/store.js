@@ -11,6 +11,16 @@ function text(name, value) {
   return String(value);
 }
 
+// Bokeh's arrays extend the typed ones, but their `subarray` is not the standard one.
+function standard(value) {
+  if (ArrayBuffer.isView(value) && value.shape) {
+    return new globalThis[value[Symbol.toStringTag]](value.buffer, value.byteOffset, value.length);
+  }
+  if (Array.isArray(value)) return value.map(standard);
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, standard(part)]));
+}
+
 export class Store {
   state = { pinned: [], barcodes: [], point: null, shown: 1, side: 0, layout: "one", layer: "landscape" };
   #watchers = [];
@@ -66,7 +76,8 @@ export class Store {
     this.send({ action: "change", values: Object.fromEntries(texts), moving, serial: ++this.#sent });
   }
 
-  receive({ done = -1, view, ...values }) {
+  receive(message) {
+    const { done = -1, view, ...values } = standard(message);
     this.#done = Math.max(this.#done, done);
     // An older answer must not undo what the user has done since.
     if (view && this.#done === this.#sent && !this.state.dragging) {

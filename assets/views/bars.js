@@ -76,7 +76,8 @@ export function barsView(store) {
 
   const drawBarcode = ({ frame, lines, studies }, [low, high], groups) => {
     const most = Math.max(12, Math.floor(MOST_BARS / groups.length));
-    const kept = groups.map((bars) => bars.slice(0, most).sort((p, q) => p.born - q.born));
+    const visible = (bar) => bar.lit || bar.length > (high - low) / SAMPLES;
+    const kept = groups.map((bars) => bars.slice(0, most).filter(visible).sort((p, q) => p.born - q.born));
     const rows = Math.max(8, kept.reduce((sum, bars) => sum + bars.length + 1, 1));
     const width = clamp((0.6 * (barcode.view?.frame.bbox.height || 150)) / rows, 1.2, 5);
     let row = 0;

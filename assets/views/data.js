@@ -147,6 +147,7 @@ export function dataView(store) {
     );
     if (!data) return fill(footer);
     plot.labels(...data.labels);
+    plot.axes[1].visible = Boolean(data.labels[1]);
     tint();
     if (moved) whole();
   });

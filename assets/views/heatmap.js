@@ -51,8 +51,8 @@ class Tile {
     plot.layer("betti", "Scatter", ["x", "y", "size", "colour"], dot);
     plot.layer("lines", "Segment", [...ends, "colour"], { line_color: "white", line_width: 3.5, line_alpha: 0.8 }, "overlay");
     plot.layer("lines", "Segment", [], { line_color: colour, line_width: 1.5 }, "overlay");
-    plot.layer("box", "Quad", edges, { fill_color: null, line_color: "white", line_width: 2.5, line_alpha: 0.7 }, "overlay");
-    plot.layer("box", "Quad", [], { fill_color: null, line_color: theme.ink, line_dash: [4, 3] }, "overlay");
+    plot.layer("box", "Segment", ends, { line_color: "white", line_width: 2.5, line_alpha: 0.7 }, "overlay");
+    plot.layer("box", "Segment", [], { line_color: theme.ink, line_dash: [4, 3] }, "overlay");
     plot.layer("bar", "Segment", ends, { line_color: "white", line_width: 6 }, "overlay");
     plot.layer("bar", "Segment", [], { line_color: theme.highlight, line_width: 3.5 }, "overlay");
     plot.layer("points", "Scatter", ["x", "y", "colour"], { size: 9, fill_color: colour, line_color: "white", line_width: 1.5 }, "overlay");
@@ -155,7 +155,7 @@ class Tile {
     const rows = new Float32Array(nx * ny);
     for (let i = 0; i < nx; i++) for (let j = 0; j < ny; j++) rows[j * nx + i] = values[i * ny + j];
     // A field of zeros keeps zero's colour.
-    const [low, high] = scale.high > 0 ? [scale.low, scale.high] : [scale.name === "A − B" ? -1 : 0, 1];
+    const [low, high] = scale.high > 0 ? [scale.low, scale.high] : [scale.signed ? -1 : 0, 1];
     this.mapper.setv({ palette: scale.palette, low, high });
     // Each node is the centre of its pixel.
     this.plot.feed("image", [{ image: image(rows, ny, nx), x: x0 - dx / 2, y: y0 - dy / 2, dw: nx * dx, dh: ny * dy }]);
@@ -188,12 +188,17 @@ class Tile {
     };
     const drawn = lines.filter((line, i) => i === 0 || line.pin !== undefined).reverse();
     this.plot.feed("lines", drawn.flatMap((line) => segment(line, -Infinity, Infinity)));
-    this.plot.feed("points", drawn.map(({ point, colour }) => ({ x: point[a], y: point[b], colour })));
+    const inside = ({ point }) => frame.pair.every((axis) => point[axis] >= frame.box[axis][0] && point[axis] <= frame.box[axis][1]);
+    this.plot.feed("points", drawn.filter(inside).map(({ point, colour }) => ({ x: point[a], y: point[b], colour })));
     const lit = selection?.bar && this.field.k === shown && this.field.side === side;
     this.plot.feed("bar", lit ? segment(lines[0], ...selection.bar) : []);
     if (!lit) return this.plot.feed("box", []);
     const [p, q] = [-1, 1].map((sign) => along(lines[0], signs.map(Math.abs), sign * selection.height));
-    this.plot.feed("box", [{ left: p[a], right: q[a], bottom: p[b], top: q[b] }]);
+    // Overlays are not clipped to the frame, so the sides of x ± λ/w are clipped here.
+    const [[x0, x1], [y0, y1]] = frame.pair.map((axis) => [p, q].map((corner) => clamp(corner[axis], ...frame.box[axis])));
+    const upright = [x0, x1].filter((x) => x === p[a] || x === q[a]).map((x) => ({ x0: x, x1: x, y0, y1 }));
+    const level = [y0, y1].filter((y) => y === p[b] || y === q[b]).map((y) => ({ x0, x1, y0: y, y1: y }));
+    this.plot.feed("box", [...upright, ...level]);
   }
 }
 

@@ -20,16 +20,17 @@ export function statusView(store) {
 
 export function noticesView(store) {
   const [problem, notes] = [h(".error", { role: "alert", hidden: true }), h(".notes")];
-  store.watch(["error"], ({ error, help }) => {
+  store.watch(["error"], ({ error, help, studies }) => {
     problem.hidden = !error;
     if (!error) return;
     const back = error.undo && button("Go back", help.undo, () => store.send({ action: "cancel" }));
-    fill(problem, h("span", {}, error.text), back || button("Dismiss", help.dismiss, () => store.update({ error: null })));
+    fill(problem, h("span", {}, error.text, error.undo && h("span.hint", {}, ` On screen is the last good view, of ${studies[0].name}.`)), back || button("Dismiss", help.dismiss, () => store.update({ error: null })));
   });
   store.watch(["studies"], ({ studies, precomputed }) => {
     const own = studies.flatMap(({ notes }, i) => notes.map((note) => (studies.length > 1 ? `${"AB"[i]}: ${note}` : note)));
-    const { guide } = studies[0];
-    fill(notes, guide && h("span.guide", {}, guide), [precomputed, ...own].map((note) => note && h("span.note", {}, note)));
+    const { guide, noData } = studies[0];
+    const bare = !studies.some((study) => study.data) && noData;
+    fill(notes, (guide || bare) && h("span.guide", {}, guide || bare), [precomputed, ...own].map((note) => note && h("span.note", {}, note)));
   });
   return { element: h(".notices", {}, problem, notes) };
 }

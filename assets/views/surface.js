@@ -40,13 +40,16 @@ function fillTriangle({ width, height, pixels, depths, colours }, vertices, a, b
   }
 }
 
-// `level(u, v)` is the height at the nearest node, and `floor` that of the colour scale's low end.
+// `level(u, v)` is the height between the nodes, and `floor` that of the colour scale's low end.
 function relief({ values, scale }, [nx, ny]) {
   const span = scale.high - scale.low;
-  const floor = scale.name === "A − B" ? -HEIGHT / 2 : 0;
+  const floor = scale.signed ? -HEIGHT / 2 : 0;
   const level = (u, v) => {
-    const at = Math.round(clamp(u, 0, 1) * (nx - 1)) * ny + Math.round(clamp(v, 0, 1) * (ny - 1));
-    return span > 0 ? (values[at] / span) * HEIGHT : 0;
+    const x = clamp(u, 0, 1) * (nx - 1), y = clamp(v, 0, 1) * (ny - 1);
+    const i = Math.min(x | 0, nx - 2), j = Math.min(y | 0, ny - 2), at = i * ny + j;
+    const near = values[at] + (y - j) * (values[at + 1] - values[at]);
+    const far = values[at + ny] + (y - j) * (values[at + ny + 1] - values[at + ny]);
+    return span > 0 ? ((near + (x - i) * (far - near)) / span) * HEIGHT : 0;
   };
   return { level, floor };
 }
@@ -71,7 +74,7 @@ function paintSurface(canvas, ratio, project, { level, floor }, shape, palette, 
       vertices[at + 1] = y * ratio;
       vertices[at + 2] = depth;
       vertices[at + 3] = clamp((z - floor) / HEIGHT, 0, 1) * (palette.length - 1);
-      vertices[at + 4] = 255 * clamp(0.72 + (0.32 * (0.8 - su * lu - sv * lv)) / Math.sqrt(1 + su * su + sv * sv), 0, 1);
+      vertices[at + 4] = 255 * clamp(0.74 + (0.32 * (0.8 - su * lu - sv * lv)) / Math.sqrt(1 + su * su + sv * sv), 0, 1);
     }
   }
   for (let i = 0; i < nx - 1; i++) {
@@ -118,7 +121,7 @@ function paintAxes(context, project, floor, sides, labels, scale, theme) {
     const angle = Math.atan((to[1] - from[1]) / (to[0] - from[0]));
     const outward = Math.sign(Math.cos(angle) * (on(0.5, near)[1] - on(0.5, 0.5)[1]) - Math.sin(angle) * (on(0.5, near)[0] - on(0.5, 0.5)[0]));
     const out = ([x, y], pixels) => [x - outward * pixels * Math.sin(angle), y + outward * pixels * Math.cos(angle)];
-    for (const tick of ticks([low, high], 4)) {
+    for (const tick of ticks([low, high], Math.hypot(to[0] - from[0], to[1] - from[1]) > 170 ? 4 : 3)) {
       const place = on((tick - low) / (high - low), near);
       stroke(context, [place, out(place, 4)]);
       write(number(tick, 6), out(place, 13), angle, theme.muted, 11);

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import panel as pn
 import param
 from panel.custom import Child, JSComponent
@@ -39,7 +40,7 @@ class Dashboard(pn.viewable.Viewer):
         self._workspace = workspace
         self._cohort: Any = None
         self._page = LandscapePage(
-            config={**config(), "served": served},
+            config={**config(), "served": served, "user": workspace.signed_in_as},
             uploader=workspace.uploader(self._open),
             cohort=pn.Column(sizing_mode="stretch_width"),
             stylesheets=[bundle.stylesheet()],
@@ -83,6 +84,10 @@ def in_notebook(data: Any, settings: dict[str, Any]) -> Dashboard:
     if unknown := settings.keys() - set(NAMES):
         raise InputError(f"There is no setting called {min(unknown)!r}. The settings are {', '.join(NAMES)}.")
     pn.extension(inline=True)
+    if not all(isinstance(name, str) for name in np.ravel(settings.get("function", "")).tolist()):
+        raise InputError(
+            "function must be a name here. For values, explore(explorer.function_rips(data, values))."
+        )
     chosen = Settings(**settings) if settings else None
     if data is None or isinstance(data, str | os.PathLike):
         return Dashboard(Workspace([] if data is None else [Path(data)], chosen))

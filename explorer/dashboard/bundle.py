@@ -1,4 +1,4 @@
-"""The JavaScript modules of assets/ as one script, for pages that can fetch nothing: reports and notebooks."""
+"""The JavaScript modules of assets/ as one script, since reports and notebooks can fetch nothing."""
 
 import re
 from functools import cache

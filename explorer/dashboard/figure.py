@@ -71,7 +71,12 @@ def _landscapes(scene: Scene) -> list[Any]:
     request, axes = scene.frame.request, scene.modules[0].axes
     a, b = request.pair
     xs, ys = (np.linspace(*request.box[axis], request.shape[axis]) for axis in request.pair)
-    frame = {"xlabel": axes[a].label, "ylabel": axes[b].label, "xlim": request.box[a], "ylim": request.box[b]}
+    frame: dict[str, Any] = {
+        "xlabel": axes[a].label,
+        "ylabel": axes[b].label,
+        "xlim": request.box[a],
+        "ylim": request.box[b],
+    }
     reach = 2 * np.ptp([*np.transpose(request.box), *(line.point for line in scene.lines)], axis=0).max()
     marks = []
     for i, line in enumerate(scene.lines):
@@ -95,7 +100,10 @@ def _landscapes(scene: Scene) -> list[Any]:
             )
     panels, fields = [], _fields(scene)
     for title, name, values, limits in fields:
-        colours = {"cmap": list(theme.DIVERGING if limits[0] else theme.SEQUENTIAL), "clim": limits}
+        colours: dict[str, Any] = {
+            "cmap": list(theme.DIVERGING if limits[0] else theme.SEQUENTIAL),
+            "clim": limits,
+        }
         heatmap = _styled(
             hv.QuadMesh((xs, ys, values.T)), colorbar=True, clabel=name, rasterized=True, **colours, **frame
         )
@@ -144,7 +152,7 @@ def _barcode(scene: Scene) -> Any:
         lengths = abs(ends[:, 1] - ends[:, 0])
         kept = np.sort(np.argsort(-lengths)[: min(MOST_BARS, np.count_nonzero(lengths))])
         tents = np.minimum(-bars[:, 0], bars[:, 1])
-        lit = (
+        lit: Any = (
             np.argsort(-tents, kind="stable")[scene.shown - 1 : scene.shown] if i == scene.state.side else []
         )
         rows = -(row + np.arange(len(kept)))
@@ -153,7 +161,7 @@ def _barcode(scene: Scene) -> Any:
         for mask, colour in (~chosen, _colour(scene, i)), (chosen, theme.HIGHLIGHT):
             segments = hv.Segments((ends[kept[mask], 0], rows[mask], ends[kept[mask], 1], rows[mask]))
             groups += [_styled(segments, color=colour, linewidth=1.8)] * bool(mask.any())
-    frame = {
+    frame: dict[str, Any] = {
         "xlabel": f"{scene.modules[0].axes[a].label}, along the line",
         "xlim": (low, high),
         "ylim": (-row - 1, 2),

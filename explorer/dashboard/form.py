@@ -56,9 +56,18 @@ def _columns(state: State, side: int, description: Description) -> dict[str, str
     }
 
 
-def require_slide(state: State, side: int, description: Description) -> None:
-    """The reader asks this too, but only of the column that it recognises, and in the command line's words."""
-    column, where = _columns(state, side, description)["slide"], state.sides[side][1].where or {}
+def require_choices(state: State, side: int, description: Description) -> None:
+    """The reader asks these too, but in the command line's words, and not of the user's slide column."""
+    settings = state.sides[side][1]
+    if description.datatypes and not description.datatype:
+        raise InputError("This file does not say what its numbers are. Choose under The file holds.")
+    if (
+        description.kind == "table"
+        and description.numeric
+        and not (settings.coordinates or description.coordinates)
+    ):
+        raise InputError("Which columns hold the positions? Tick them under Coordinates, and press Apply.")
+    column, where = _columns(state, side, description)["slide"], settings.where or {}
     chosen = bool(where) if column == description.slide else column in where
     if column is not None and not chosen and len(slides := description.categories[column]) > 1:
         raise InputError(
@@ -104,7 +113,7 @@ class _Form:
     def select(self, name: str, label: str, options: Options, value: str, **more: Any) -> Field:
         options = list(options)
         if value not in dict(options):
-            options.insert(0, (value, value or "Choose…"))
+            options.insert(0, (value, value or ("auto" if name == "degree" else "Choose…")))
         return self.field("select", name, label, value, options=options, **more)
 
     def data(self) -> list[Field]:
@@ -235,13 +244,18 @@ class _Form:
                 options.insert(0, (replaced(), "None"))
             menu = self.select(
                 "function",
-                f"Function {i + 1}" if i else "Function",
+                "Add a function" if i == len(chosen) else f"Function {i + 1}" if i else "Function",
                 options,
                 format_setting("function", chosen),
             )
             fields.append({**menu, "id": f"{prefix}function_{i + 1}", "help": HELP["more"]} if i else menu)
         used = dict.fromkeys(FUNCTIONS[name].setting for name in chosen if name in FUNCTIONS)
-        return [*fields, *(self.text(name, name.capitalize()) for name in used), self.reverse()]
+        return [
+            *fields[:-1],
+            *(self.text(name, name.capitalize()) for name in used),
+            self.reverse(),
+            {**fields[-1], "wide": True},
+        ]
 
     def reverse(self) -> Field:
         value = self.value("reverse", False)
@@ -252,7 +266,9 @@ class _Form:
     def homology(self) -> list[Field]:
         degree = self.select("degree", "Degree", DEGREES.items(), str(self.value("degree", "")))
         used = self.in_force.get("backend") if self.settings.backend == "auto" else None
-        backends = [(name, f"auto: {used}" if name == "auto" and used else name) for name in BACKENDS]
+        backends = [
+            (name, f"auto: {used}" if name == "auto" and used == "gudhi" else name) for name in BACKENDS
+        ]
         return [degree, self.select("backend", "Back end", backends, self.settings.backend)]
 
     def grid(self) -> list[Field]:

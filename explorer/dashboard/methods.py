@@ -55,7 +55,7 @@ def _module_words(study: Study) -> str:
     if settings.get("degree_step", 1) > 1:
         text += f", degrees being rounded down to multiples of {settings['degree_step']}"
     if np.isfinite(module.max_scale):
-        text += f"; edges were at most {module.max_scale:.6g} long, and bars still alive at that scale were ended there"
+        text += f"; the scale was capped at {module.max_scale:.6g}, and bars still alive there were ended"
     return text
 
 
@@ -65,8 +65,9 @@ def methods(scene: Scene) -> str:
     box = " × ".join(f"[{low:.6g}, {high:.6g}]" for low, high in request.box)
     weights = ", ".join(f"{weight:.6g}" for weight in request.weights)
     return (
-        f"Multiparameter persistence landscapes (Vipond, JMLR 21, 2020) were computed with Landscape Explorer "
-        f"{explorer.__version__}, with coefficients in Z/2. The {'first ' * (len(scene.studies) > 1)}module was {modules}. "
+        f"Multiparameter persistence landscapes (Vipond, JMLR 21, 2020) were computed with "
+        f"Landscape Explorer {explorer.__version__}, with coefficients in Z/2. "
+        f"The {'first ' * (len(scene.studies) > 1)}module was {modules}. "
         f"The landscapes k = 1 to {request.k}, with weights ({weights}), were evaluated exactly at the "
         f"{' × '.join(map(str, request.shape))} nodes of a regular grid on {box}, from "
         f"{'a minimal presentation' if scene.has_presentations else 'one GUDHI barcode for each line'}."

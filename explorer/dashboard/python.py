@@ -23,7 +23,7 @@ def _literal(value: Any) -> str:
     return 'float("inf")' if value == np.inf else repr(value)
 
 
-def _call(function: str, *arguments: str, **keywords: Any) -> str:
+def _call(function: str, /, *arguments: str, **keywords: Any) -> str:
     words = [
         *arguments,
         *(f"{name}={_literal(value)}" for name, value in keywords.items() if value is not None),

@@ -1,6 +1,7 @@
 """The report: one HTML file with the dashboard's views, which needs no server and no network."""
 
 import json
+import re
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -76,6 +77,9 @@ def _precomputed(scene: Scene) -> tuple[list[Line], str]:
 def report(scene: Scene, points: bool = True) -> str:
     """Of the data it holds only the places and function values that are drawn; without `points`, none."""
     studies = studies_message(scene.studies)
+    for study in studies:
+        # A note may quote a skipped title line, with a patient's name or a path in it.
+        study["notes"] = [re.sub(r'".*"', '"…"', note) for note in study["notes"]]
     if not points:
         studies = [
             {**study, "data": None, "noData": "The data were left out of this report."} for study in studies

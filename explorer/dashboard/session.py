@@ -13,7 +13,7 @@ from threading import RLock
 from typing import Any
 
 from explorer.dashboard import downloads
-from explorer.dashboard.form import description_of, form_message, require_slide
+from explorer.dashboard.form import description_of, form_message, require_choices
 from explorer.dashboard.frame import Frame, Request, compute_arrays, frame_of
 from explorer.dashboard.scene import Scene, barcodes_message
 from explorer.dashboard.sources import Sources, sample_of
@@ -175,7 +175,7 @@ class Session:
                 description = self._stages[f"description {name}"].get((version, settings.datatype), describe)
                 if side == state.side:
                     form[0] = description
-                require_slide(state, side, description)
+                require_choices(state, side, description)
                 studies.append(
                     self._stages[f"study {name}"].get(
                         (version, settings), partial(sources.run, [source], load, place, settings)

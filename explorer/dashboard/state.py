@@ -19,6 +19,14 @@ MOST_PINS = 6
 # Side B's names are side A's, after this.
 PREFIXES = ("", "other_")
 
+# Where a sample's lesson is not at the top of its first landscape.
+_FIRST_LOOKS: dict[str, dict[str, Any]] = {
+    "circles": {"point": (3.0, 1.0)},
+    "example3": {"point": (5.0, 1.5)},
+    "penguins": {"shown": 2},
+    "chondrites": {"shown": 2},
+}
+
 # What a change leaves without meaning.
 _OF_FUNCTION = ("reverse", "neighbours", "bandwidth", "power")
 _OF_AXES = ("box", "resolution", "weights", "zoom", "pair", "point", "pinned")
@@ -82,14 +90,16 @@ class State(param.Parameterized):
     other_slide = param.String()
 
     side = param.Integer(0, bounds=(0, 1), doc="The side that the form and the data view show.")
-    p = param.Selector(default="2", objects=["1", "2", "inf"], doc="The p of the distance between the sides.")
+    p: Any = param.Selector(
+        default="2", objects=["1", "2", "inf"], doc="The p of the distance between the sides."
+    )
     zoom = param.Parameter(None, doc="The part of the box on screen; it has no say in the weights.")
-    pair = param.NumericTuple((0, 1), doc="The axes of the heatmap.")
+    pair: Any = param.NumericTuple((0, 1), doc="The axes of the heatmap.")
     point = param.Parameter(None, doc="x, on the line. Its other coordinates place the heatmap's slice.")
     pinned = param.Parameter(())
     shown = param.Integer(1, bounds=(1, None), doc="The k on show.")
-    layout = param.Selector(objects=["one", "all"])
-    layer = param.Selector(objects=list(LAYERS))
+    layout: Any = param.Selector(objects=["one", "all"])
+    layer: Any = param.Selector(objects=list(LAYERS))
 
     @classmethod
     def opened(cls, source: str, settings: Settings | None = None) -> Self:
@@ -98,7 +108,7 @@ class State(param.Parameterized):
         if sample is None or settings is not None:
             return cls(source=source, settings=settings or Settings())
         other = {"other_source": source + OTHER, "other_settings": sample.settings} if sample.other else {}
-        return cls(source=source, settings=sample.settings, **other)
+        return cls(source=source, settings=sample.settings, **other, **_FIRST_LOOKS.get(sample.key, {}))
 
     @classmethod
     def from_query(cls, texts: Mapping[str, str]) -> Self:

@@ -1,5 +1,6 @@
 """The slow step, from a file to its module, and the feature behind a point of its landscape."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -36,7 +37,9 @@ class Study:
 
     @property
     def notes(self) -> list[str]:
-        return list(self.filtration.notes) if self.filtration else []
+        """Without the advice on --datatype: the form shows that choice."""
+        notes = self.filtration.notes if self.filtration else ()
+        return [re.sub(r" For \w+, use --datatype \w+\.", "", note) for note in notes]
 
     @cached_property
     def betti_numbers(self) -> list[dict[str, Any]]:
@@ -79,7 +82,9 @@ def load(place: Any, settings: Settings) -> Study:
 def _two_channels(image: Image) -> Image:
     if len(image.names) > 1:
         return image
-    note = "The image has one channel, so the second parameter is a constant: the heatmap's top edge is its landscape."
+    note = (
+        "The image has one channel, so the second parameter is a constant, and the heatmap's top edge counts."
+    )
     channels = np.r_[image.channels, np.zeros_like(image.channels)]
     return Image(
         channels, names=(*image.names, CONSTANT), notes=(*image.notes, note), settings=image.settings
@@ -119,6 +124,7 @@ def by_rows(module: Presentation) -> dict[str, Any]:
 def studies_message(studies: list[Study], guide: str = "") -> list[dict[str, Any]]:
     return [
         {
+            "name": study.name,
             "caption": caption,
             "guide": guide,
             "notes": study.notes,

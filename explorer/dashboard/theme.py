@@ -28,8 +28,8 @@ SERIES = ("#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#d55e00")
 def _ramp(count: int, darkest: float, chroma: float, hues: tuple[float, float]) -> tuple[str, ...]:
     """From near white, in equal steps of lightness in Oklab (Ottosson 2020), so equal steps look equal."""
     s = np.linspace(0, 1, count)
-    lightness, hue = 0.975 + s * (darkest - 0.975), np.radians(np.linspace(*hues, count))
-    a, b = chroma * np.sin(2.4 * s + 0.04) * np.array([np.cos(hue), np.sin(hue)])
+    lightness, hue = 0.98 + s * (darkest - 0.98), np.radians(np.linspace(*hues, count))
+    a, b = chroma * np.sin(2.4 * s) * np.array([np.cos(hue), np.sin(hue)])
     cones = (lightness + np.array([[0.3963, 0.2158], [-0.1056, -0.0639], [-0.0895, -1.2915]]) @ [a, b]) ** 3
     light = (
         np.array([[4.0767, -3.3077, 0.231], [-1.2684, 2.6098, -0.3413], [-0.0042, -0.7034, 1.7076]]) @ cones

@@ -18,7 +18,7 @@ LEFT, TOP, WIDTH, HEIGHT = 56, 8, 250, 220
 
 def picture(values: np.ndarray, low: float, high: float) -> str:
     """A PNG of (x, y) values, as a URL. A scale that starts below zero is diverging."""
-    colours = colormaps["RdBu_r" if low < 0 else "magma_r"](np.arange(256), bytes=True)
+    colours = colormaps["RdBu_r" if low < 0 else "GnBu"](np.arange(256), bytes=True)
     levels = np.round(255 * (values.T[::-1] - low) / ((high - low) or 1)).clip(0, 255)
     image = Image.fromarray(levels.astype(np.uint8))
     image.putpalette(colours[:, :3].tobytes())

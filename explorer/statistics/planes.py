@@ -1,5 +1,7 @@
 """What the report's and the dashboard's heatmaps share."""
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
 
@@ -15,6 +17,14 @@ def plane(landscape: xr.DataArray, k: int) -> xr.DataArray:
     """λ(k) over the first two axes, with the others at the end to which they run."""
     downward = landscape.attrs.get("downward", [False] * (landscape.ndim - 1))
     return landscape[(k - 1, slice(None), slice(None), *(0 if down else -1 for down in downward[2:]))]
+
+
+def against_count(counts: np.ndarray | None, integrals: dict[str, Any]) -> tuple[np.ndarray, list[str]]:
+    """What to plot each sample's integral against, and the axes' labels: its count, if counts differ."""
+    label = f"integral of λ{integrals['k']}"
+    if counts is None or not np.ptp(counts):
+        return np.arange(1, len(integrals["samples"]) + 1), ["sample, in order", label]
+    return counts, ["points", label]
 
 
 def axis_labels(values: xr.DataArray) -> list[str]:

@@ -10,7 +10,7 @@ from explorer.statistics import summary
 from explorer.statistics.comparison import Comparison
 from explorer.statistics.figures import HEIGHT, WIDTH, Plot, heatmap, padded, picture
 from explorer.statistics.geometry import RATIOS
-from explorer.statistics.planes import COLOURS, SLICED, plane
+from explorer.statistics.planes import COLOURS, SLICED, against_count, plane
 from explorer.statistics.summary import markup, number
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -81,21 +81,16 @@ def _plots(result: Comparison) -> str:
         np.ptp(result.map, axis=0).max() * 0.55 or 1,
     )
     (x, y), wide = middle, reach * WIDTH / HEIGHT
-    places = Plot((x - wide, x + wide), (y - reach, y + reach), ["first direction", "second direction"])
-    counts = result.cohort.counts
-    across = np.arange(1, len(members) + 1) if counts is None else counts
-    integrals = Plot(
-        padded(across),
-        padded(values),
-        ["sample" if counts is None else "points", f"integral of λ{result.integrals['k']}"],
-    )
+    places = Plot((x - wide, x + wide), (y - reach, y + reach), summary.MAP_AXES)
+    across, labels = against_count(result.cohort.counts, result.integrals)
+    integrals = Plot(padded(across), padded(values), labels)
     for place, member in enumerate(members):
         look = COLOURS[names.index(member.group)], f"{member.name} ({member.group})", f"sample-{place}"
         places.dot(result.map[place, 0], result.map[place, 1], *look)
         integrals.dot(across[place], values[place], *look)
     figures = [
         places.figure("Map of the distances between samples"),
-        integrals.figure("Integral against count"),
+        integrals.figure("Each sample's integral"),
     ]
     html = (
         '<h2>Samples</h2><p class="hint">Click a sample to see its landscape.</p>'

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from explorer.statistics.comparison import Comparison
 
 DRAWN_REGION = "A region drawn after seeing the difference gives a description, not a test."
+MAP_AXES = ("first direction", "second direction")
 SWEEP_AXES = ("second weight, relative to fit", "separation (SD)")
 RATIO_LABELS = ("1/8", "1/4", "1/2", "1", "2", "4", "8")
 SWEEP_METHOD = (

@@ -5,7 +5,7 @@ from typing import Any
 
 import panel as pn
 
-from explorer.dashboard import theme
+from explorer.dashboard.cohort.look import STYLESHEETS
 from explorer.filtrations import FUNCTIONS
 from explorer.formats import Description, columns
 from explorer.settings import FILTRATIONS, Settings, format_setting, parse_setting
@@ -17,7 +17,7 @@ LABELS = {
     "coordinates": "Coordinates",
     "max_scale": "Max scale",
     "degree": "Degree",
-    "k": "Landscapes (k)",
+    "k": "k",
     "neighbours": "Neighbours",
     "bandwidth": "Bandwidth",
     "resolution": "Resolution",
@@ -29,12 +29,12 @@ LABELS = {
 class Form(pn.viewable.Viewer):
     """A field that is left empty takes its default."""
 
-    def __init__(self) -> None:
+    def __init__(self, uploader: Any) -> None:
         super().__init__()
         look: dict[str, Any] = {
             "sizing_mode": "stretch_width",
             "margin": (3, 4),
-            "stylesheets": [theme.stylesheet()],
+            "stylesheets": STYLESHEETS,
         }
 
         def select(name: str, **more: Any) -> pn.widgets.Select:
@@ -46,7 +46,7 @@ class Form(pn.viewable.Viewer):
         self.sample, self.group = select("Sample column"), select("Group column")
         self.unit = select("Unit column, such as the patient")
         self.filtration = select(
-            "Filtration", options={"Automatic": None} | {name: name for name in FILTRATIONS}
+            "Filtration", options={"Automatic": ""} | {name: name for name in FILTRATIONS}
         )
         self.function = select("Function")
         self.reverse = pn.widgets.Checkbox(name="Highest values enter first", **look)
@@ -72,13 +72,13 @@ class Form(pn.viewable.Viewer):
             )
 
         def heading(text: str) -> pn.pane.HTML:
-            return pn.pane.HTML(f"<h3>{text}</h3>", margin=(10, 4, 0), stylesheets=look["stylesheets"])
+            return pn.pane.HTML(f"<h3>{text}</h3>", margin=(10, 4, 0, 4), stylesheets=look["stylesheets"])
 
         self._columns = pn.Column(
             row(self.sample, self.group), self.unit, row("where", "coordinates"), sizing_mode="stretch_width"
         )
         self._layout = pn.Column(
-            self.source, self.files, self.labels, self._columns,
+            self.source, pn.Column(uploader, margin=4, sizing_mode="stretch_width"), self.files, self.labels, self._columns,
             heading("Landscapes"),
             row(self.function, self.filtration), self.reverse, row("neighbours", "bandwidth", "max_scale"),
             row("degree", "k", "resolution"), row("box", "weights"),
@@ -94,7 +94,7 @@ class Form(pn.viewable.Viewer):
         own = {key: label for key, label in sources.items() if not key.startswith("sample:")}
         files = {label + " (uploaded)" * key.startswith("upload:"): key for key, label in own.items()}
         self.files.options = files
-        self.labels.options = {"None: use folders or a column": None} | files
+        self.labels.options = {"None: use folders or a column": ""} | files
         self.source.options = (
             {"The paper's noisy circles": "sample:noisy-circles", "The paper's curvature": DISCS}
             | files
@@ -112,17 +112,19 @@ class Form(pn.viewable.Viewer):
         group = next(
             (by_key[key] for key in ("group", "condition", "treatment") if key in by_key), found.cell_type
         )
-        self.sample.param.update(options={"(each file)": None} | names, value=found.slide)
-        self.group.param.update(options={"(folder or sheet)": None} | names, value=None if several else group)
+        self.sample.param.update(options={"(each file)": ""} | names, value=found.slide or "")
+        self.group.param.update(
+            options={"(folder or sheet)": ""} | names, value="" if several else group or ""
+        )
         unit = next((name for key, name in by_key.items() if columns.PATIENT.fullmatch(key)), None)
-        self.unit.param.update(options={"(each sample)": None} | names, value=unit)
-        self.function.options = {"Automatic": None} | {name: name for name in (*FUNCTIONS, *found.numeric)}
+        self.unit.param.update(options={"(each sample)": ""} | names, value=unit or "")
+        self.function.options = {"Automatic": ""} | {name: name for name in (*FUNCTIONS, *found.numeric)}
 
     def fill(self, settings: Settings, options: Mapping[str, Any]) -> None:
         for name, field in self.texts.items():
             value = getattr(settings, name)
             field.value = "" if value is None else format_setting(name, value)
-        self.function.value, self.filtration.value = settings.function, settings.filtration
+        self.function.value, self.filtration.value = settings.function or "", settings.filtration or ""
         self.p.value, self.level.value = options.get("p", 2), options.get("level", 0.95)
         self.region, self.reverse.value = options.get("region"), False
 
@@ -133,8 +135,8 @@ class Form(pn.viewable.Viewer):
             if (text := (field.value or "").strip())
         }
         return Settings(
-            function=self.function.value,
-            filtration=self.filtration.value,
+            function=self.function.value or None,
+            filtration=self.filtration.value or None,
             reverse=self.reverse.value or None,
             **given,
         )
@@ -142,9 +144,9 @@ class Form(pn.viewable.Viewer):
     def options(self) -> dict[str, Any]:
         count = (self.count.value or "").strip()
         return {
-            "sample": self.sample.value,
-            "group": self.group.value,
-            "unit": self.unit.value,
+            "sample": self.sample.value or None,
+            "group": self.group.value or None,
+            "unit": self.unit.value or None,
             "p": self.p.value,
             "level": self.level.value,
             "permutations": self.permutations.value,

@@ -1,12 +1,13 @@
 """The view's plots. Users' names reach them only as hover fields and plain-text labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import holoviews as hv
 import holoviews.plotting.bokeh
 import numpy as np
 import xarray as xr
+from bokeh.events import SelectionGeometry
 from bokeh.models import BoxSelectTool, HoverTool
 
 from explorer.dashboard import theme
@@ -19,29 +20,47 @@ from explorer.statistics.planes import COLOURS, axis_labels, boundary, pixel_edg
 HEIGHT = 250
 
 
-def _look(name: str, labels: Sequence[str]) -> dict[str, Any]:
+def _look(name: str, labels: Sequence[str], listen: Callable[[Any], None] | None = None) -> dict[str, Any]:
+    """`listen` is given the plot once, to attach its callbacks."""
+
     def finish(plot: Any, _: Any) -> None:
         figure = theme.style(plot.state)
-        figure.name = name
         figure.xaxis.axis_label, figure.yaxis.axis_label = map(theme.plain, labels)
-        figure.toolbar.active_drag = next((t for t in figure.tools if isinstance(t, BoxSelectTool)), None)
+        if figure.name != name:
+            figure.update(name=name, output_backend="canvas")
+            figure.toolbar.active_drag = next((t for t in figure.tools if isinstance(t, BoxSelectTool)), None)
+            if listen is not None:
+                listen(plot)
 
     return {"hooks": [finish], "responsive": True, "height": HEIGHT, "shared_axes": False, "backend": "bokeh"}
 
 
 def heatmap(
-    name: str, plane: xr.DataArray, low: float, high: float, outline: np.ndarray | None = None
-) -> hv.Overlay:
-    """A region is drawn on it by dragging."""
+    name: str,
+    region: hv.streams.Pipe,
+    on_region: Callable[[list[float], list[float]], None],
+    plane: xr.DataArray,
+    low: float,
+    high: float,
+    outline: np.ndarray | None = None,
+) -> hv.DynamicMap:
+    """Shows `region`, and reports the sides of any box that is dragged on it."""
+
+    def dragged(event: Any) -> None:
+        if event.final and event.geometry["type"] == "rect":
+            on_region(*(sorted([event.geometry[axis + "0"], event.geometry[axis + "1"]]) for axis in "xy"))
+
     x, y = (pixel_edges(plane[axis].values) for axis in plane.dims)
     image = hv.Image(plane.values.T[::-1], bounds=(x[0], y[0], x[-1], y[-1])).opts(
         cmap=list(theme.DIVERGING if low < 0 else theme.SEQUENTIAL),
         clim=(low, high or 1),
         colorbar=True,
+        clabel="",
         colorbar_opts={
             "width": 9,
             "padding": 6,
             "bar_line_color": None,
+            "major_tick_line_color": None,
             "major_label_text_font_size": "10px",
         },
         tools=[HoverTool(tooltips=[("at", "$x, $y"), ("value", "@image")]), "box_select"],
@@ -52,20 +71,38 @@ def heatmap(
         np.empty((0, 4)) if outline is None else boundary(outline, x, y), ["x", "y", "x1", "y1"]
     )
     overlay = image * edges.opts(color=theme.INK, line_width=1.5, default_tools=[], backend="bokeh")
-    return overlay.opts(
-        xlim=(x[0], x[-1]), ylim=(y[0], y[-1]), default_tools=[], **_look(name, axis_labels(plane))
-    )
+    look = _look(name, axis_labels(plane), lambda plot: plot.state.on_event(SelectionGeometry, dragged))
+    framed = overlay * hv.DynamicMap(_frame, streams=[region])
+    return framed.opts(hv.opts.Overlay(xlim=(x[0], x[-1]), ylim=(y[0], y[-1]), default_tools=[], **look))
 
 
-def frame(region: Sequence[Sequence[float]]) -> hv.Bounds:
-    (left, right), (bottom, top) = region
+def _frame(data: Sequence[Sequence[float]]) -> hv.Bounds:
+    (left, right), (bottom, top) = data
     return hv.Bounds((left, bottom, right, top)).opts(
         color=theme.ACCENT, line_width=2, line_dash="dashed", default_tools=[], backend="bokeh"
     )
 
 
-def dots(name: str, result: Comparison, x: np.ndarray, y: np.ndarray, labels: Sequence[str]) -> hv.Points:
+def dots(
+    name: str,
+    result: Comparison,
+    x: np.ndarray,
+    y: np.ndarray,
+    labels: Sequence[str],
+    on_click: Callable[[int], None],
+) -> hv.Points:
     """A dot for each sample, in its group's colour."""
+
+    def listen(plot: Any) -> None:
+        selection = plot.handles["source"].selected
+
+        def clicked(attr: str, old: list[int], new: list[int]) -> None:
+            if new:
+                selection.indices = []  # so that the same dot can be clicked again
+                on_click(new[0])
+
+        selection.on_change("indices", clicked)
+
     members, groups = result.cohort.members, result.design.names
     data = {
         "x": x,
@@ -85,7 +122,7 @@ def dots(name: str, result: Comparison, x: np.ndarray, y: np.ndarray, labels: Se
         ylim=padded(y),
         tools=[HoverTool(tooltips=[("sample", "@sample"), ("group", "@cohort")]), "tap"],
         default_tools=[],
-        **_look(name, labels),
+        **_look(name, labels, listen),
     )
 
 

@@ -9,43 +9,17 @@ import holoviews as hv
 import numpy as np
 import panel as pn
 
-from explorer.dashboard import theme
 from explorer.dashboard.cohort import plots
 from explorer.dashboard.cohort.jobs import Outcome
+from explorer.dashboard.cohort.look import STYLESHEETS, card, cards, hint, text
 from explorer.errors import InputError
 from explorer.statistics import summary
 from explorer.statistics.members import Member
-from explorer.statistics.planes import COLOURS, SLICED, plane
+from explorer.statistics.planes import COLOURS, SLICED, against_count, plane
 from explorer.statistics.summary import markup
 
-CSS = """
-.scroll { overflow-x: auto; } .scroll + .hint, ul { margin: 6px 0 0; } ul { padding-left: 18px; }
-h2, li { overflow-wrap: anywhere; } th:first-child, td:first-child { padding-left: 0; }
-i { display: inline-block; width: 9px; height: 9px; margin: 0 4px 0 10px; border-radius: 50%; }
-h2 > i:first-child { margin-left: 0; } h2 span { font-weight: 400; }
-"""
 LAYERS = ("Mean", "Lower edge of band", "Upper edge of band")
 DOWNLOADS = {".html": "Report", ".json": "JSON", ".csv": "Samples CSV"}
-
-
-def text(html: str = "", **more: Any) -> pn.pane.HTML:
-    more = {"margin": 0, "sizing_mode": "stretch_width"} | more
-    return pn.pane.HTML(html, disable_math=True, stylesheets=[theme.stylesheet(), CSS], **more)
-
-
-def card(*contents: Any, basis: int = 300) -> pn.Column:
-    styles = {
-        "background": "#fff",
-        "border": f"1px solid {theme.RULE}",
-        "border-radius": "8px",
-        "padding": "10px 12px",
-    }
-    styles |= {"flex": f"1 1 {basis}px", "min-width": "0", "align-self": "stretch"}
-    return pn.Column(*contents, styles=styles, margin=0)
-
-
-def _row(*cards: Any) -> pn.FlexBox:
-    return pn.FlexBox(*cards, gap="8px", sizing_mode="stretch_width", margin=(0, 0, 8, 0))
 
 
 def _plot() -> pn.pane.HoloViews:
@@ -61,7 +35,7 @@ class Results(pn.viewable.Viewer):
         super().__init__()
         self.result = result = outcome.comparison
         self._open_member = open_member
-        look: dict[str, Any] = {"margin": (0, 8, 0, 0), "align": "end", "stylesheets": [theme.stylesheet()]}
+        look: dict[str, Any] = {"margin": (0, 8, 0, 0), "align": "end", "stylesheets": STYLESHEETS}
         pairs = {summary.versus(pair): place for place, pair in enumerate(result.pairs)}
         self.pair = pn.widgets.Select(name="Pair", options=pairs, width=220, **look)
         self.k = pn.widgets.Select(
@@ -83,14 +57,13 @@ class Results(pn.viewable.Viewer):
         self._titles, self._heatmaps = [text() for _ in range(3)], [_plot() for _ in range(3)]
         self._map, self._scatter, self._sweep = _plot(), _plot(), _plot()
         self._sweep_title, self._region_table = text(), text(css_classes=["cohort-region"])
-        self._streams: dict[str, Any] = {}
 
         hints = ["Drag on a heatmap to choose a region.", summary.outline_method(result)]
         hints += [SLICED] * (result.cohort.landscapes.ndim > 4)
         notes = "".join(f"<li>{markup(note)}</li>" for note in summary.notes(result))
         legend = "".join(self._swatch(name) for name in result.design.names)
         self._layout = pn.Column(
-            _row(card(text(summary.tests(result).html()), *([text(f"<ul>{notes}</ul>")] if notes else []))),
+            cards(card(text(summary.tests(result).html()), *([text(f"<ul>{notes}</ul>")] if notes else []))),
             pn.Row(
                 self.pair,
                 self.k,
@@ -100,25 +73,29 @@ class Results(pn.viewable.Viewer):
                 sizing_mode="stretch_width",
                 margin=(0, 0, 8, 0),
             ),
-            _row(*(card(title, plot) for title, plot in zip(self._titles, self._heatmaps, strict=True))),
-            text(f'<p class="hint">{" ".join(hints)}</p>', margin=(0, 0, 8, 0)),
-            _row(
+            cards(*(card(title, plot) for title, plot in zip(self._titles, self._heatmaps, strict=True))),
+            hint(" ".join(hints), margin=(0, 0, 8, 0)),
+            cards(
                 card(
                     text(f"<h2>Map of samples <span>{legend}</span></h2>"),
                     self._map,
-                    text('<p class="hint">Near samples have like landscapes. Click one to open it.</p>'),
+                    hint("Samples that lie close together have similar landscapes. Click one to open it."),
                 ),
-                card(text("<h2>Each sample's integral over the region</h2>"), self._scatter),
+                card(
+                    text("<h2>Each sample's integral over the region</h2>"),
+                    self._scatter,
+                    hint("The table below has the groups' means, intervals and t-tests."),
+                ),
                 card(
                     self._sweep_title,
                     self._sweep,
-                    text(f'<p class="hint">{summary.SWEEP_METHOD}</p>'),
+                    hint(summary.SWEEP_METHOD),
                 ),
             ),
-            _row(
+            cards(
                 card(self._region_table, basis=450), card(text(summary.accuracies(result).html()), basis=450)
             ),
-            _row(
+            cards(
                 card(
                     text(summary.groups(result).html()),
                     text(summary.distances(result).html(), margin=(12, 0, 0, 0)),
@@ -128,9 +105,8 @@ class Results(pn.viewable.Viewer):
             ),
             sizing_mode="stretch_width",
         )
-        self._map.object = self._clickable(
-            "cohort-map", *result.map.T, labels=["first direction", "second direction"]
-        )
+        x, y = result.map.T
+        self._map.object = plots.dots("cohort-map", result, x, y, summary.MAP_AXES, self._on_click)
         self._draw_heatmaps()
         self._draw_sweep()
         self._draw_integrals()
@@ -162,17 +138,13 @@ class Results(pn.viewable.Viewer):
         self._draw_heatmap(2, title, difference, -reach, reach, differs)
 
     def _draw_heatmap(self, place: int, title: str, *arguments: Any) -> None:
-        overlay = plots.heatmap(f"cohort-heatmap-{place}", *arguments)
-        drawn = self._streams[f"heatmap {place}"] = hv.streams.BoundsXY(source=overlay.get(0))
-        drawn.add_subscriber(self._on_region)
         self._titles[place].object = f"<h2>{title}</h2>"
-        self._heatmaps[place].object = overlay * hv.DynamicMap(
-            lambda data: plots.frame(data), streams=[self._region]
+        self._heatmaps[place].object = plots.heatmap(
+            f"cohort-heatmap-{place}", self._region, self._on_region, *arguments
         )
 
-    def _on_region(self, bounds: tuple[float, float, float, float] | None) -> None:
-        if bounds is not None:
-            self._integrate([sorted(bounds[::2]), sorted(bounds[1::2]), *self.integrals["region"][2:]])
+    def _on_region(self, x: list[float], y: list[float]) -> None:
+        self._integrate([x, y, *self.integrals["region"][2:]])
 
     def _integrate(self, region: Any) -> None:
         try:
@@ -183,10 +155,10 @@ class Results(pn.viewable.Viewer):
         self._draw_integrals()
 
     def _draw_integrals(self) -> None:
-        counts, values = self.result.cohort.counts, self.integrals["samples"]
-        across = np.arange(1, len(values) + 1) if counts is None else counts
-        labels = ["sample" if counts is None else "points", f"integral of λ{self.integrals['k']}"]
-        self._scatter.object = self._clickable("cohort-integrals", across, values, labels=labels)
+        across, labels = against_count(self.result.cohort.counts, self.integrals)
+        self._scatter.object = plots.dots(
+            "cohort-integrals", self.result, across, self.integrals["samples"], labels, self._on_click
+        )
         self._region_table.object = summary.region(self.result, self.integrals).html()
 
     def _draw_sweep(self) -> None:
@@ -195,14 +167,8 @@ class Results(pn.viewable.Viewer):
         self._sweep_title.object = f"<h2>Choosing weights <span>{best}</span></h2>"
         self._sweep.object = found and plots.sweep(found)
 
-    def _clickable(self, name: str, *xy: np.ndarray, labels: list[str]) -> hv.Points:
-        points = plots.dots(name, self.result, xy[0], xy[1], labels)
-        self._streams[name] = hv.streams.Selection1D(source=points)
-        self._streams[name].add_subscriber(self._on_click)
-        return points
-
-    def _on_click(self, index: list[int]) -> None:
-        if index and not self._open_member(member := self.result.cohort.members[index[0]]):
-            values = plane(self.result.cohort.landscapes[index[0]], self.k.value)
+    def _on_click(self, place: int) -> None:
+        if not self._open_member(member := self.result.cohort.members[place]):
+            values = plane(self.result.cohort.landscapes[place], self.k.value)
             title = f"{self._swatch(member.group)} <span>sample {markup(member.name)}, λ{self.k.value}</span>"
             self._draw_heatmap(0, title, values, 0, float(values.max()))

@@ -9,10 +9,10 @@ from typing import Any
 
 import panel as pn
 
-from explorer.dashboard import theme
 from explorer.dashboard.cohort.form import DISCS, SEVERAL, Form
 from explorer.dashboard.cohort.jobs import run_comparison
-from explorer.dashboard.cohort.results import Results, card, text
+from explorer.dashboard.cohort.look import STYLESHEETS, card, text
+from explorer.dashboard.cohort.results import Results
 from explorer.dashboard.workspace import Workspace
 from explorer.errors import Cancelled, InputError
 from explorer.formats import describe
@@ -23,7 +23,7 @@ from explorer.statistics.members import Member
 from explorer.statistics.summary import markup
 
 PRESETS: dict[str, tuple[Settings, dict[str, Any]]] = {
-    "sample:noisy-circles": (experiments.CIRCLES, experiments.CIRCLES_OPTIONS),
+    "sample:noisy-circles": (replace(experiments.CIRCLES, resolution=(61, 31)), experiments.CIRCLES_OPTIONS),
     DISCS: (experiments.DISCS, {}),
 }
 WELCOME = (
@@ -39,12 +39,13 @@ class CohortView(pn.viewable.Viewer):
         super().__init__()
         self._workspace, self._open_sample = workspace, open_sample
         self._watcher: Watcher | None = None
-        self.form = Form()
+        self.form = Form(workspace.uploader(self._on_upload))
+        self._described: list[str] = []
         self.results: Results | None = None
         look: dict[str, Any] = {
             "sizing_mode": "stretch_width",
             "margin": 4,
-            "stylesheets": [theme.stylesheet()],
+            "stylesheets": STYLESHEETS,
         }
         self._compare = pn.widgets.Button(
             name="Compare", button_type="primary", on_click=self.compare, **look
@@ -57,18 +58,25 @@ class CohortView(pn.viewable.Viewer):
             pn.Row(card(text(WELCOME)), sizing_mode="stretch_width"), sizing_mode="stretch_width"
         )
         buttons = pn.Row(self._compare, self._cancel, sizing_mode="stretch_width")
-        side = card(buttons, self.form, workspace.uploader(self._on_upload))
+        side = card(buttons, self.form)
         side.styles |= {"flex": "0 0 320px", "align-self": "flex-start", "padding": "8px"}
         main = pn.Column(self._status, self._main, styles={"flex": "1 1 400px", "min-width": "0"})
         self._layout = pn.FlexBox(
-            side, main, gap="8px", sizing_mode="stretch_width", styles={"padding": "8px"}
+            side,
+            main,
+            gap="8px",
+            sizing_mode="stretch_width",
+            styles={"padding": "8px"},
+            css_classes=["cohort"],
         )
 
         self.refresh()
-        self.form.source.value = "sample:noisy-circles"
+        opened = workspace.start[0]
+        self.form.source.value = opened if opened in self.form.source.values else "sample:noisy-circles"
         self.form.source.param.watch(self._on_source, "value")
-        self.form.files.param.watch(self._on_files, "value")
-        pn.state.execute(self._start)
+        for field in self.form.files, self.form.labels:
+            field.param.watch(self._on_files, "value")
+        pn.state.execute(self._on_source)
 
     def __panel__(self) -> pn.FlexBox:
         return self._layout
@@ -80,9 +88,6 @@ class CohortView(pn.viewable.Viewer):
     def close(self) -> None:
         if self._watcher is not None:
             self._watcher.cancel()
-
-    async def _start(self) -> None:
-        await self._on_source()
 
     def _on_upload(self, key: str) -> None:
         self.refresh()
@@ -107,10 +112,11 @@ class CohortView(pn.viewable.Viewer):
                 self._say("Check the columns and settings, then press Compare.")
 
     async def _on_files(self, _: object) -> None:
-        await self._describe()
+        if self._keys()[:1] != self._described:
+            await self._describe()
 
     async def _describe(self) -> bool:
-        keys = self._keys()[:1]
+        keys = self._described = self._keys()[:1]
         self.close()
         description = (
             await self._run(keys, lambda: (describe, self._workspace.path(keys[0]))) if keys else None
@@ -121,7 +127,7 @@ class CohortView(pn.viewable.Viewer):
 
     async def compare(self, _: object = None) -> None:
         form, keys = self.form, self._keys()
-        sheet = form.labels.value if form.source.value == SEVERAL else None
+        sheet = (form.labels.value or None) if form.source.value == SEVERAL else None
         sources: dict[Path | None, str] = {}
 
         def job() -> tuple[Any, ...]:

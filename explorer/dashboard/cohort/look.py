@@ -1,0 +1,39 @@
+"""The pieces that the form and the results are laid out with."""
+
+from typing import Any
+
+import panel as pn
+
+from explorer.dashboard import theme
+from explorer.resources import ASSETS
+
+STYLESHEETS = [theme.stylesheet(), (ASSETS / "cohort.css").read_text(encoding="utf-8")]
+CARD = {
+    "background": "#fff",
+    "border": f"1px solid {theme.RULE}",
+    "border-radius": "8px",
+    "padding": "10px 12px",
+    "min-width": "0",
+    "height": "auto",
+    "align-self": "stretch",
+}
+
+
+def text(html: str = "", **more: Any) -> pn.pane.HTML:
+    more = {"margin": 0, "sizing_mode": "stretch_width"} | more
+    return pn.pane.HTML(html, disable_math=True, stylesheets=STYLESHEETS, **more)
+
+
+def hint(html: str, **more: Any) -> pn.pane.HTML:
+    return text(f'<p class="hint">{html}</p>', **more)
+
+
+def card(*contents: Any, basis: int = 300) -> pn.Column:
+    return pn.Column(*contents, styles=CARD | {"flex": f"1 1 {basis}px"}, margin=0)
+
+
+def cards(*contents: Any) -> pn.FlexBox:
+    """A row that wraps on a narrow screen."""
+    return pn.FlexBox(
+        *contents, gap="8px", align_items="stretch", sizing_mode="stretch_width", margin=(0, 0, 8, 0)
+    )
