@@ -50,7 +50,7 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def page(browser, start_server):  # so that servers outlive the page
     """A 1440 × 900 page. The test fails on any console error, or any request that leaves the machine."""
     context = browser.new_context(viewport={"width": 1440, "height": 900})
     faults = []

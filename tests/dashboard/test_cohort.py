@@ -10,7 +10,7 @@ from scipy import stats
 import explorer
 
 A, B = "$$x$$", "<b>x</b>"
-WAIT = {"timeout": 120_000}
+WAIT = {"timeout": 60_000}
 VIEW = "name => Bokeh.index.find_one(Bokeh.documents[0].get_model_by_name(name))"
 PIXEL = f"""([name, x, y]) => {{
     const view = ({VIEW})(name), box = view.el.getBoundingClientRect();
@@ -90,7 +90,7 @@ def test_from_a_table_to_a_region_a_report_and_one_sample(page, serve_dashboard,
 
     view.get_by_label("Max scale").fill("wide")
     view.get_by_role("button", name="Compare").click()
-    expect(view.locator(".error")).to_contain_text("max_scale must be a number")
+    expect(view.locator(".cohort-status")).to_contain_text("max_scale must be a number")
     expect(view.get_by_text("Do the groups differ?")).to_be_visible()
 
     page.wait_for_function(DRAWN, arg="cohort-map")

@@ -73,7 +73,7 @@ def heatmap(
     overlay = image * edges.opts(color=theme.INK, line_width=1.5, default_tools=[], backend="bokeh")
     look = _look(name, axis_labels(plane), lambda plot: plot.state.on_event(SelectionGeometry, dragged))
     framed = overlay * hv.DynamicMap(_frame, streams=[region])
-    return framed.opts(hv.opts.Overlay(xlim=(x[0], x[-1]), ylim=(y[0], y[-1]), default_tools=[], **look))
+    return framed.opts(xlim=(x[0], x[-1]), ylim=(y[0], y[-1]), default_tools=[], **look)
 
 
 def _frame(data: Sequence[Sequence[float]]) -> hv.Bounds:

@@ -33,6 +33,8 @@ def configure(level: int) -> None:
         library.handlers.clear()
         library.propagate = True
         library.setLevel(logging.WARNING)
+    # Bokeh warns that it checks no origins; the gate does.
+    logging.getLogger("bokeh.server.util").setLevel(logging.ERROR)
 
 
 def log_request(handler: RequestHandler) -> None:

@@ -14,7 +14,7 @@ from typing import Any
 
 import panel as pn
 from panel.io.server import get_server
-from tornado.web import RequestHandler, StaticFileHandler
+from tornado.web import RequestHandler
 
 from explorer.dashboard.app import Dashboard
 from explorer.dashboard.server import logs
@@ -26,7 +26,7 @@ from explorer.dashboard.server.storage import DataFolder, Uploads, expire
 from explorer.dashboard.server.uploading import UploadHandler
 from explorer.dashboard.workspace import Workspace
 from explorer.errors import InputError
-from explorer.resources import ASSETS, cache_folder
+from explorer.resources import cache_folder
 from explorer.settings import Settings
 
 UPKEEP_SECONDS = 5
@@ -94,7 +94,6 @@ class Site:
             extra_patterns=[
                 (r"/health", Health, {"pool": self.pool}),
                 (r"/upload", UploadHandler, {"gate": self.gate, "uploads_of": self.uploads_of}),
-                (r"/assets/(.*)", StaticFileHandler, {"path": str(ASSETS)}),
             ],
         )
         # Bokeh passes on none of Tornado's own settings.

@@ -1,0 +1,126 @@
+"""Jobs in worker processes, here and on a Dask cluster."""
+
+import math
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import psutil
+import pytest
+from server import jobs
+from server.visitor import until
+
+from explorer.dashboard.server.options import Options
+from explorer.dashboard.server.pool import Pool
+from explorer.dashboard.server.worker import Failed, Job
+from explorer.errors import Cancelled, InputError, LimitError
+from explorer.progress import Watcher
+
+
+@pytest.fixture(scope="module", autouse=True)
+def jobs_can_be_imported():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(Path(__file__).parent.parent))
+        yield
+
+
+@pytest.fixture
+def pool_of():
+    with ExitStack() as stack:
+        yield lambda **options: stack.enter_context(closing(Pool.for_server(Options(**options))))
+
+
+@pytest.fixture(params=["processes", "dask"])
+def pool(request, pool_of):
+    on_dask = request.param == "dask"
+    return pool_of(workers=2, scheduler=on_dask and request.getfixturevalue("cluster").scheduler_address)
+
+
+class Request:
+    """A user who waits for `jobs.held`."""
+
+    def __init__(self, pool, user, folder):
+        folder.mkdir(exist_ok=True)
+        self.folder, self.stages = folder, []
+        self.watcher = Watcher(lambda stage, *_: self.stages.append(stage))
+        self.future = ThreadPoolExecutor(1).submit(self._wait, pool, user)
+
+    def _wait(self, pool, user):
+        with self.watcher:
+            return pool.run(Job(jobs.held, (self.folder,)), user)
+
+    def running(self):
+        until(lambda: "Holding" in self.stages)
+        (mark,) = self.folder.iterdir()
+        return int(mark.name)
+
+    def finish(self):
+        (self.folder / "go").touch()
+        return self.future.result(60)
+
+
+def test_cancel_ends_the_process(pool, tmp_path):
+    ann = Request(pool, "ann", tmp_path)
+    process = ann.running()
+    assert process != os.getpid()
+    ann.watcher.cancel()
+    with pytest.raises(Cancelled):
+        ann.future.result(60)
+    until(lambda: not psutil.pid_exists(process))
+    assert pool.run(Job(math.sqrt, (9,)), "ann") == 3
+
+
+def test_a_worker_that_dies_costs_its_user_a_sentence_and_the_others_nothing(pool, tmp_path):
+    ann, bob = (Request(pool, name, tmp_path / name) for name in ("ann", "bob"))
+    spared = bob.running()
+    os.kill(ann.running(), signal.SIGKILL)
+    with pytest.raises(InputError, match="ended unexpectedly"):
+        ann.future.result(60)
+    assert pool.run(Job(math.sqrt, (9,)), "ann") == 3
+    assert bob.finish() == spared
+
+
+def test_equal_jobs_are_one_and_last_while_anyone_waits(pool, tmp_path):
+    ann, bob, cy = (Request(pool, name, tmp_path) for name in ("ann", "bob", "cy"))
+    (process,) = {request.running() for request in (ann, bob, cy)}
+    assert pool.load == {"workers": 2, "running": 1, "waiting": 0}
+    ann.watcher.cancel()
+    with pytest.raises(Cancelled):
+        ann.future.result(60)
+    assert bob.finish() == cy.finish() == process
+
+
+def test_one_user_cannot_take_every_worker_and_a_full_queue_says_so(pool_of, tmp_path):
+    pool = pool_of(workers=2, queue=2)
+    first = Request(pool, "ann", tmp_path / "1")
+    first.running()
+    second = Request(pool, "ann", tmp_path / "2")
+    until(lambda: any("number 1 in the queue" in stage for stage in second.stages))
+    bob = Request(pool, "bob", tmp_path / "3")
+    bob.running()
+    cy = Request(pool, "cy", tmp_path / "4")
+    until(lambda: any("number 2 in the queue" in stage for stage in cy.stages))
+    with pytest.raises(InputError, match="queue is full: you would be number 3"):
+        pool.run(Job(math.sqrt, (9,)), "di")
+    assert len({request.finish() for request in (first, second, bob, cy)}) == 2
+
+
+def test_the_limit_on_time(pool_of, tmp_path):
+    with pytest.raises(LimitError, match=r"limit of 0\.5 s"):
+        pool_of(workers=1, job_seconds=0.5).run(Job(jobs.held, (tmp_path,)), "ann")
+
+
+def test_the_limit_on_memory(pool_of):
+    pool = pool_of(workers=1, job_memory_mb=600)
+    with pytest.raises(LimitError, match="limit of 600 MB"):
+        pool.run(Job(jobs.greedy, (700,)), "ann")
+    assert pool.run(Job(math.sqrt, (9,)), "ann") == 3
+
+
+def test_a_fault_is_logged_without_its_values(pool_of, caplog):
+    with pytest.raises(Failed):
+        pool_of(workers=1).run(Job(jobs.faulty, ("Secret-1",)), "ann")
+    assert "KeyError" in caplog.text
+    assert "Secret" not in caplog.text
