@@ -1,10 +1,9 @@
-"""What a user waits for in Chromium, on loopback: `python benchmarks/browser.py SHARED_FOLDER`.
+"""What a user waits for in Chromium, on loopback. performance.py runs it.
 
 Times are taken in the page, from a gesture to the frame after the one that painted its result.
 A workload is (points, function values, max_scale), as in the reference folder's workloads.py.
 """
 
-import json
 import os
 import re
 import shutil
@@ -66,21 +65,35 @@ def chromium():
 
 
 @contextmanager
+def server(command, cache, log=None, **environment):
+    """The command's process, with its `url`."""
+    process = subprocess.Popen(
+        [*map(str, command), "--port", "0"],
+        stdout=subprocess.PIPE,
+        stderr=log,
+        text=True,
+        env=os.environ | {"LANDSCAPE_EXPLORER_CACHE": str(cache)} | environment,
+    )
+    try:
+        process.url = re.search(r"http://\S+", process.stdout.readline())[0]
+        yield process
+    finally:
+        process.terminate()
+        process.wait()
+        process.stdout.close()
+
+
+@contextmanager
 def dashboard(arguments=(), **environment):
-    """The URL of the command, started with an empty cache."""
-    with tempfile.TemporaryDirectory() as cache:
-        process = subprocess.Popen(
-            [*COMMAND, *map(str, arguments), "--port", "0", "--no-browser"],
-            stdout=subprocess.PIPE,
-            text=True,
-            env=os.environ | {"LANDSCAPE_EXPLORER_CACHE": cache} | environment,
-        )
-        try:
-            yield re.search(r"http://\S+", process.stdout.readline())[0]
-        finally:
-            process.terminate()
-            process.wait()
-            process.stdout.close()
+    """The URL of the local dashboard, started with an empty cache."""
+    command = [*COMMAND, *arguments, "--no-browser"]
+    with tempfile.TemporaryDirectory() as cache, server(command, cache, **environment) as process:
+        yield process.url
+
+
+def write_table(path, points, values):
+    names = ",".join("xyz"[: points.shape[1]])
+    np.savetxt(path, np.c_[points, values], delimiter=",", header=f"{names},f", comments="")
 
 
 @contextmanager
@@ -89,9 +102,8 @@ def saved(workload):
     points, values, max_scale = workload
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "workload.csv")
-        names = ",".join("xyz"[: points.shape[1]])
-        np.savetxt(path, np.c_[points, values], delimiter=",", header=f"{names},f", comments="")
-        yield [path, "--coordinates", names, "--function", "f", "--max-scale", max_scale]
+        write_table(path, points, values)
+        yield [path, "--function", "f", "--max-scale", max_scale]
 
 
 def settle(page):
@@ -194,10 +206,3 @@ def measure(region, slide):
             "100000_points": data_view(browser),
             "report": report(browser, region),
         }
-
-
-if __name__ == "__main__":
-    sys.path.insert(0, str(Path(sys.argv[1], "reference")))
-    import workloads
-
-    print(json.dumps(measure(workloads.region(), workloads.slide()), indent=2))

@@ -142,7 +142,7 @@ def _checked(matrix: np.ndarray) -> np.ndarray:
     # Libraries that compute each half separately differ in the last digits, and leave dust on the diagonal.
     size = matrix.max(initial=0, where=np.isfinite(matrix))
     if (matrix.diagonal() > 1e-7 * size).any():
-        i = np.argmax(matrix.diagonal())
+        i = int(np.argmax(matrix.diagonal()))
         raise InputError(
             f"A point must be at distance 0 from itself, but {entry(i, i)}. Is this a similarity?"
         )

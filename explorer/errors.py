@@ -16,6 +16,10 @@ class Cancelled(Exception):
     """The user stopped the work."""
 
 
+def missing_extra(need: str, extra: str) -> InputError:
+    return InputError(f'{need} needs the "{extra}" extra: in the project\'s folder, pip install ".[{extra}]"')
+
+
 def whole_number(name: str, value: Any, least: int) -> int:
     try:
         if value == int(value) and value >= least:

@@ -23,7 +23,7 @@ BACKENDS = ("auto", "presentation", "gudhi")
 HELP = {
     "coordinates": "The columns that hold each point's position, such as x,y.",
     "where": "Keep only the rows where a column has a value, such as Celltype=CD8.",
-    "datatype": "What a file of bare numbers holds: points, points_fn, metric, metric_fn, bifiltration or firep.",
+    "datatype": "What bare numbers stand for: points, points_fn, metric, metric_fn, bifiltration or firep.",
     "filtration": f"How the data become a growing shape: {', '.join(FILTRATIONS)}.",
     "function": "What orders the points: a column, or codensity, dtm, gaussian, balldensity or eccentricity.",
     "reverse": "Let the points with the highest function values enter first.",

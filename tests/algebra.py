@@ -31,7 +31,11 @@ class Homology:
         return sum(self.bit[face] for face in combinations(simplex, len(simplex) - 1) if face)
 
     def present(self, dimension, point):
-        return [s for s, grades in self.grades.items() if len(s) == dimension + 1 and (grades <= point).all(axis=1).any()]
+        return [
+            s
+            for s, grades in self.grades.items()
+            if len(s) == dimension + 1 and (grades <= point).all(axis=1).any()
+        ]
 
     def boundaries(self, point):
         return [self.boundary(simplex) for simplex in self.present(self.degree + 1, point)]

@@ -14,7 +14,11 @@ SPACES = ("plane", "lattice", "duplicates", "space", "no metric", "few distances
 def random_space(rng, kind, size):
     """The dataset, and its distances."""
     if kind in ("no metric", "few distances"):
-        drawn = rng.uniform(0, 3, (size, size)) if kind == "no metric" else rng.choice([0, 1, 1, 2, 2, 3, np.inf], (size, size))
+        drawn = (
+            rng.uniform(0, 3, (size, size))
+            if kind == "no metric"
+            else rng.choice([0, 1, 1, 2, 2, 3, np.inf], (size, size))
+        )
         distances = np.triu(drawn, 1) + np.triu(drawn, 1).T
         return explorer.DistanceMatrix(distances), distances
     if kind == "plane":
@@ -31,7 +35,9 @@ def random_space(rng, kind, size):
 
 
 def random_values(rng, size):
-    return [rng.uniform(0, 3, size), rng.integers(0, 3, size).astype(float), np.ones(size)][rng.choice(3, p=[0.5, 0.4, 0.1])]
+    return [rng.uniform(0, 3, size), rng.integers(0, 3, size).astype(float), np.ones(size)][
+        rng.choice(3, p=[0.5, 0.4, 0.1])
+    ]
 
 
 def random_weights(rng, parameters=2):

@@ -159,6 +159,8 @@ class Tile {
     this.mapper.setv({ palette: scale.palette, low, high });
     // Each node is the centre of its pixel.
     this.plot.feed("image", [{ image: image(rows, ny, nx), x: x0 - dx / 2, y: y0 - dy / 2, dw: nx * dx, dh: ny * dy }]);
+    // Bokeh does not repaint for equal values, and a frame counts as drawn once it is painted.
+    this.plot.view?.request_repaint();
     if (!this.zooming) this.plot.window = [[x0, x1], [y0, y1]];
     this.plot.labels(...frame.pair.map((axis) => studies[shown.side ?? 0].labels[axis]));
     this.title.textContent = this.title.title = title;

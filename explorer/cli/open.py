@@ -35,7 +35,8 @@ def run(args: argparse.Namespace) -> None:
             )
         if not names.setdefault(file.name, file).samefile(file):
             raise InputError(
-                f"Two of the files are named {file.name}. Rename one, or use `landscape-explorer serve --data FOLDER`."
+                f"Two of the files are named {file.name}. "
+                "Rename one, or use `landscape-explorer serve --data FOLDER`."
             )
     settings = settings_from(args)
     if settings != Settings() and not args.files:

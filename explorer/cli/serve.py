@@ -47,7 +47,9 @@ FLAGS: dict[str, tuple[Any, str, str]] = {
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Each option can be set in the environment instead: --max-upload-mb as LANDSCAPE_EXPLORER_MAX_UPLOAD_MB."
+    parser.epilog = (
+        "Each option can be set in the environment: --job-seconds as LANDSCAPE_EXPLORER_JOB_SECONDS."
+    )
     for name, (kind, metavar, text) in FLAGS.items():
         default = getattr(Options, name)
         parser.add_argument(

@@ -66,7 +66,7 @@ class Dashboard(pn.viewable.Viewer):
         if event.data["action"] != "groups":
             self.session.handle(event.data)
         elif self._cohort is None:
-            from explorer.dashboard.cohort import CohortView
+            from explorer.dashboard.cohort.view import CohortView
 
             self._cohort = CohortView(self._workspace, self._open)
             self._page.cohort.objects = [self._cohort]

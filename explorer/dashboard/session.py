@@ -112,8 +112,11 @@ class Session:
 
     def _change(self, texts: Mapping[str, str], moving: bool) -> None:
         on_screen = self.scene.state if self.scene and self._failing and texts.keys() <= GESTURES else None
+        # The page chooses its first point by itself, which must not wipe what was said of a link.
+        unread = self._complaint if self.state.point is None and texts.keys() == {"point"} else None
         try:
             self._become((on_screen or self.state).changed(texts))
+            self._complaint = unread
         except InputError as error:
             self._complaint = str(error)
             self._post({"form": self._wanted["form"]})  # the field returns to what is in force

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -82,8 +81,3 @@ def plain(text: str) -> PlainText:
     from bokeh.models import PlainText
 
     return PlainText(text=text)
-
-
-def markup(text: object) -> str:
-    """Text for an HTML pane: neither tags nor `$$` mean anything in it."""
-    return escape(str(text)).replace("$", "&#36;")

@@ -57,7 +57,8 @@ def _rebuilt(original: Filtration, filtration: str | None, given: dict[str, Any]
         return original
     if original.dataset is None:
         raise InputError(
-            f"{next(iter(given), 'filtration')} does not apply: the file gives a whole {original.name}. Leave it unset."
+            f"{next(iter(given), 'filtration')} does not apply: the file gives a whole {original.name}. "
+            "Leave it unset."
         )
     filtration = filtration or _implied(given) or original.name
     same = filtration == original.name and given.get("function") in (None, original.settings.get("function"))

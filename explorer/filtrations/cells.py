@@ -80,7 +80,7 @@ def first_late(cells: Cells, faces: Cells) -> tuple[int, int] | None:
 
 
 def _free(cells: Cells, faces: Cells, ridges: Cells) -> Graded:
-    """One boundary map of a complex of free modules with the same homology (Chachólski, Scolamiero, Vaccarino).
+    """One boundary map of a free complex with the same homology (Chachólski, Scolamiero, Vaccarino).
 
     A cell with several grades has a copy at each, and at each corner of its staircase a link of one
     dimension more between two copies. So the columns are the cells' copies, then the faces' links.
@@ -158,7 +158,8 @@ class ChainComplex(CellComplex):
 def require_room(cells: int) -> None:
     if cells > limits.MAX_CELLS:
         raise LimitError(
-            f"{cells:,} cells are over the limit of {limits.MAX_CELLS:,}; leave out the higher dimensions, or use less data."
+            f"{cells:,} cells are over the limit of {limits.MAX_CELLS:,}; "
+            "leave out the higher dimensions, or use less data."
         )
 
 
@@ -189,7 +190,7 @@ def chain_complex(
     axes = plain_axes(axes, next((array.shape[1] for array in arrays if array.ndim == 2), 2))
 
     def refusal(dimension: int, generator: int | np.integer, fault: str) -> InputError:
-        name = where[dimension][generator] if where else f"dimension {dimension}, generator {generator}"
+        name = where[dimension][int(generator)] if where else f"dimension {dimension}, generator {generator}"
         return InputError(f"{name[0].upper()}{name[1:]}: {fault}.")
 
     blocks: list[Cells] = []
@@ -197,7 +198,8 @@ def chain_complex(
         lists = lists if dimension or len(lists) else [[]] * len(array)
         if len(lists) != len(array) or (len(array) and array.shape[1:] != (len(axes),)):
             raise InputError(
-                f"Each generator of dimension {dimension} needs one boundary, and a grade of {len(axes)} numbers."
+                f"Each generator of dimension {dimension} needs one boundary, and a grade of {len(axes)} "
+                "numbers."
             )
         array, rows = array.reshape(-1, len(axes)), len(blocks[-1].grades) if blocks else 0
         for generator in np.flatnonzero(~np.isfinite(array).all(axis=1))[:1]:

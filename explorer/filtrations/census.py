@@ -83,7 +83,8 @@ class Census:
         scale = self._largest_scale(size, 0.8 * limit)
         remedy = f"lower max_scale to about {scale:g}" if scale else "remove duplicate points"
         raise LimitError(
-            f"About {_spoken(estimate)} {what} are over the limit of {_spoken(limit)}; {remedy}, {advice}or subsample."
+            f"About {_spoken(estimate)} {what} are over the limit of {_spoken(limit)}; "
+            f"{remedy}, {advice}or subsample."
         )
 
     def cap(self, max_scale: float | None) -> tuple[float, list[str]]:

@@ -63,7 +63,7 @@ class Cubical(CellComplex):
 
 
 def cubical(image: Any, *, reverse: bool | Sequence[bool] = False) -> Cubical:
-    """The filtration of an Image by its channels. `reverse`, for all or for each, lets bright pixels enter first."""
+    """An Image, filtered by its channels. `reverse`, for all or for each, lets bright pixels enter first."""
     if isinstance(image, np.ndarray | list):
         image = Image(image)
     if not isinstance(image, Image):

@@ -120,14 +120,14 @@ class Filtration(ABC):
         return checked_point(point, len(self.axes)) * signs(self.axes)
 
     def present_at(self, point: Any) -> np.ndarray | None:
-        """Which points or pixels of the dataset have entered by `point`; None if they are not the vertices."""
+        """Which points or pixels have entered by `point`; None if they are not the vertices."""
         times = self._vertex_times(Steps(self._grade(point)[None]))
         return None if times is None else times == 0
 
     def representative(
         self, degree: int, point: Any, weights: Any = None, k: int = 1
     ) -> Representative | None:
-        """The cluster or loop of the bar that gives λ(k, point). None where λ is 0, or nothing can be drawn."""
+        """The cluster or loop of the bar that gives λ(k, point); None if λ is 0, or none can be drawn."""
         line = Line(self._grade(point), normalised_weights(weights, len(self.axes)))
         k, degree = whole_number("k", k, 1), whole_number("degree", degree, 0)
         cells = self._along(degree, line) if degree <= 1 else None

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.datasets import as_numbers
+from explorer.datasets import PointCloud, as_numbers
 from explorer.errors import InputError
 from explorer.filtrations.census import Census
 from explorer.filtrations.functions import FUNCTIONS
@@ -141,7 +141,8 @@ def _terms(space: Space, function: Any, given: Mapping[str, Any]) -> list[tuple[
     values = as_numbers("function", function)
     if values.ndim not in (1, 2) or len(values) != len(space) or 0 in values.shape[1:]:
         raise InputError(
-            f"function has shape {values.shape}; give one value, or one row, for each of the {len(space)} points."
+            f"function has shape {values.shape}; "
+            f"give one value, or one row, for each of the {len(space)} points."
         )
     if values.ndim == 1 or values.shape[1] == 1:
         return [("function", values.ravel())]
@@ -151,10 +152,9 @@ def _terms(space: Space, function: Any, given: Mapping[str, Any]) -> list[tuple[
 def _named(space: Space, name: str, given: Mapping[str, Any]) -> tuple[str, np.ndarray | None]:
     """A column wins over a built-in of its name, unless that built-in's setting is given."""
     columns = dict(space.columns)
-    for coordinate, values in zip(
-        getattr(space, "coordinates", ()), getattr(space, "points", np.empty(0)).T, strict=False
-    ):
-        columns.setdefault(coordinate, values)
+    if isinstance(space, PointCloud):
+        for axis, coordinate in enumerate(space.coordinates):
+            columns.setdefault(coordinate, space.points[:, axis])
     built_in = name.casefold()
     if built_in in FUNCTIONS and (name not in columns or given[FUNCTIONS[built_in].setting] is not None):
         return built_in, None

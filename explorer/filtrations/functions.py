@@ -23,7 +23,8 @@ def _neighbours(metric: Metric, given: Any) -> int:
         )
     if count * metric.size > limits.MAX_EDGES:
         raise LimitError(
-            f"{count:,} neighbours for each of {metric.size:,} points are too many; lower neighbours to {limits.MAX_EDGES // metric.size:,}."
+            f"{count:,} neighbours for each of {metric.size:,} points are too many; "
+            f"lower neighbours to {limits.MAX_EDGES // metric.size:,}."
         )
     return count
 

@@ -23,7 +23,9 @@ def as_space(data: object) -> Space:
     if isinstance(data, np.ndarray | list | tuple):
         data = PointCloud(data)
     if not isinstance(data, PointCloud | DistanceMatrix):
-        raise InputError(f"This filtration needs a PointCloud or a DistanceMatrix, not {type(data).__name__}.")
+        raise InputError(
+            f"This filtration needs a PointCloud or a DistanceMatrix, not {type(data).__name__}."
+        )
     space = copy(data)
     if isinstance(space, PointCloud):
         space.points = space.points.copy()

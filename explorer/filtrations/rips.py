@@ -1,4 +1,4 @@
-"""What the Rips filtrations share: along any path each is a flag complex, known by when its vertices enter."""
+"""What the Rips filtrations share: along a path each is a flag complex, known by when its vertices enter."""
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
@@ -110,6 +110,7 @@ def _collapsed(ends: np.ndarray, times: np.ndarray, size: int, degree: int) -> t
     upward = np.bincount(np.where(joined[graph.row] < joined[graph.col], graph.row, graph.col))
     if comb(upward, degree + 1).sum() > limits.MAX_SIMPLICES:
         raise LimitError(
-            f"A line's complex may pass the limit of {limits.MAX_SIMPLICES:,} simplices; halve max_scale, or subsample."
+            f"A line's complex may pass the limit of {limits.MAX_SIMPLICES:,} simplices; "
+            "halve max_scale, or subsample."
         )
     return ends, graph.data

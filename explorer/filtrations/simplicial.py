@@ -141,6 +141,7 @@ def simplicial_complex(
             simplex = tuple(tables[-1][late[0]].tolist())
             raise refusal(
                 block[simplex][0],
-                f"{spelled(simplex)} enters before its face {spelled(tables[-2][late[1]])}; a grade must follow those of its faces",
+                f"{spelled(simplex)} enters before its face {spelled(tables[-2][late[1]])}; "
+                "a grade must follow those of its faces",
             )
     return SimplicialComplex(vertices, tables, blocks, axes)

@@ -12,12 +12,14 @@ from pathlib import Path
 from types import ModuleType
 
 from explorer import limits
-from explorer.errors import Cancelled, InputError, LimitError
+from explorer.errors import Cancelled, InputError, LimitError, missing_extra
 
 KINDS = (
     "tables (CSV, TSV, TXT, also gzipped; xlsx, Parquet, .npy, AnnData .h5ad), distance matrices, "
     "RIVET and scc2020 files, and images (PNG, TIFF, .npy)"
 )
+# What is taken from a folder. A file that is named is read whatever its ending.
+SUFFIXES = tuple(".csv .tsv .txt .gz .xlsx .parquet .npy .h5ad .png .tif .tiff .scc".split())  # noqa: SIM905
 GZIP, ZIP = b"\x1f\x8b", b"PK\3\4"
 DEFLATE_RATIO = 1032  # the most that deflate can pack
 
@@ -88,9 +90,7 @@ def optional(module: str, extra: str, name: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError:
-        raise InputError(
-            f'Reading {name} needs the "{extra}" extra: pip install "landscape-explorer[{extra}]"'
-        ) from None
+        raise missing_extra(f"Reading {name}", extra) from None
 
 
 @contextmanager

@@ -104,7 +104,8 @@ class Grid:
             fitting = int((limits.MAX_VALUES / k) ** (1 / len(self.shape)))
             advice = f"resolution to {fitting:,}" if fitting >= 2 else "k"
             raise LimitError(
-                f"{k * prod(self.shape):,} values are over the limit of {limits.MAX_VALUES:,}; lower {advice}."
+                f"{k * prod(self.shape):,} values are over the limit of {limits.MAX_VALUES:,}; "
+                f"lower {advice}."
             )
 
     @property

@@ -92,11 +92,11 @@ def _cancel(matrix: Graded) -> tuple[Graded, np.ndarray, np.ndarray]:
     order = by_grade(matrix.generators)
     columns = matrix.columns.in_rows(order, rows)
     # Complex numbers sort as pairs do. A column's rows of its own grade are its highest.
-    pairs = [
+    of_rows, of_columns = (
         np.ascontiguousarray(grades).view(complex).ravel()
         for grades in (matrix.generators[order], matrix.relations)
-    ]
-    emptied_by, reduced = reduce(columns, rows, np.searchsorted(*pairs))
+    )
+    emptied_by, reduced = reduce(columns, rows, np.searchsorted(of_rows, of_columns))
     cancelled, kept_columns = np.flatnonzero(emptied_by < 0), np.flatnonzero(emptied_by >= 0)
     basis = reduced.take(cancelled)
     holder = labels(basis.indices[basis.indptr[:-1]], rows)

@@ -69,7 +69,10 @@ class Module(ABC):
 
     @abstractmethod
     def _extent(self) -> tuple[np.ndarray, np.ndarray]:
-        """The bounds of the finite grades; and for each axis, the longest bar across the others at its far end, as a share of their side."""
+        """The bounds of the finite grades, and a share for each axis.
+
+        The share is that of the longest bar across the other axes, at this one's far end, in their side.
+        """
 
     def _grid(self, box: Any, resolution: Resolution, weights: tuple[float, ...] | None = None) -> Grid:
         box = self.default_box(weights) if box is None else checked_box(box, self.parameters)
@@ -92,7 +95,7 @@ class Module(ABC):
     def landscape(
         self, k: int = 5, box: Any = None, resolution: Resolution = None, weights: Any = None
     ) -> "DataArray":
-        """λ_w(1), ..., λ_w(k), exact at every node of the grid. `weights="fit"` follows the box's diagonal."""
+        """λ_w(1), ..., λ_w(k), exact at every node. `weights="fit"` follows the box's diagonal."""
         k = whole_number("k", k, 1)
         if isinstance(weights, str) and weights == "fit":
             grid = self._grid(box, resolution)
@@ -131,7 +134,7 @@ class Module(ABC):
         grid.require_room(1)
         nodes = self._nodes(grid)
 
-        def row(index: tuple[int, ...]) -> np.ndarray:
+        def row(index: Any) -> np.ndarray:
             points, ranks = nodes[:, *index], np.zeros(len(nodes), int)
             after = np.ones(len(points), bool) if start is None else (points >= start).all(axis=1)
             if after.any():
@@ -169,11 +172,11 @@ class Module(ABC):
             "digest": self.origin.digest,
             "version": explorer.__version__,
         }
-        values = np.ascontiguousarray(np.flip(values, downward))
+        values = np.ascontiguousarray(np.flip(values, tuple(downward)))
         return DataArray(values, coordinates, tuple(coordinates), name, attrs)
 
     def default_box(self, weights: Any = None) -> Box:
-        """The span of the finite grades, with room past it for peaks to rise: under `weights`, or fitted ones.
+        """The span of the finite grades, with room for peaks to rise under `weights`, or fitted ones.
 
         A bar that takes a share s of one side and lasts for ever along another axis needs, to reach its
         height, s/2 of that side's weighted length there.

@@ -34,7 +34,8 @@ class Presentation(Module):
         self._rows = self._columns.transposed(len(self.generators))
 
     def __repr__(self) -> str:
-        return f"<Presentation of H{self.degree}: {len(self.generators):,} generators, {len(self.relations):,} relations>"
+        sizes = f"{len(self.generators):,} generators, {len(self.relations):,} relations"
+        return f"<Presentation of H{self.degree}: {sizes}>"
 
     @property
     def is_zero(self) -> bool:

@@ -17,24 +17,9 @@ from explorer.filtrations import FUNCTIONS, Filtration
 from explorer.formats import columns
 from explorer.formats.reader import interpret, is_matrix, load
 from explorer.formats.sheets import read_labels
-from explorer.formats.source import listed, shown
+from explorer.formats.source import SUFFIXES, listed, shown
 from explorer.formats.table import Table
 from explorer.settings import Settings
-
-SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".gz",
-    ".xlsx",
-    ".parquet",
-    ".npy",
-    ".h5ad",
-    ".png",
-    ".tif",
-    ".tiff",
-    ".scc",
-)
 
 NO_LABEL = ("", "#N/A", "NA", "NaN", "nan")
 

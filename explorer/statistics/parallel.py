@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack
 from contextvars import copy_context
 from dataclasses import dataclass
 from typing import Any, Self
@@ -12,6 +11,7 @@ import joblib
 
 from explorer.errors import InputError
 from explorer.progress import Watcher, report
+from explorer.scheduler import connect
 
 
 @dataclass(frozen=True)
@@ -40,28 +40,15 @@ class Workers:
             raise InputError("jobs must be 1 or more, or -1 for all cores.")
         self._jobs, self._scheduler, self._threads = jobs, scheduler, threads
         self._client: Any = None
-        self._open = ExitStack()
 
     def __enter__(self) -> Self:
         if self._scheduler is not None:
-            try:
-                from distributed import Client
-            except ImportError:
-                raise InputError(
-                    '--scheduler needs the "dask" extra: pip install "landscape-explorer[dask]"'
-                ) from None
-            try:
-                self._client = self._open.enter_context(
-                    Client(self._scheduler, timeout=10, set_as_default=False)
-                )
-            except (OSError, ValueError):
-                raise InputError(
-                    f"No Dask scheduler answers at {self._scheduler}. Start one with `dask scheduler`."
-                ) from None
+            self._client = connect(self._scheduler)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._open.close()
+        if self._client is not None:
+            self._client.close()
 
     def map(
         self, stage: str, function: Callable[..., Any], items: Iterable[Any], total: int, *arguments: Any

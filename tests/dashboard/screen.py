@@ -75,7 +75,7 @@ class Screen:
     def download(self, label):
         if not self.control(label).is_visible():
             self.page.get_by_text("Download", exact=True).click()
-        with self.page.expect_download(timeout=120_000) as download:
+        with self.page.expect_download(timeout=60_000) as download:
             self.control(label).click()
         return download.value.path()
 

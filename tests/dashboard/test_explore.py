@@ -361,7 +361,7 @@ def test_an_error_is_a_sentence_and_the_last_good_view_stays(view):
     screen.type("max_scale", "wide")
     assert screen.error == "max_scale must be a number, or inf, not 'wide'."
     screen.type("resolution", "100000")
-    assert "lower resolution" in screen.error.lower()
+    assert "Lower k or resolution" in screen.error
     np.testing.assert_array_equal(screen.heatmap()[2], good)
     screen.press("Go back")
     assert (screen.error, screen.control("resolution").input_value()) == (None, "")

@@ -59,6 +59,7 @@ def test_the_report_is_live(export, offline, page):
     expected = module.landscape(5, tissue.BOX, 101, screen.weights)
     np.testing.assert_allclose(screen.read("state.drawn.landscapes[0]"), expected.values.ravel(), atol=1e-12)
     page.wait_for_function("landscapeExplorer.surface.field === landscapeExplorer.state.fields.surface")
+    page.mouse.move(*screen.place((1.2, 7)))
     page.mouse.wheel(0, -200)
     page.wait_for_function("landscapeExplorer.state.drawn.zoomed")
     screen.assert_heatmap(tissue.landscape(screen.weights, 2))

@@ -163,8 +163,8 @@ def test_a_closed_tab_stops_its_work_and_frees_its_memory(workspace):
     tab.session.close()
     assert workspace.cancelled.wait(60)
     del tab
-    for thread in set(threads()) - before:
-        thread.join(2)
+    while running := set(threads()) - before:
+        running.pop().join()
     gc.collect()
     assert module() is None and session() is None
 

@@ -101,7 +101,8 @@ def test_images_of_two_channels_and_of_one(view, folder):
     screen = view(query="source=file:grey.png")
     xs, _, values = screen.heatmap()
     bars = literal.image_barcode(channels[:1], 1, (0,), (1,))
-    assert values[:, -1] == pytest.approx([literal.heights(bars, 1, x)[0] for x in xs], abs=1e-4)
+    expected = [screen.weights[0] * literal.heights(bars, 1, x)[0] for x in xs]
+    assert values[:, -1] == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_rivet_bifiltration(view):

@@ -24,7 +24,9 @@ def folder(tmp_path, monkeypatch):
 
 def counting(monkeypatch, owner, name):
     calls, original = [], getattr(owner, name)
-    monkeypatch.setattr(owner, name, lambda *args, **options: (calls.append(1), original(*args, **options))[1])
+    monkeypatch.setattr(
+        owner, name, lambda *args, **options: (calls.append(1), original(*args, **options))[1]
+    )
     return calls
 
 
@@ -71,10 +73,16 @@ def test_data_changed_after_the_filtration_was_made_do_not_reach_the_cache(build
     filtration = explorer.function_rips(explorer.PointCloud(points))
     points *= 2
     through_the_cache = filtration.homology(1).landscape(3, BOX, 11)
-    np.testing.assert_allclose(through_the_cache, explorer.function_rips(POINTS).homology(1, "gudhi").landscape(3, BOX, 11), atol=1e-12)
+    np.testing.assert_allclose(
+        through_the_cache,
+        explorer.function_rips(POINTS).homology(1, "gudhi").landscape(3, BOX, 11),
+        atol=1e-12,
+    )
 
 
-@pytest.mark.parametrize("damage", [lambda b: b[: len(b) // 2], lambda b: b"", lambda b: b[:300] + bytes([b[300] ^ 1]) + b[301:]])
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[: len(b) // 2], lambda b: b"", lambda b: b[:300] + bytes([b[300] ^ 1]) + b[301:]]
+)
 def test_a_damaged_entry_is_recomputed_and_replaced(builds, folder, damage):
     expected = landscape()
     (entry,) = folder.iterdir()
@@ -114,7 +122,11 @@ def test_both_levels_are_bounded_and_drop_what_was_used_longest_ago(folder, monk
 
 def test_writers_at_once_agree(folder):
     with ThreadPoolExecutor(4) as pool:
-        results = list(pool.map(lambda _: cache.Cache(folder).get("key", lambda: (np.arange(10**5),))[0].sum(), range(16)))
+        results = list(
+            pool.map(
+                lambda _: cache.Cache(folder).get("key", lambda: (np.arange(10**5),))[0].sum(), range(16)
+            )
+        )
     assert results == [10**5 * (10**5 - 1) // 2] * 16
     assert len(list(folder.iterdir())) == 1
 

@@ -18,14 +18,25 @@ def test_complexes_with_several_grades_a_simplex(reference, degree, backend):
     for _ in range(8):
         simplices = random_complex(rng)
         module = explorer.simplicial_complex(simplices[::-1]).homology(degree, backend)
-        assert_equals_oracle(module, partial(reference.complex_barcode, simplices, degree), [(0.3, 7), (0.1, 7)], random_weights(rng), 4)
+        assert_equals_oracle(
+            module,
+            partial(reference.complex_barcode, simplices, degree),
+            [(0.3, 7), (0.1, 7)],
+            random_weights(rng),
+            4,
+        )
 
 
 def test_a_complex_in_three_parameters(reference):
     rng = np.random.default_rng(0)
     simplices = random_complex(rng, parameters=3)
     module = explorer.simplicial_complex(simplices).homology(1)
-    assert assert_equals_oracle(module, partial(reference.complex_barcode, simplices, 1), [(2, 6.5)] * 3, (1, 0.5, 0.7), 3) > 0
+    assert (
+        assert_equals_oracle(
+            module, partial(reference.complex_barcode, simplices, 1), [(2, 6.5)] * 3, (1, 0.5, 0.7), 3
+        )
+        > 0
+    )
 
 
 @pytest.mark.parametrize(("parameters", "backend"), [(2, "presentation"), (2, "gudhi"), (3, "auto")])
@@ -35,9 +46,20 @@ def test_the_chain_complex_of_a_simplicial_one_has_its_homology(reference, degre
     simplices = [(simplex, grades.min(axis=0)) for simplex, grades in random_complex(rng, 8, parameters, 1)]
     blocks = [[pair for pair in simplices if len(pair[0]) == size] for size in range(1, 5)]
     place = {simplex: i for block in blocks for i, (simplex, _) in enumerate(block)}
-    boundaries = [[[place[face] for face in combinations(simplex, len(simplex) - 1) if face] for simplex, _ in block] for block in blocks]
-    module = explorer.chain_complex([[grade for _, grade in block] for block in blocks], boundaries).homology(degree, backend)
-    assert_equals_oracle(module, partial(reference.complex_barcode, simplices, degree), [(0.5, 7.5)] * parameters, random_weights(rng, parameters), 4)
+    boundaries = [
+        [[place[face] for face in combinations(simplex, len(simplex) - 1) if face] for simplex, _ in block]
+        for block in blocks
+    ]
+    module = explorer.chain_complex([[grade for _, grade in block] for block in blocks], boundaries).homology(
+        degree, backend
+    )
+    assert_equals_oracle(
+        module,
+        partial(reference.complex_barcode, simplices, degree),
+        [(0.5, 7.5)] * parameters,
+        random_weights(rng, parameters),
+        4,
+    )
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
@@ -56,7 +78,16 @@ def test_images(reference, shape, degree, backend):
 def test_images_of_other_numbers_of_channels(reference, parameters):
     channels = np.random.default_rng(1).uniform(0, 1, (parameters, 6, 6))
     module = explorer.cubical(explorer.Image(channels)).homology(0)
-    assert assert_equals_oracle(module, partial(reference.image_barcode, channels, 0), [(0.3, 1)] * parameters, (1,) * parameters, 3) > 0
+    assert (
+        assert_equals_oracle(
+            module,
+            partial(reference.image_barcode, channels, 0),
+            [(0.3, 1)] * parameters,
+            (1,) * parameters,
+            3,
+        )
+        > 0
+    )
     assert module.landscape(weights="fit").ndim == parameters + 1
 
 
@@ -67,7 +98,9 @@ def test_the_density_surface(reference, dimension, mesh, degree, backend):
     points = np.c_[np.cos(angles), np.sin(angles)][:, :dimension]
     surface = explorer.density_surface(points, bandwidths=(0.3, 0.6), mesh=mesh)
     simplices, means = surface.top_simplices()
-    barcode = partial(reference.complex_barcode, list(zip(simplices.tolist(), means * (1, -1), strict=True)), degree)
+    barcode = partial(
+        reference.complex_barcode, list(zip(simplices.tolist(), means * (1, -1), strict=True)), degree
+    )
     box = [(0.35, 0.6), (0.15 * means[:, 1].max(), 0.8 * means[:, 1].max())]
     assert assert_equals_oracle(surface.homology(degree, backend), barcode, box, (0.5, 1), 3) > 0
 
@@ -80,7 +113,9 @@ def test_the_surface_holds_gaussian_density_estimates_and_covers_its_mesh():
         np.testing.assert_allclose(row, gaussian_kde(values, bandwidth)(surface.nodes[0]), atol=1e-12)
     simplices, means = surface.top_simplices()
     assert len(np.unique(simplices, axis=0)) == 2 * 39 * 4
-    np.testing.assert_allclose(means[0], [(0.01 + 2 * 0.15) / 3, surface.density[[0, 1, 1], [0, 0, 1]].mean()])
+    np.testing.assert_allclose(
+        means[0], [(0.01 + 2 * 0.15) / 3, surface.density[[0, 1, 1], [0, 0, 1]].mean()]
+    )
 
     points = rng.normal(size=(9, 2))
     surface = explorer.density_surface(points, mesh=(5, 2))
@@ -93,7 +128,10 @@ def test_the_surface_holds_gaussian_density_estimates_and_covers_its_mesh():
     ("simplices", "words"),
     [
         ([([0], (0, 0)), ([0, 1], (1, 1))], "Simplex 2: the face 1 of 0 1 is missing"),
-        ([([0], (0, 0)), ([1], [(2, 0), (0, 2)]), ([0, 1], (1, 1))], "Simplex 3: 0 1 enters before its face 1"),
+        (
+            [([0], (0, 0)), ([1], [(2, 0), (0, 2)]), ([0, 1], (1, 1))],
+            "Simplex 3: 0 1 enters before its face 1",
+        ),
         ([([0, 0], (0, 0))], "all different"),
         ([([0], (0, np.nan))], "2 finite numbers"),
     ],

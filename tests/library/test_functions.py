@@ -14,7 +14,9 @@ def summing_to_one(values):
     return values / values.sum()
 
 
-@pytest.mark.parametrize("data", [explorer.PointCloud(POINTS), explorer.DistanceMatrix(D)], ids=["cloud", "matrix"])
+@pytest.mark.parametrize(
+    "data", [explorer.PointCloud(POINTS), explorer.DistanceMatrix(D)], ids=["cloud", "matrix"]
+)
 @pytest.mark.parametrize(
     ("name", "settings", "expected", "downward"),
     [
@@ -39,7 +41,9 @@ def test_built_in_functions_and_their_directions(data, name, settings, expected,
 
 def test_ball_density_of_many_points():
     lattice = np.indices((75, 75)).reshape(2, -1).T
-    density = explorer.function_rips(lattice, "balldensity", bandwidth=2**0.5, max_scale=1).values.reshape(75, 75)
+    density = explorer.function_rips(lattice, "balldensity", bandwidth=2**0.5, max_scale=1).values.reshape(
+        75, 75
+    )
     np.testing.assert_allclose(density[[0, 0, 9], [0, 9, 9]] / density[9, 9], [4 / 9, 6 / 9, 1])
 
 
@@ -60,14 +64,20 @@ def test_rows_with_no_value_are_left_out_counted_and_said():
 def test_a_column_wins_over_a_built_in_unless_its_setting_is_given():
     cloud = explorer.PointCloud(POINTS, {"codensity": np.arange(40), "k": np.ones(40)})
     np.testing.assert_array_equal(explorer.function_rips(cloud, "codensity").values[:, 0], np.arange(40))
-    np.testing.assert_allclose(explorer.function_rips(cloud, "codensity", neighbours=2).values[:, 0], OTHERS[:, 1])
+    np.testing.assert_allclose(
+        explorer.function_rips(cloud, "codensity", neighbours=2).values[:, 0], OTHERS[:, 1]
+    )
     np.testing.assert_array_equal(explorer.function_rips(cloud, "z").values[:, 0], POINTS[:, 2])
     assert explorer.function_rips(cloud, "k").homology(0).landscape(resolution=2).dims == ("k", "scale", "k_")
 
 
 @pytest.mark.parametrize(
     ("function", "words"),
-    [("codensty", "Did you mean 'codensity'"), ("kind", "row 1 holds 'CD8'"), (np.zeros(3), "each of the 40 points")],
+    [
+        ("codensty", "Did you mean 'codensity'"),
+        ("kind", "row 1 holds 'CD8'"),
+        (np.zeros(3), "each of the 40 points"),
+    ],
 )
 def test_a_function_that_is_none_is_refused(function, words):
     with pytest.raises(explorer.InputError, match=words):

@@ -120,16 +120,27 @@ def test_the_default_box_lets_the_peak_rise(weights, noise):
 
 def test_a_landscape_is_labelled_and_records_its_settings():
     cloud = explorer.PointCloud(CIRCLE, unit="µm")
-    landscape = explorer.function_rips(cloud, neighbours=3, max_scale=2).homology(1).landscape(2, [(0, 2), (0, 8)], 5, "fit")
+    landscape = (
+        explorer.function_rips(cloud, neighbours=3, max_scale=2)
+        .homology(1)
+        .landscape(2, [(0, 2), (0, 8)], 5, "fit")
+    )
     assert landscape.dims == ("k", "scale", "codensity")
-    assert [landscape[name].values.tolist() for name in landscape.dims] == [[1, 2], [0, 0.5, 1, 1.5, 2], [0, 2, 4, 6, 8]]
+    assert [landscape[name].values.tolist() for name in landscape.dims] == [
+        [1, 2],
+        [0, 0.5, 1, 1.5, 2],
+        [0, 2, 4, 6, 8],
+    ]
     recorded = {"weights": (1, 0.25), "max_scale": 2, "neighbours": 3, "degree": 1, "units": ("µm", "µm")}
     assert recorded.items() <= landscape.attrs.items()
 
 
 def test_work_reports_its_stages_and_stops_when_cancelled():
     stages = []
-    with Watcher(lambda stage, *_: (stages.append(stage), "lunes" in stage and watcher.cancel())) as watcher, pytest.raises(Cancelled):
+    with (
+        Watcher(lambda stage, *_: (stages.append(stage), "lunes" in stage and watcher.cancel())) as watcher,
+        pytest.raises(Cancelled),
+    ):
         explorer.function_rips(RNG.uniform(size=(400, 2))).homology(1)
     assert "Listing edges" in stages
     assert "Finding cycles" not in stages
@@ -137,16 +148,24 @@ def test_work_reports_its_stages_and_stops_when_cancelled():
 
 def test_every_setting_survives_its_text_form():
     settings = Settings(
-        ("x, µm", 'y "2"'), {"type": ["CD8", "a=b,c"], "slide": "1"}, "points", "function-rips", ("dtm", "DAB"), (True, False),
+        ("x, µm", 'y "2"'), {"type": ["CD8", "a=b,c"], "slide": "1"}, "points", "function-rips",
+        ("dtm", "DAB"), (True, False),
         3, 0.1 + 0.2, np.inf, 1e-9, 2, 1, "gudhi", 4, ((-1.0, 2.5), (0.0, 1e22)), (3, 4), (1.0, 1 / 3),
     )  # fmt: skip
-    assert Settings(**{name: parse_setting(name, format_setting(name, getattr(settings, name))) for name in NAMES}) == settings
+    assert (
+        Settings(
+            **{name: parse_setting(name, format_setting(name, getattr(settings, name))) for name in NAMES}
+        )
+        == settings
+    )
     with pytest.raises(explorer.InputError, match="LOW:HIGH"):
         parse_setting("box", "0,1")
 
 
 def test_settings_override_a_files_filtration_and_keep_the_rest():
-    given = explorer.function_rips(explorer.PointCloud(CIRCLE, {"f": np.arange(30)}), "f", reverse=True, max_scale=2)
+    given = explorer.function_rips(
+        explorer.PointCloud(CIRCLE, {"f": np.arange(30)}), "f", reverse=True, max_scale=2
+    )
     assert Settings().filter(given) is given
     assert Settings(max_scale=1).filter(given).settings == given.settings | {"max_scale": 1}
     assert Settings(filtration="degree-rips").filter(given).max_scale == 2

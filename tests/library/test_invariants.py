@@ -48,16 +48,27 @@ def test_betti_numbers_of_degree_rips(degree):
         (simplex, [(max(scale, reach[list(simplex), d].max()), -d) for d in range(9)])
         for simplex, (scale, _) in rips_simplices(distances, np.zeros(9), degree + 1)
     ]
-    found, homology = counted(explorer.degree_rips(explorer.DistanceMatrix(distances)).homology(degree)), Homology(simplices, degree)
+    found, homology = (
+        counted(explorer.degree_rips(explorer.DistanceMatrix(distances)).homology(degree)),
+        Homology(simplices, degree),
+    )
     assert found[0]
     for scale, d in product(range(9), repeat=2):
         assert tuple(counts[scale, d] for counts in found) == homology.betti((scale, -d))
 
 
 def test_betti_numbers_worked_by_hand():
-    assert counted(explorer.rectangles([((0, 1), (10, 2))])) == [{(0, 1): 1}, {(10, 1): 1, (0, 2): 1}, {(10, 2): 1}]
+    assert counted(explorer.rectangles([((0, 1), (10, 2))])) == [
+        {(0, 1): 1},
+        {(10, 1): 1, (0, 2): 1},
+        {(10, 2): 1},
+    ]
     # A vertex with two grades is two generators that become one; a hollow triangle is free.
-    assert counted(explorer.simplicial_complex([([0], [(1, 0), (0, 1)])]).homology(0)) == [{(1, 0): 1, (0, 1): 1}, {(1, 1): 1}, {}]
+    assert counted(explorer.simplicial_complex([([0], [(1, 0), (0, 1)])]).homology(0)) == [
+        {(1, 0): 1, (0, 1): 1},
+        {(1, 1): 1},
+        {},
+    ]
     hollow = [([v], (0, 0)) for v in range(3)] + [([0, 1], (2, 0)), ([1, 2], (0, 3)), ([0, 2], (1, 1))]
     assert counted(explorer.simplicial_complex(hollow).homology(1)) == [{(2, 3): 1}, {}, {}]
 
@@ -67,7 +78,9 @@ def test_betti_numbers_worked_by_hand():
 def test_hilbert_function_and_ranks(degree, backend):
     simplices = random_complex(np.random.default_rng(degree))
     axes = [explorer.Axis("up"), explorer.Axis("down", downward=True)]
-    module = explorer.simplicial_complex([(s, grades * (1, -1)) for s, grades in simplices], axes).homology(degree, backend)
+    module = explorer.simplicial_complex([(s, grades * (1, -1)) for s, grades in simplices], axes).homology(
+        degree, backend
+    )
     homology, box, a = Homology(simplices, degree), [(0, 7), (-7, 0)], np.array([3, 2])
     dimensions, ranks = module.hilbert_function(box, 8), module.rank_function((3, -2), box, 8)
     assert ranks.max() > 0
@@ -86,6 +99,10 @@ def test_nothing_is_counted_past_the_cap(backend):
     rng = np.random.default_rng(2)
     (space, distances), values = random_space(rng, "plane", 14), rng.uniform(0, 1, 14)
     homology = Homology(rips_simplices(distances, values, 1), 0)
-    dimensions = explorer.function_rips(space, values, max_scale=1).homology(0, backend).hilbert_function([(0, 1.5), (0, 1)], 4)
+    dimensions = (
+        explorer.function_rips(space, values, max_scale=1)
+        .homology(0, backend)
+        .hilbert_function([(0, 1.5), (0, 1)], 4)
+    )
     for i, j in np.ndindex(4, 4):
         assert dimensions[i, j] == (homology.rank((i / 2, j / 3), (i / 2, j / 3)) if i <= 2 else 0)

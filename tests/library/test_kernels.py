@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-SELECTION = "literal and presentation and (lattice or several) or many_tiles and False-1 or spheres and literal-2"
+SELECTION = (
+    "literal and presentation and (lattice or several) or many_tiles and False-1 or spheres and literal-2"
+)
 
 
 @pytest.mark.parametrize("switch", ["NUMBA_DISABLE_JIT", "NUMBA_BOUNDSCHECK"])

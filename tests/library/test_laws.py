@@ -18,7 +18,11 @@ def example(seed, degree=1):
     points, values = random_space(rng, "plane", 60)[0].points, rng.uniform(0, 2, 60)
 
     def landscape(points=points, values=values, box=BOX, weights=random_weights(rng), cap=2.5):  # noqa: B008
-        return explorer.function_rips(points, values, max_scale=cap).homology(degree).landscape(4, box, 31, weights)
+        return (
+            explorer.function_rips(points, values, max_scale=cap)
+            .homology(degree)
+            .landscape(4, box, 31, weights)
+        )
 
     assert landscape().max() > 0.02
     return rng, points, values, landscape
@@ -28,7 +32,9 @@ def example(seed, degree=1):
 def test_the_definition_by_ranks(seed):
     rng = np.random.default_rng(seed)
     simplices, weights = random_complex(rng), np.array(random_weights(rng))
-    landscape = explorer.simplicial_complex(simplices).homology(1).landscape(2, [(2.3, 5.3), (2.6, 5.6)], 3, weights)
+    landscape = (
+        explorer.simplicial_complex(simplices).homology(1).landscape(2, [(2.3, 5.3), (2.6, 5.6)], 3, weights)
+    )
     homology = Homology(simplices, 1)
     assert landscape.max() > 0
     for k, i, j in np.ndindex(landscape.shape):
@@ -56,7 +62,9 @@ def test_proposition_23_sums_of_rectangles(seed, parameters):
     lower = np.round(rng.uniform(0, 3, (400 if parameters == 2 else 9, parameters)), 1)
     upper = lower + rng.choice([0, 0.5, 1, 2.3, np.inf], lower.shape)
     weights, resolution = random_weights(rng, parameters), 23 if parameters == 2 else 4
-    landscape = explorer.rectangles(np.stack([lower, upper], 1)).landscape(6, [(0, 5)] * parameters, resolution, weights)
+    landscape = explorer.rectangles(np.stack([lower, upper], 1)).landscape(
+        6, [(0, 5)] * parameters, resolution, weights
+    )
     x = np.array(list(product(np.linspace(0, 5, resolution), repeat=parameters)))[:, None]
     each = (np.minimum(x - lower, upper - x) * weights).min(axis=2).clip(min=0)
     np.testing.assert_allclose(landscape.values.reshape(6, -1), np.sort(each)[:, :-7:-1].T, atol=1e-12)
@@ -82,7 +90,11 @@ def test_scaling_all_grades_scales_the_landscape(factor, backend):
     _, points, values, _ = example(0)
 
     def landscape(c):
-        return explorer.function_rips(c * points, c * values, max_scale=2.5 * c).homology(1, backend).landscape(weights="fit")
+        return (
+            explorer.function_rips(c * points, c * values, max_scale=2.5 * c)
+            .homology(1, backend)
+            .landscape(weights="fit")
+        )
 
     assert landscape(1).max() > 0.02
     np.testing.assert_allclose(landscape(factor).values / factor, landscape(1).values, atol=1e-11)
@@ -93,7 +105,9 @@ def test_large_values_close_together_keep_their_digits(backend):
     _, points, values, _ = example(0)
     points, values = (np.round(array * 2**20) / 2**20 for array in (points, values))
     near, far = (
-        explorer.function_rips(points + shift, values + shift).homology(1, backend).landscape(3, [(0, 2), (shift, shift + 4)], 9, (1, 0.37))
+        explorer.function_rips(points + shift, values + shift)
+        .homology(1, backend)
+        .landscape(3, [(0, 2), (shift, shift + 4)], 9, (1, 0.37))
         for shift in (0, 1e7)
     )
     assert near.max() > 0.02
@@ -133,7 +147,7 @@ def test_definition_35_a_lower_bound_on_the_interleaving_distance():
 
 @seeds
 def test_proposition_54_snapping_grades(seed):
-    rng, points, values, landscape = example(seed)
+    _, points, values, landscape = example(seed)
     distances = np.linalg.norm(points[:, None] - points, axis=2)
     snapped = landscape(explorer.DistanceMatrix(np.ceil(distances / 0.1) * 0.1), np.ceil(values / 0.1) * 0.1)
     assert 0 < explorer.distance(landscape(), snapped, np.inf) <= 0.1 + 1e-12

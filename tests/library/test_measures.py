@@ -21,10 +21,14 @@ def test_integrals_converge_to_the_pyramids_volume():
 
 def test_cells_are_clipped_to_the_region():
     nodes = np.linspace(0, 4, 5)
-    assert trapezoid_weights(nodes, 0.25, 2.5) @ (3 * nodes + 1) == pytest.approx(1.5 * (2.5**2 - 0.25**2) + 2.25)
+    assert trapezoid_weights(nodes, 0.25, 2.5) @ (3 * nodes + 1) == pytest.approx(
+        1.5 * (2.5**2 - 0.25**2) + 2.25
+    )
 
 
-@pytest.mark.parametrize("other", [{"box": [(-1, 3), (-1, 4)]}, {"resolution": 6}, {"weights": (1, 0.5)}, {"k": 2}])
+@pytest.mark.parametrize(
+    "other", [{"box": [(-1, 3), (-1, 4)]}, {"resolution": 6}, {"weights": (1, 0.5)}, {"k": 2}]
+)
 def test_other_grids_and_weights_are_incomparable(other):
     settings = {"k": 1, "box": BOX, "resolution": 5}
     with pytest.raises(explorer.InputError, match="incomparable"):

@@ -16,14 +16,20 @@ def lines(kind, build, degree):
         space, distances = random_space(rng, kind, 24)
         values, weights = random_values(rng, 24), random_weights(rng)
         by_function = build == "function"
-        filtration = explorer.function_rips(space, values, max_scale=cap) if by_function else explorer.degree_rips(space, max_scale=cap)
+        filtration = (
+            explorer.function_rips(space, values, max_scale=cap)
+            if by_function
+            else explorer.degree_rips(space, max_scale=cap)
+        )
         landscape = filtration.homology(degree).landscape(2, [(0.1, 2.4), (0, 5)], 9, weights)
         for k, i, j in rng.permutation(np.argwhere(landscape.values > 1e-9))[:5]:
             x = np.linspace(0.1, 2.4, 9)[i], np.linspace(0, 5, 9)[j]
             if by_function:
                 vertices = np.maximum(-x[0] * weights[0], (values - x[1]) * weights[1])
             else:
-                vertices = np.maximum((np.sort(distances) - x[0]) * weights[0], (x[1] - np.arange(24)) * weights[1]).min(axis=1)
+                vertices = np.maximum(
+                    (np.sort(distances) - x[0]) * weights[0], (x[1] - np.arange(24)) * weights[1]
+                ).min(axis=1)
             edges = np.maximum((distances - x[0]) * weights[0], np.maximum.outer(vertices, vertices))
             found = filtration.representative(degree, x, weights, k + 1)
             assert min(-found.birth, found.death) == pytest.approx(landscape.values[k, i, j])
@@ -44,10 +50,14 @@ def test_the_loop_is_a_cycle_from_birth_and_first_a_boundary_at_death(kind, buil
         assert not (np.bincount(loop.cells.ravel()) % 2).any()
         assert set(loop.vertices) == set(loop.cells.ravel())
         assert edges[tuple(loop.cells.T)].max() == pytest.approx(loop.birth)
-        triangles = [(edges[np.ix_(t, t)].max(), chain(combinations(t, 2))) for t in combinations(range(24), 3)]
+        triangles = [
+            (edges[np.ix_(t, t)].max(), chain(combinations(t, 2))) for t in combinations(range(24), 3)
+        ]
         assert not in_span(chain(loop.cells), [edge for time, edge in triangles if time < loop.death - 1e-12])
         if not loop.capped and loop.death < np.inf:
-            assert in_span(chain(loop.cells), [edge for time, edge in triangles if time <= loop.death + 1e-12])
+            assert in_span(
+                chain(loop.cells), [edge for time, edge in triangles if time <= loop.death + 1e-12]
+            )
 
 
 @pytest.mark.parametrize("build", ["function", "degree"])

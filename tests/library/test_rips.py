@@ -19,9 +19,15 @@ def test_function_rips_equals_the_oracle(reference, kind, degree, backend):
     for cap in (np.inf, 2.0, np.inf, 2.6):
         space, distances = random_space(rng, kind, 15 if degree == 2 else 22)
         values, reverse = random_values(rng, len(space)), bool(rng.integers(2))
-        module = explorer.function_rips(space, values, reverse=reverse, max_scale=cap).homology(degree, backend)
-        barcode = partial(reference.function_rips_barcode, distances, -values if reverse else values, degree, max_scale=cap)
-        highest = max(highest, assert_equals_oracle(module, barcode, [(0.6, 2.55), (-1, 4)], random_weights(rng)))
+        module = explorer.function_rips(space, values, reverse=reverse, max_scale=cap).homology(
+            degree, backend
+        )
+        barcode = partial(
+            reference.function_rips_barcode, distances, -values if reverse else values, degree, max_scale=cap
+        )
+        highest = max(
+            highest, assert_equals_oracle(module, barcode, [(0.6, 2.55), (-1, 4)], random_weights(rng))
+        )
     assert highest > 0 or degree == 2
 
 
@@ -31,9 +37,16 @@ def test_bitsets_of_several_words_agree_with_gudhi(kind, degree):
     rng = np.random.default_rng([SPACES.index(kind), degree])
     space, distances = random_space(rng, kind, 140 if degree == 1 else 80)
     cap = np.percentile(distances[(distances > 0) & (distances < np.inf)], 45)
-    for filtration in explorer.function_rips(space, rng.integers(0, 4, len(space)), max_scale=cap), explorer.degree_rips(space, max_scale=cap):
+    for filtration in (
+        explorer.function_rips(space, rng.integers(0, 4, len(space)), max_scale=cap),
+        explorer.degree_rips(space, max_scale=cap),
+    ):
         grid = 8, [(0, cap), (0, 5)], 4, (1, 0.05)
-        np.testing.assert_allclose(filtration.homology(degree).landscape(*grid), filtration.homology(degree, "gudhi").landscape(*grid), atol=1e-11)
+        np.testing.assert_allclose(
+            filtration.homology(degree).landscape(*grid),
+            filtration.homology(degree, "gudhi").landscape(*grid),
+            atol=1e-11,
+        )
         if degree == 2:
             break
 
@@ -61,7 +74,10 @@ def test_many_tiles_give_the_same_values(oracle, monkeypatch, degree, as_matrix)
     space = explorer.DistanceMatrix(distances) if as_matrix else explorer.PointCloud(points)
     module = explorer.function_rips(space, values, max_scale=1.1).homology(degree)
     barcode = partial(oracle.function_rips_barcode, distances, values, degree, max_scale=1.1)
-    assert assert_equals_oracle(module, barcode, [(0.5, 1.0), (0.6, 1.2)], (1, 0.7), resolution=3) > 0 or degree == 2
+    assert (
+        assert_equals_oracle(module, barcode, [(0.5, 1.0), (0.6, 1.2)], (1, 0.7), resolution=3) > 0
+        or degree == 2
+    )
     assert not module.is_zero
 
 
@@ -99,7 +115,10 @@ def test_three_parameters_go_to_gudhi(reference, degree):
     module = filtration.homology(degree)
     assert module.backend == "gudhi"
     barcode = partial(reference.function_rips_barcode, distances, values * (1, -1), degree, max_scale=2.5)
-    assert assert_equals_oracle(module, barcode, [(1, 2), (0.5, 1.5), (-0.5, 0.5)], (0.8, 1, 0.5), resolution=4) > 0
+    assert (
+        assert_equals_oracle(module, barcode, [(1, 2), (0.5, 1.5), (-0.5, 0.5)], (0.8, 1, 0.5), resolution=4)
+        > 0
+    )
     with pytest.raises(explorer.InputError, match="two parameters"):
         filtration.homology(degree, "presentation")
 
@@ -108,9 +127,11 @@ def test_the_real_region_has_the_betti_numbers_of_multipers_and_the_oracles_valu
     rows = np.loadtxt(shared / "data" / "immune" / "cd68_region_17.txt", skiprows=4)
     module = explorer.function_rips(rows[:, :2], rows[:, 2], max_scale=1).homology(1)
     assert [len(grades) for grades in module.betti_numbers()[:2]] == [539, 787]
-    # Below a cap of 0.3 the literal oracle is quick, and the uncapped landscape differs only by the cap's ramp.
+    # Below a cap of 0.3 the literal oracle is quick, and differs only by the cap's ramp.
     landscape = module.landscape(5, [(0.08, 0.14), (0.15, 0.3)], 2, (1, 0.37))
-    bars = reference.function_rips_barcode(cdist(rows[:, :2], rows[:, :2]), rows[:, 2], 1, (0.14, 0.3), (1, 0.37), 0.3)
+    bars = reference.function_rips_barcode(
+        cdist(rows[:, :2], rows[:, :2]), rows[:, 2], 1, (0.14, 0.3), (1, 0.37), 0.3
+    )
     np.testing.assert_allclose(landscape.values[:, 1, 1], reference.heights(bars, 5), atol=1e-10)
     assert landscape.values[4, 1, 1] > 0
 
@@ -141,4 +162,6 @@ def test_a_bar_alive_at_the_cap_ends_there():
         for backend in "presentation", "gudhi":
             module = explorer.function_rips(square, np.zeros(4), max_scale=cap).homology(1, backend)
             np.testing.assert_allclose(module.barcode_along((0, 5)), [[1, death]])
-            np.testing.assert_allclose(module.landscape(1, [(1.2, 3), (5, 6)], 2)[0, :, 0], [min(0.2, death - 1.2), 0])
+            np.testing.assert_allclose(
+                module.landscape(1, [(1.2, 3), (5, 6)], 2)[0, :, 0], [min(0.2, death - 1.2), 0]
+            )

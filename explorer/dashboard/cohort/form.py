@@ -78,7 +78,8 @@ class Form(pn.viewable.Viewer):
             row(self.sample, self.group), self.unit, row("where", "coordinates"), sizing_mode="stretch_width"
         )
         self._layout = pn.Column(
-            self.source, pn.Column(uploader, margin=4, sizing_mode="stretch_width"), self.files, self.labels, self._columns,
+            self.source, pn.Column(uploader, margin=4, sizing_mode="stretch_width"),
+            self.files, self.labels, self._columns,
             heading("Landscapes"),
             row(self.function, self.filtration), self.reverse, row("neighbours", "bandwidth", "max_scale"),
             row("degree", "k", "resolution"), row("box", "weights"),

@@ -67,7 +67,6 @@ class CohortView(pn.viewable.Viewer):
             gap="8px",
             sizing_mode="stretch_width",
             styles={"padding": "8px"},
-            css_classes=["cohort"],
         )
 
         self.refresh()

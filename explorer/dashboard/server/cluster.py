@@ -15,21 +15,6 @@ POLL_SECONDS = 0.2
 _idle: SimpleQueue[Worker] = SimpleQueue()
 
 
-def connect(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError(
-            '--scheduler needs the "dask" extra: pip install ".[dask]" in the project\'s folder.'
-        ) from None
-    try:
-        return Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError):
-        raise InputError(
-            f"No Dask scheduler answers at {address}; start it, or correct --scheduler."
-        ) from None
-
-
 def _task(job: bytes, allowance: Allowance, name: str) -> bytes:
     """Runs on the cluster. It goes on for as long as the scheduler knows of someone who wants it."""
     from distributed import get_client
@@ -54,7 +39,7 @@ def _task(job: bytes, allowance: Allowance, name: str) -> bytes:
 
 
 def _note(name: str, stage: tuple[str, int, int] | None, dask_scheduler: Any) -> Any:
-    """On the scheduler: leaves a task's stage there, and returns the last one left; None once it is unwanted."""
+    """On the scheduler: leaves a task's stage, and returns the last one left; None once it is unwanted."""
     task = dask_scheduler.tasks.get(name)
     if task is None or not task.who_wants:
         return None

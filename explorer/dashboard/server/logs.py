@@ -1,5 +1,6 @@
 """Plain logs that hold no cell data: no query, no file name, and no exception's own words."""
 
+import asyncio
 import logging
 import traceback
 
@@ -22,8 +23,15 @@ class Discreet(logging.Formatter):
         return line
 
 
+def _matters(record: logging.LogRecord) -> bool:
+    """A tab that closes while it is being written to is no fault."""
+    cut_off = record.exc_info and record.exc_info[0] is asyncio.CancelledError
+    return not cut_off and (record.name, record.funcName) != ("bokeh.server.views.ws", "send_message")
+
+
 def configure(level: int) -> None:
     handler = logging.StreamHandler()
+    handler.addFilter(_matters)
     handler.setFormatter(Discreet())
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.captureWarnings(True)

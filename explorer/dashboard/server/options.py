@@ -80,12 +80,14 @@ class Options:
         url = urlsplit(self.url or "http://localhost")
         if url.scheme not in ("http", "https") or not url.hostname or url.query or url.fragment:
             raise InputError(
-                f"--url must be where users find the server, such as https://lab.example/landscapes, not {self.url!r}."
+                "--url must be where users find the server, such as https://lab.example/landscapes, not "
+                f"{self.url!r}."
             )
         for flag, host in ("--address", self.address), ("--url", url.hostname):
             if not (is_loopback(host) or self.signs_in):
                 raise InputError(
-                    f"{flag} {host!r} would let other machines in with no sign-in. Set up sign-in with --users FILE "
+                    f"{flag} {host!r} would let other machines in with no sign-in. "
+                    "Set up sign-in with --users FILE "
                     "(made by `landscape-explorer users FILE add NAME`) or --oauth-provider."
                 )
         if self.users and self.oauth_provider:
@@ -93,7 +95,8 @@ class Options:
         if not self.oauth_provider:
             if self.allow or self.oauth_key or self.oauth_issuer:
                 raise InputError(
-                    "--allow and the --oauth options need --oauth-provider; without it nobody is asked to sign in."
+                    "--allow and the --oauth options need --oauth-provider; "
+                    "without it nobody is asked to sign in."
                 )
             return
         if self.oauth_provider not in PROVIDERS:
@@ -102,11 +105,13 @@ class Options:
             )
         if not self.oauth_key or not (self.oauth_secret or self.oauth_provider == "auth_code"):
             raise InputError(
-                "OAuth needs the client's id in --oauth-key, and its secret in LANDSCAPE_EXPLORER_OAUTH_SECRET."
+                "OAuth needs the client's id in --oauth-key, and its secret in "
+                "LANDSCAPE_EXPLORER_OAUTH_SECRET."
             )
         if not self.allow:
             raise InputError(
-                "A provider signs in anyone with an account there. Say who may enter with --allow, such as '*@lab.example'."
+                "A provider signs in anyone with an account there. "
+                "Say who may enter with --allow, such as '*@lab.example'."
             )
         issuer = urlsplit(self.oauth_issuer or "")
         if (
@@ -129,5 +134,6 @@ class Options:
                 and not any(part.startswith(".") for part in path.resolve().relative_to(data).parts)
             ):
                 raise InputError(
-                    f"The {what} lies inside --data, where every user could open it. Move it, or share a smaller folder."
+                    f"The {what} lies inside --data, where every user could open it. "
+                    "Move it, or share a smaller folder."
                 )

@@ -12,11 +12,12 @@ from typing import Any
 import psutil
 
 from explorer import limits
-from explorer.dashboard.server.cluster import ClusterWorker, connect
+from explorer.dashboard.server.cluster import ClusterWorker
 from explorer.dashboard.server.options import Options
 from explorer.dashboard.server.worker import POLL_SECONDS, Allowance, Failed, Job, Worker
 from explorer.errors import Cancelled, InputError
 from explorer.progress import report
+from explorer.scheduler import connect
 
 log = logging.getLogger("explorer")
 
@@ -102,7 +103,8 @@ class Pool:
                 idle = len(self.workers) - len(self._running)
                 if len(self._waiting) >= self._queue + idle and not (idle and self._held(user) < self._share):
                     raise InputError(
-                        f"The server's queue is full: you would be number {len(self._waiting) + 1}. Try again in a minute."
+                        f"The server's queue is full: you would be number {len(self._waiting) + 1}. "
+                        "Try again in a minute."
                     )
                 ticket = _Ticket(pickled, getattr(job.function, "__name__", "job"), user, key)
                 self._waiting.append(ticket)

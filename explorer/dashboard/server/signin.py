@@ -12,6 +12,9 @@ from string import Template
 from typing import Any
 from urllib.request import urlopen
 
+import panel
+from panel.auth import AUTH_PROVIDERS
+from panel.util import base64url_decode
 from tornado.web import HTTPError, RequestHandler
 
 from explorer.dashboard import theme
@@ -105,7 +108,8 @@ class PasswordGate(SignInGate):
         assert options.users
         if not read_users(options.users):
             raise InputError(
-                f"{options.users.name} has no users. Add one with `landscape-explorer users {options.users} add NAME`."
+                f"{options.users.name} has no users. "
+                f"Add one with `landscape-explorer users {options.users} add NAME`."
             )
         self.throttle = Throttle()
         # A hash takes 64 MB, so only so many are computed at once.
@@ -184,8 +188,7 @@ def _discovered(issuer: str) -> dict[str, str]:
 
 class OAuthGate(SignInGate):
     def __init__(self, options: Options) -> None:
-        from panel.config import config
-
+        config: Any = panel.config
         extra = dict(pair.split("=", 1) for pair in options.oauth_extra)
         extra = _discovered(options.oauth_issuer or "") | extra if options.oauth_provider == "oidc" else extra
         scope = {"scope": extra["scope"].split()} if "scope" in extra else {}
@@ -203,9 +206,7 @@ class OAuthGate(SignInGate):
 
     @property
     def login_handler(self) -> Any:
-        from panel.auth import AUTH_PROVIDERS
-
-        gate, provider = self, self.options.oauth_provider
+        gate, provider = self, str(self.options.oauth_provider)
         handler: Any = AUTH_PROVIDERS["generic" if provider == "oidc" else provider]
 
         class SignIn(handler):
@@ -254,7 +255,5 @@ class NotAllowed(Exception):
 
 
 def _claims(token: str | bytes) -> dict[str, Any]:
-    from panel.util import base64url_decode
-
     parts = (token if isinstance(token, str) else token.decode()).split(".")
     return json.loads(base64url_decode(parts[len(parts) > 1]))

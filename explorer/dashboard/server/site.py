@@ -57,7 +57,7 @@ class Site:
         return Uploads(self.uploads, user, int(self.options.max_upload_mb * 1e6))
 
     def tab(self) -> Dashboard:
-        user = bytes.fromhex(pn.state.headers[USER_HEADER]).decode()
+        user = bytes.fromhex(str(pn.state.headers[USER_HEADER])).decode()
         return Dashboard(
             Workspace(
                 self.files,
@@ -71,7 +71,7 @@ class Site:
 
     def listen(self, port: int) -> Any:
         options, secret = self.options, cookie_secret()
-        server = get_server(
+        server: Any = get_server(
             {"/": lambda: self.tab()},
             title="Landscape Explorer",
             address=options.address,
@@ -110,7 +110,8 @@ class Site:
             if error.errno == errno.EADDRINUSE and options.port is None and not options.team:
                 return self.listen(0)
             raise InputError(
-                f"Cannot listen on {options.address} port {port}: {error.strerror}. Choose another --port or --address."
+                f"Cannot listen on {options.address} port {port}: {error.strerror}. "
+                "Choose another --port or --address."
             ) from None
 
     async def run(self, browser: bool) -> None:

@@ -9,22 +9,9 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from explorer.errors import InputError
+from explorer.formats.source import SUFFIXES
 from explorer.resources import private_folder
 
-SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".gz",
-    ".xlsx",
-    ".parquet",
-    ".npy",
-    ".h5ad",
-    ".png",
-    ".tif",
-    ".tiff",
-    ".scc",
-)
 MOST_LISTED = 5_000
 LISTING_SECONDS = 3
 # A user's uploads together may take this many times the limit on one.
@@ -83,14 +70,16 @@ class Uploads:
     def require_room(self, size: int) -> None:
         if size > self.max_bytes:
             raise InputError(
-                f"The file is over the limit of {self.max_bytes / 1e6:,g} MB for an upload. Save only the rows and columns that you need, or gzip it."
+                f"The file is over the limit of {self.max_bytes / 1e6:,g} MB for an upload. "
+                "Save only the rows and columns that you need."
             )
         if (
             size + sum(path.stat().st_size for path in self.folder.glob("*/*") if path.parent != self.cache)
             > QUOTA * self.max_bytes
         ):
             raise InputError(
-                f"Your uploads would pass {QUOTA * self.max_bytes / 1e6:,g} MB together. Remove them, and try again."
+                f"Your uploads would pass {QUOTA * self.max_bytes / 1e6:,g} MB together. "
+                "Remove them, and try again."
             )
 
     def arriving(self, name: str) -> Path:

@@ -117,11 +117,13 @@ class Worker:
                     progress(*message)
                 if usage.memory_info().rss > allowance.memory_bytes:
                     raise LimitError(
-                        f"The computation passed the limit of {allowance.memory_bytes / 1e6:,.0f} MB; lower max_scale, or choose fewer points."
+                        f"The computation passed the limit of {allowance.memory_bytes / 1e6:,.0f} MB; "
+                        "lower max_scale, or choose fewer points."
                     )
                 if time.monotonic() > deadline:
                     raise LimitError(
-                        f"The computation passed the limit of {allowance.seconds:,g} s; lower max_scale, or choose fewer points."
+                        f"The computation passed the limit of {allowance.seconds:,g} s; "
+                        "lower max_scale, or choose fewer points."
                     )
         except (OSError, ValueError, psutil.Error) as error:
             if isinstance(error, InputError):

@@ -1,0 +1,245 @@
+"""Measures the product beside multipers and gudhi, and writes docs/performance.md with its plot.
+
+python benchmarks/performance.py SHARED_FOLDER
+
+It takes a quarter of an hour and 16 GB. It exits with 1 if any values differ.
+"""
+
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import browser
+import numpy as np
+import psutil
+from matplotlib.figure import Figure
+
+from explorer.dashboard import theme
+
+HERE = Path(__file__).resolve().parent
+TOLERANCE = 1e-9
+
+# Each has its words, the ratio to multipers that we aim for, and the number of lines that gudhi runs.
+RACES = {
+    "region": ("`region`: 1,000 cells", 250, 6),
+    "torus": ("`torus`: 1,000 points in space", 250, 6),
+    "slide": ("`slide`: 15,724 cells", 25, 6),
+    "degree_300": ("Degree-Rips H1, 300 points of `region`", 10, 6),
+    "degree_2000": ("Degree-Rips H0, 2,000 points of `slide`", 1, 6),
+    "sphere": ("Function-Rips H2, 300 points of a sphere", 1, 6),
+    "image_0": ("Image of 2 × 256 × 256, H0", 1, 6),
+    "image_1": ("Image of 2 × 256 × 256, H1", 1, 6),
+}
+WORKLOADS = ("region", "torus", "slide")
+WEAK = {
+    "dimension_7": "1,300 normal points in 7 dimensions",
+    "dimension_50": "1,300 normal points in 50 dimensions",
+    "dimension_50_unrelated": "The same, with a random function",
+    "lattice": "A 40 × 40 lattice, full of ties",
+    "no_metric": "500 points at independent random distances, with a random function",
+    "no_cap": "3,000 cells of `slide`",
+}
+COPIES = (1, 2, 4, 10, 30, 150)
+
+
+class Bench:
+    def __init__(self, shared, folder):
+        self.reference, self.folder, self.gaps = shared / "reference", folder, []
+
+    def _run(self, *words):
+        print(*words[1:3], file=sys.stderr)
+        environment = os.environ | {"PYTHONPATH": str(self.reference), "OMP_NUM_THREADS": "2"}
+        output = subprocess.check_output(list(map(str, words)), env=environment)
+        figures = json.loads(output.splitlines()[-1])
+        return figures | {"s": figures["module_s"] + figures["landscape_s"]}
+
+    def ours(self, name, repeats=1, lines=0):
+        figures = self._run(sys.executable, HERE / "ours.py", name, self.folder / f"{name}.npy", repeats, lines)
+        self.gaps.append(figures.get("gudhi_gap", 0))
+        return figures
+
+    def multipers(self, name, from_our_presentation=False):
+        given = [self.folder / f"{name}.scc"] * from_our_presentation
+        script = self.reference / "peer.py" if name in WORKLOADS and not given else HERE / "rival.py"
+        figures = self._run(self.reference / "multipers-python", script, name, self.folder / "peer.npy", *given)
+        self.gaps.append(abs(np.load(self.folder / "peer.npy") - np.load(self.folder / f"{name}.npy")).max())
+        return figures | {"gap": self.gaps[-1]}
+
+
+def duration(seconds):
+    return f"{1000 * seconds:.3g} ms" if seconds < 0.9995 else f"{float(f'{seconds:.3g}'):,g} s"
+
+
+def aim(target, met):
+    return target if met else f"{target}: **missed**"
+
+
+def table(header, rows):
+    lines = [header.split("|"), ["---"] * (header.count("|") + 1), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def races(ours, theirs):
+    def row(name, words, target):
+        mine, peer = ours[name], theirs[name]
+        ratio = peer["s"] / mine["s"]
+        return (
+            words,
+            *(f"{duration(each['s'])}, {each['peak_mb']:,} MB" for each in (mine, peer)),
+            f"**{ratio:,.{int(ratio < 10)}f}**",
+            aim(target, ratio >= target),
+            duration(mine["gudhi_s"]),
+            f"{max(peer['gap'], mine['gudhi_gap']):.0e}",
+        )
+
+    header = "Input|Here|multipers|Times faster|Aim|gudhi, line by line|Largest gap"
+    return table(header, (row(name, words, target) for name, (words, target, _) in RACES.items()))
+
+
+def landscape_steps(ours, theirs):
+    def row(name):
+        peer, ones, other = theirs[name]["landscape_s"], ours[name]["landscape_s"], ours[name]["any_weights_s"]
+        return (
+            f"`{name}`",
+            f"{ours[name]['generators']:,}, {ours[name]['relations']:,}",
+            duration(peer),
+            f"{duration(ones)}: {peer / ones:.1f} times faster",
+            aim(4, peer / ones >= 4),
+            f"{duration(other)}: {peer / other:.1f} times faster",
+            aim(0.5, peer / other >= 0.5),
+        )
+
+    header = "Input|Generators, relations|multipers, (1, 1)|Here, (1, 1)|Aim|Here, (1, 0.37)|Aim"
+    return table(header, map(row, ("region", "slide")))
+
+
+def large(bench, slide):
+    ten, degree = bench.ours("ten_slides", 3), bench.ours("degree_1000", 1, 6)
+    ratio = ten["s"] / slide["s"]
+    rows = [
+        ("`slide`'s memory", f"{slide['peak_mb']:,} MB", aim("500 MB", slide["peak_mb"] < 500)),
+        (
+            "`ten_slides`: 157,240 cells",
+            f"{duration(ten['s'])}, {ratio:.1f} times `slide`; {ten['peak_mb']:,} MB",
+            aim("15 times, 3 GB", ratio <= 15 and ten["peak_mb"] < 3000),
+        ),
+        (
+            "Degree-Rips H1, all 1,000 points of `region`",
+            f"{duration(degree['s'])}; {degree['peak_mb']:,} MB",
+            aim("60 s", degree["s"] < 60),
+        ),
+    ]
+    return table("Work|Here|Aim", rows)
+
+
+def sizes(rows):
+    return table(
+        "Input|Edges|Generators|Module|Landscape|Memory",
+        (
+            (
+                words,
+                *(f"{figures[name]:,}" for name in ("edges", "generators")),
+                *(duration(figures[name]) for name in ("module_s", "landscape_s")),
+                f"{figures['peak_mb']:,} MB",
+            )
+            for words, figures in rows
+        ),
+    )
+
+
+def draw_scaling(runs):
+    figure, edges = Figure((8, 3), layout="constrained"), np.array([run["edges"] for run in runs])
+    for axes, name, label in zip(figure.subplots(1, 2), ("s", "peak_mb"), ("seconds", "peak MB"), strict=True):
+        values = np.array([run[name] for run in runs])
+        axes.loglog(edges, values, "o-", color=theme.ACCENT, label="measured")
+        middle = len(runs) // 2
+        line = edges / edges[middle] * values[middle]
+        axes.loglog(edges, line, "--", color=theme.MUTED, linewidth=1, label="in step with the edges")
+        axes.set(xlabel="edges", ylabel=label)
+    axes.legend(frameon=False)
+    figure.savefig(HERE.parent / "assets" / "pictures" / "scaling.png", dpi=130)
+
+
+def wall_time(*words, **environment):
+    start = time.perf_counter()
+    subprocess.run([*browser.COMMAND, *words], check=True, capture_output=True, env=os.environ | environment)
+    return time.perf_counter() - start
+
+
+def waits(shared, folder):
+    sys.path.insert(0, str(shared / "reference"))
+    import workloads
+
+    found = browser.measure(workloads.region(), workloads.slide())
+
+    def timed(words, seconds, target):
+        return words, duration(seconds), aim(duration(target), seconds <= target)
+
+    def moves(words, figures, target=None):
+        text = "{median_ms:.0f} ms, at worst {worst_ms:.0f}; {grid[0]} × {grid[1]} nodes".format(**figures)
+        return words, text, aim(f"{target} ms", figures["median_ms"] <= target) if target else ""
+
+    def frames(words, rate):
+        return words, f"{rate:.0f} frames a second", aim(30, rate >= 30)
+
+    cohort = "--sample region --group cell_type --function codensity_10 --max-scale 1"
+    regions, megabytes = shared / "data" / "immune" / "regions.csv", found["report"]["megabytes"]
+    comparing = wall_time("compare", regions, *cohort.split(), LANDSCAPE_EXPLORER_CACHE=str(folder / "cache"))
+    rows = [
+        moves("Weight change to heatmap, `region`", found["region"]["released"], 120),
+        moves("The same on `slide`, while the slider moves", found["slide"]["moving"], 500),
+        moves("The same on `slide`, when it is let go", found["slide"]["released"], 500),
+        moves("The same in the report of `region`", found["report"]["weight"]),
+        frames("Barcode during a drag, `region`", found["region"]["drag_fps"]),
+        frames("The same in its report", found["report"]["drag_fps"]),
+        frames("Panning 100,000 points", found["100000_points"]["pan_fps"]),
+        ("Size of the report of `region`", f"{megabytes:.1f} MB", aim("10 MB", megabytes < 10)),
+        timed("Start to first picture", found["first_picture_s"], 4),
+        timed("The very first start, which compiles", found["very_first_picture_s"], 60),
+        timed("`--help`", np.median([wall_time("--help") for _ in range(5)]), 0.3),
+        timed("`compare` on [212 regions](statistics.md#real-regions)", comparing, 45),
+    ]
+    return table("Wait|Here|Aim", rows)
+
+
+def machine():
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    memory = psutil.virtual_memory().total / 2**30
+    name = processor[1] if processor else platform.machine()
+    return f"{os.cpu_count()} cores ({name}), {memory:.0f} GiB, Python {platform.python_version()}"
+
+
+def page(shared, folder):
+    bench, ours, theirs = Bench(shared, folder), {}, {}
+    for name, (_, _, lines) in RACES.items():
+        ours[name], theirs[name] = bench.ours(name, 5, lines), bench.multipers(name)
+    read_back = max(bench.multipers(name, from_our_presentation=True)["gap"] for name in RACES)
+    large_work = large(bench, ours["slide"])
+    scaling = [bench.ours(f"slides_{count}") for count in COPIES]
+    draw_scaling(scaling)
+    text = (HERE / "performance.md.in").read_text(encoding="utf-8")
+    return max(bench.gaps) < TOLERANCE, text.format(
+        machine=machine(),
+        races=races(ours, theirs),
+        read_back=f"{read_back:.0e}",
+        landscape_steps=landscape_steps(ours, theirs),
+        large=large_work,
+        scaling=sizes((f"{15_724 * count:,} cells", run) for count, run in zip(COPIES, scaling, strict=True)),
+        weak=sizes((words, bench.ours(name)) for name, words in WEAK.items()),
+        waits=waits(shared, folder),
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        equal, text = page(Path(sys.argv[1]).resolve(), Path(folder))
+    print(text)
+    if not equal:
+        sys.exit("Some values differ; the page was not written.")
+    (HERE.parent / "docs" / "performance.md").write_text(text, encoding="utf-8")

@@ -1,0 +1,60 @@
+"""multipers on the inputs that the reference folder's peer.py does not cover, timed in the same way.
+
+multipers-python rival.py INPUT OUT.npy [PRESENTATION.scc]
+
+With a presentation of ours, it reads that and builds nothing.
+"""
+
+import json
+import resource
+import sys
+import time
+
+import inputs
+import multipers
+import numpy as np
+from multipers.filtrations import Cubical, DegreeRips, RipsLowerstar
+from multipers.invariants import persistence_landscape
+
+
+def complex_of(given):
+    if given.kind == "cubical":
+        return Cubical(np.ascontiguousarray(np.moveaxis(given.data, 0, -1)))
+    if given.kind == "degree-rips":
+        tree = DegreeRips(
+            points=given.data, threshold_radius=given.max_scale, collapse=COLLAPSES[given.degree]
+        )
+    else:
+        tree = RipsLowerstar(points=given.data, function=given.values, threshold_radius=given.max_scale)
+        tree.collapse_edges(-2)
+    tree.expansion(given.degree + 1)
+    slicer = multipers.Slicer(tree)
+    return multipers.ops.one_criticalify(slicer) if slicer.is_kcritical else slicer
+
+
+import os
+
+COLLAPSES = [eval(os.environ.get("C", "1"))] * 2
+given = inputs.named(sys.argv[1])
+downward = given.kind == "degree-rips"
+x, y = (np.linspace(*side, 101) for side in given.box)
+y = -y[::-1] if downward else y
+steps = np.array([x[1] - x[0], y[1] - y[0]])
+
+start = time.perf_counter()
+if len(sys.argv) > 3:
+    module, degree = multipers.Slicer(sys.argv[3]), 1
+else:
+    degree = given.degree
+    module = multipers.ops.minimal_presentation(complex_of(given), degree=degree, full_resolution=False, backend=os.environ.get("B"))
+presented = time.perf_counter()
+landscape = persistence_landscape(
+    module, degree=degree, ks=np.arange(5), grid=[x, y], direction=steps / steps.min(), n_jobs=2
+)
+done = time.perf_counter()
+
+# Its bars outlive the cap; ours end there.
+landscape = np.minimum(landscape, (steps.min() / steps[0] * (given.max_scale - x))[:, None])
+np.save(sys.argv[2], landscape[:, :, ::-1] if downward else landscape)
+peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+print(json.dumps({"module_s": presented - start, "landscape_s": done - presented, "peak_mb": peak_mb}))
