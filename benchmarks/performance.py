@@ -60,14 +60,18 @@ class Bench:
         return figures | {"s": figures["module_s"] + figures["landscape_s"]}
 
     def ours(self, name, repeats=1, lines=0):
-        figures = self._run(sys.executable, HERE / "ours.py", name, self.folder / f"{name}.npy", repeats, lines)
+        figures = self._run(
+            sys.executable, HERE / "ours.py", name, self.folder / f"{name}.npy", repeats, lines
+        )
         self.gaps.append(figures.get("gudhi_gap", 0))
         return figures
 
     def multipers(self, name, from_our_presentation=False):
         given = [self.folder / f"{name}.scc"] * from_our_presentation
         script = self.reference / "peer.py" if name in WORKLOADS and not given else HERE / "rival.py"
-        figures = self._run(self.reference / "multipers-python", script, name, self.folder / "peer.npy", *given)
+        figures = self._run(
+            self.reference / "multipers-python", script, name, self.folder / "peer.npy", *given
+        )
         self.gaps.append(abs(np.load(self.folder / "peer.npy") - np.load(self.folder / f"{name}.npy")).max())
         return figures | {"gap": self.gaps[-1]}
 
@@ -104,7 +108,11 @@ def races(ours, theirs):
 
 def landscape_steps(ours, theirs):
     def row(name):
-        peer, ones, other = theirs[name]["landscape_s"], ours[name]["landscape_s"], ours[name]["any_weights_s"]
+        peer, ones, other = (
+            theirs[name]["landscape_s"],
+            ours[name]["landscape_s"],
+            ours[name]["any_weights_s"],
+        )
         return (
             f"`{name}`",
             f"{ours[name]['generators']:,}, {ours[name]['relations']:,}",
@@ -155,7 +163,9 @@ def sizes(rows):
 
 def draw_scaling(runs):
     figure, edges = Figure((8, 3), layout="constrained"), np.array([run["edges"] for run in runs])
-    for axes, name, label in zip(figure.subplots(1, 2), ("s", "peak_mb"), ("seconds", "peak MB"), strict=True):
+    for axes, name, label in zip(
+        figure.subplots(1, 2), ("s", "peak_mb"), ("seconds", "peak MB"), strict=True
+    ):
         values = np.array([run[name] for run in runs])
         axes.loglog(edges, values, "o-", color=theme.ACCENT, label="measured")
         middle = len(runs) // 2

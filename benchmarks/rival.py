@@ -21,9 +21,9 @@ def complex_of(given):
     if given.kind == "cubical":
         return Cubical(np.ascontiguousarray(np.moveaxis(given.data, 0, -1)))
     if given.kind == "degree-rips":
-        tree = DegreeRips(
-            points=given.data, threshold_radius=given.max_scale, collapse=COLLAPSES[given.degree]
-        )
+        # The quickest that we found: more passes gain nothing in H1, and in H0 they end in an error.
+        collapses = 3 if given.degree else None
+        tree = DegreeRips(points=given.data, threshold_radius=given.max_scale, collapse=collapses)
     else:
         tree = RipsLowerstar(points=given.data, function=given.values, threshold_radius=given.max_scale)
         tree.collapse_edges(-2)
@@ -32,9 +32,6 @@ def complex_of(given):
     return multipers.ops.one_criticalify(slicer) if slicer.is_kcritical else slicer
 
 
-import os
-
-COLLAPSES = [eval(os.environ.get("C", "1"))] * 2
 given = inputs.named(sys.argv[1])
 downward = given.kind == "degree-rips"
 x, y = (np.linspace(*side, 101) for side in given.box)
@@ -46,7 +43,9 @@ if len(sys.argv) > 3:
     module, degree = multipers.Slicer(sys.argv[3]), 1
 else:
     degree = given.degree
-    module = multipers.ops.minimal_presentation(complex_of(given), degree=degree, full_resolution=False, backend=os.environ.get("B"))
+    module = multipers.ops.minimal_presentation(
+        complex_of(given), degree=degree, full_resolution=False, backend="mpfree"
+    )
 presented = time.perf_counter()
 landscape = persistence_landscape(
     module, degree=degree, ks=np.arange(5), grid=[x, y], direction=steps / steps.min(), n_jobs=2

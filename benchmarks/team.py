@@ -44,7 +44,9 @@ EACH_SECOND = f"""([start, shifts]) => {{
 @contextmanager
 def team(folder, before=()):
     with tempfile.TemporaryFile("w+") as log:
-        with server([*before, *COMMAND, "serve", "--data", folder / "data"], folder / "cache", log) as process:
+        with server(
+            [*before, *COMMAND, "serve", "--data", folder / "data"], folder / "cache", log
+        ) as process:
             yield process
         log.seek(0)
         assert " ERROR " not in (text := log.read()), text
@@ -74,7 +76,8 @@ def ten_tabs(browser, folder):
             page.close()
     yield (
         f"Ten tabs move the slider once a second on `region`, while another computes `slide` {slides} times",
-        f"{np.mean(delays < 500):.1%} of {len(delays)} updates in under 500 ms; median {np.median(delays):.0f} ms, "
+        f"{np.mean(delays < 500):.1%} of {len(delays)} updates in under 500 ms; "
+        f"median {np.median(delays):.0f} ms, "
         f"95th percentile {np.percentile(delays, 95):.0f} ms; {len(faults)} errors",
     )
 
@@ -99,7 +102,9 @@ def gap(browser, process, folder, cap):
     """Between the slide on screen and the library's, which has a cache of its own; as a share of the top."""
     with open_view(browser, f"{process.url}{SLIDE}{cap}") as page:
         shown = np.array(page.evaluate("Array.from(landscapeExplorer.state.drawn.landscapes[0])"))
-    module = explorer.function_rips(explorer.read(folder / "data" / "slide.csv"), "f", max_scale=cap).homology(1)
+    module = explorer.function_rips(
+        explorer.read(folder / "data" / "slide.csv"), "f", max_scale=cap
+    ).homology(1)
     expected = module.landscape(5, [(0, 200), (0, 200)], 101).values.ravel()
     error = abs(shown - expected).max() / expected.max()
     return f"{'right' if error < 1e-6 else 'WRONG'}, to {error:.0e} (the screen's single precision)"
@@ -134,7 +139,10 @@ def crashes(browser, folder):
     with team(folder) as process:
         open_view(browser, process.url + REGION).close()
         cap = kill_in_mid_write(browser, process, entries, with_server=False)
-        yield "The same module, after `kill -9` of the workers in mid-write", gap(browser, process, folder, cap)
+        yield (
+            "The same module, after `kill -9` of the workers in mid-write",
+            gap(browser, process, folder, cap),
+        )
         cap = kill_in_mid_write(browser, process, entries, with_server=True)
     with team(folder) as process:
         yield "The same, after `kill -9` of the server too", gap(browser, process, folder, cap)

@@ -203,13 +203,13 @@ class Session:
         return partial(self.sources.run, [source for source, _ in self.state.sides], function)
 
     def _frame(self, studies: list[Study]) -> Frame:
-        # A presentation's landscape takes less time than its trip to a worker process would.
-        here = all(isinstance(study.module, Presentation) for study in studies)
+        here = all(study.quick for study in studies)
         request = Request.of(self.state, studies, coarse=self._moving and self._slow)
         compute = compute_arrays if here else self._run(compute_arrays)
         frame = self._stages["frame"].get((studies, request), partial(frame_of, studies, request, compute))
         if not self._moving:
-            self._slow = here and frame.seconds > SLOW_FRAME_SECONDS
+            presented = all(isinstance(study.module, Presentation) for study in studies)
+            self._slow = presented and frame.seconds > SLOW_FRAME_SECONDS
         return frame
 
     def _show(self, scene: Scene) -> None:

@@ -1,6 +1,7 @@
 """The slow step, from a file to its module, and the feature behind a point of its landscape."""
 
 import re
+import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +17,7 @@ from explorer.landscapes.grid import signs
 from explorer.modules import Module, Presentation
 from explorer.settings import Settings, format_setting
 
+QUICK_SECONDS = 0.02
 CONSTANT = "constant"
 NO_DATA = "This source describes its filtration directly, so it has no points to draw."
 
@@ -30,6 +32,7 @@ class Study:
     module: Module
     picture: dict[str, Any] | None
     described: bool = False  # whether the source gave the filtration, and not just data
+    quick: bool = False  # whether a landscape takes less time than its trip to a worker process would
 
     @property
     def dataset(self) -> Dataset | None:
@@ -76,7 +79,14 @@ def load(place: Any, settings: Settings) -> Study:
     if study.module.parameters < 2:
         raise InputError("The heatmap needs two parameters, and this has one. The compute command takes it.")
     study.module.default_box()  # measured here, off the event loop
+    study.quick = isinstance(study.module, Presentation) and _line_seconds(study.module) < QUICK_SECONDS
     return study
+
+
+def _line_seconds(module: Presentation) -> float:
+    start = time.thread_time()
+    module.barcode_along(np.mean(module.default_box(), axis=1), "fit")
+    return time.thread_time() - start
 
 
 def _two_channels(image: Image) -> Image:

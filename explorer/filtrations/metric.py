@@ -5,8 +5,7 @@ from copy import copy
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
+import scipy  # its parts load on first use, and a server that only draws never needs them
 
 from explorer import limits
 from explorer.datasets import DistanceMatrix, PointCloud
@@ -45,13 +44,13 @@ class Metric:
                 raise InputError(f"Coordinates that span {side:.3g} cannot be squared; change their unit.")
 
     @cached_property
-    def _tree(self) -> KDTree:
-        return KDTree(self.array, balanced_tree=False)
+    def _tree(self) -> "scipy.spatial.KDTree":
+        return scipy.spatial.KDTree(self.array, balanced_tree=False)
 
     def between(self, rows: np.ndarray | slice, columns: np.ndarray | slice = slice(None)) -> np.ndarray:
-        return (
-            cdist(self.array[rows], self.array[columns]) if self._is_cloud else self.array[rows][:, columns]
-        )
+        if not self._is_cloud:
+            return self.array[rows][:, columns]
+        return scipy.spatial.distance.cdist(self.array[rows], self.array[columns])
 
     def each_row(self, stage: str, function: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """`function` of the rows of the distance matrix, a block of rows at a time."""
@@ -90,7 +89,7 @@ class Metric:
         """The greatest finite distance; for a cloud, that from the point farthest from the centre."""
         if not self._is_cloud or not self.size:
             return float(self.array.max(initial=0, where=np.isfinite(self.array)))
-        outermost = cdist(self.array.mean(axis=0)[None], self.array).argmax()
+        outermost = np.linalg.norm(self.array - self.array.mean(axis=0), axis=1).argmax()
         return float(self.between(np.array([outermost])).max())
 
     def nearby(self) -> np.ndarray:

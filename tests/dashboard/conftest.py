@@ -15,7 +15,9 @@ def folder(tmp_path_factory):
     slides = pd.concat(
         [tissue.CD8.assign(slide="left"), tissue.CD8.assign(slide="right", x=2 * tissue.CD8.x)]
     )
-    slides.drop(columns="patient name").assign(batch=["one", "two"] * 28).to_csv(folder / "slides.csv", index=False)
+    slides.drop(columns="patient name").assign(batch=["one", "two"] * 28).to_csv(
+        folder / "slides.csv", index=False
+    )
     tissue.CD8.rename(columns={"x": "east", "y": "north"}).to_csv(folder / "unnamed.csv", index=False)
     tissue.CD8.assign(x=tissue.CD8.x.mask(tissue.CD8.index == 20)).to_csv(folder / "gaps.csv", index=False)
     names = {"x": "<b>x</b>", "y": "=1+1", "stain": "$$x$$", "oxygen": "</script><img src=x>{0}"}

@@ -20,8 +20,8 @@ def test_health_needs_no_sign_in_and_no_worker_outlives_the_server(team, users, 
     server = team("--users", users, "--workers", 2)
     health = Visitor(server.url).ask("GET", "health").json()
     assert health == {"status": "ok", "workers": 2, "running": 0, "waiting": 0}
+    until(lambda: len(psutil.Process(server.pid).children()) == 2)
     workers = psutil.Process(server.pid).children()
-    assert len(workers) == 2
     server.send_signal(ending)
     assert server.wait(60) == (0 if ending == signal.SIGTERM else -ending)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from explorer.dashboard.server.options import Options
 from explorer.dashboard.server.pool import Pool
+from explorer.dashboard.server.startup import loading_libraries
 from explorer.settings import Settings
 
 
@@ -16,8 +17,9 @@ def launch(
     # The workers load their libraries while this process loads Panel.
     pool = Pool.for_server(options)
     try:
-        from explorer.dashboard.server import logs
-        from explorer.dashboard.server.site import Site
+        with loading_libraries():
+            from explorer.dashboard.server import logs
+            from explorer.dashboard.server.site import Site
 
         logs.configure(logging.INFO if options.team else logging.WARNING)
         asyncio.run(Site(options, pool, files, settings).run(browser))

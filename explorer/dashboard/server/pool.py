@@ -5,6 +5,7 @@ import logging
 import pickle
 import time
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Condition, Event, Thread
 from typing import Any
@@ -23,6 +24,8 @@ log = logging.getLogger("explorer")
 
 # A job that carries data is some tab's own; only those that name a file and settings are compared.
 SMALL_JOB_BYTES = 100_000
+# Unless they are needed sooner, all workers but one start this late, after the first picture.
+SPARE_SECONDS = 6
 
 
 @dataclass(eq=False)
@@ -132,16 +135,23 @@ class Pool:
                     if self._held(ticket.user) < self._share:
                         self._waiting.remove(ticket)
                         self._running.append(ticket)
+                        self._changed.notify_all()
                         return ticket
                 self._changed.wait()
         return None
 
     def _work(self, worker: Worker | ClusterWorker) -> None:
-        while ticket := self._next():
-            self._serve(worker, ticket)
-            del ticket
-            if not self._closed:
+        if worker is not self.workers[0]:
+            with self._changed:
+                self._changed.wait_for(
+                    lambda: self._closed or (self._waiting and self._running), SPARE_SECONDS
+                )
+        while not self._closed:
+            with suppress(OSError):  # the next job tries again, and tells its user
                 worker.revive()
+            if ticket := self._next():
+                self._serve(worker, ticket)
+            del ticket
         worker.close()
 
     def _serve(self, worker: Worker | ClusterWorker, ticket: _Ticket) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import gc
 import logging
 import signal
 import webbrowser
@@ -120,8 +119,6 @@ class Site:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
         server.start()
-        # Panel collects garbage as each tab closes; that need not walk the libraries.
-        gc.freeze()
         host = f"[{options.address}]" if ":" in options.address else options.address
         url = f"http://{host}:{server.port}{options.prefix}/"
         print(f"Landscape Explorer is at {url}  (Ctrl+C stops it)", flush=True)

@@ -21,6 +21,7 @@ import psutil
 
 import explorer
 from explorer import limits
+from explorer.dashboard.server.startup import loading_libraries
 from explorer.errors import Cancelled, InputError, LimitError
 from explorer.progress import Watcher
 
@@ -56,10 +57,13 @@ def _relay(pipe: IO[bytes], messages: SimpleQueue, closed: Callable[[], object])
 
 
 class Worker:
-    def __init__(self) -> None:
-        self._start()
+    process: subprocess.Popen[bytes] | None = None
 
-    def _start(self) -> None:
+    def revive(self) -> subprocess.Popen[bytes]:
+        """Starts the process if none is running, so that the next job finds the libraries loaded."""
+        if self.process is not None and self.process.poll() is None:
+            return self.process
+        self.close()
         # -P keeps the working folder, which may be the data's, off the import path.
         paths = [str(Path(explorer.__file__).parent.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
         self.process = subprocess.Popen(
@@ -75,38 +79,33 @@ class Worker:
         Thread(
             target=_relay, args=(self.process.stdout, messages, lambda: messages.put(None)), daemon=True
         ).start()
+        return self.process
 
     def close(self) -> None:
-        self.process.kill()
-        self.process.wait()
-        with suppress(OSError):
-            self.process.stdin.close()  # type: ignore[union-attr]
+        if self.process is not None:
+            self.process.kill()
+            self.process.wait()
+            with suppress(OSError):
+                self.process.stdin.close()  # type: ignore[union-attr]
 
     def run(self, job: bytes, allowance: Allowance, progress: Progress, wanted: Callable[[], bool]) -> bytes:
         """The pickled outcome of a pickled Job: a value, or the exception that it raised."""
-        if self.process.poll() is not None:
-            self.close()
-            self._start()
         try:
             return self._watch(job, allowance, progress, wanted)
         except BaseException:
             self.close()
             raise
 
-    def revive(self) -> None:
-        """Replaces a killed process now, so that the next job finds the libraries loaded."""
-        if self.process.poll() is not None:
-            self._start()
-
     def _watch(
         self, job: bytes, allowance: Allowance, progress: Progress, wanted: Callable[[], bool]
     ) -> bytes:
         deadline = time.monotonic() + allowance.seconds
         try:
-            assert self.process.stdin
-            pickle.dump(job, self.process.stdin)
-            self.process.stdin.flush()
-            usage = psutil.Process(self.process.pid)
+            process = self.revive()
+            assert process.stdin
+            pickle.dump(job, process.stdin)
+            process.stdin.flush()
+            usage = psutil.Process(process.pid)
             while wanted():
                 with suppress(Empty):
                     message = self._messages.get(timeout=POLL_SECONDS)
@@ -164,7 +163,13 @@ def serve() -> None:
             pickle.dump(message[0] if len(message) == 1 else message, answers)
             answers.flush()
 
-    import explorer.dashboard.study  # noqa: F401  (loaded before anyone waits for it)
+    with loading_libraries():  # before anyone waits for them
+        import scipy.spatial  # noqa: F401
+
+        import explorer.dashboard.form  # noqa: F401
+        from explorer.modules.kernels import prepare
+
+        prepare()
 
     with Watcher(send):
         while True:

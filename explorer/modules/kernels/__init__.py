@@ -2,6 +2,7 @@
 
 from numba import njit
 from numba.core import event
+from numba.core.registry import cpu_target
 
 from explorer import progress
 
@@ -9,9 +10,14 @@ from explorer import progress
 # Each is called with one signature only: two processes that cache different ones at once can swap them.
 kernel = njit(cache=True, nogil=True)
 # For the steps of kernels: inlined by LLVM, and without the wrappers that are half of compile time.
-step = njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+step = njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)  # type: ignore[call-overload]
 
 COMPILING = "Compiling the kernels (on first use only, under a minute)"
+
+
+def prepare() -> None:
+    """Loads now the parts of numba that the first kernel would wait for. It compiles nothing."""
+    cpu_target.target_context.refresh()
 
 
 class _Announcer(event.Listener):

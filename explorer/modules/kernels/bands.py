@@ -47,12 +47,27 @@ def _sum(pool: np.ndarray, i: int, i_stop: int, j: int, j_stop: int, at: int) ->
     return at
 
 
+@step
+def _compacted(pool: np.ndarray, start: np.ndarray, stop: np.ndarray, more: int) -> tuple[np.ndarray, int]:
+    """A new pool with only what is still in use, and room for `more`; and where that room starts."""
+    size = more + len(start)
+    for r in range(len(start)):
+        size += stop[r] - start[r]
+    compact, used = grown(pool[:0], size), 0
+    for r in range(len(start)):
+        for i in range(start[r], stop[r]):
+            compact[used + i - start[r]] = pool[i]
+        start[r], stop[r], used = used, used + stop[r] - start[r], used + stop[r] - start[r]
+    return compact, used
+
+
 @kernel
 def split_band(matrix: Matrix, low: float, high: float) -> tuple[np.ndarray, Matrix]:
     """The summands that split off between two offsets, as (birth grade, death grade), and the rest.
 
     Rows are taken from the youngest down. A row g splits off with a column r if r precedes every other
-    column that holds g, and every other row of r precedes g.
+    column that holds g, and every other row of r precedes g. The dual order, by relations,
+    keeps redundant ones, and is several times slower on a grid.
     """
     generators, relations, indptr, indices = matrix
     rows, columns = len(generators), len(relations)
@@ -101,27 +116,26 @@ def split_band(matrix: Matrix, low: float, high: float) -> tuple[np.ndarray, Mat
             for i in range(start[first], stop[first] - 1):
                 splits &= _precedes(born, order[pool[i]], g)
 
-        first_start, first_stop = (start[first], stop[first] - 1) if first >= 0 else (0, 0)
+        if first >= 0:
+            stop[first] -= 1
         following = waiting[row]
         while following >= 0:
             r, following = following, behind[following]
-            stop[r] -= 1
             if splits and r == first:
                 continue
-            if splits or (r != first and kept_as[r] < 0 and _precedes(dead, first, r)):
-                if first_stop > first_start:
-                    size = used + stop[r] - start[r] + first_stop - first_start
-                    if size > len(pool):
-                        pool = grown(pool, size)
-                    end = _sum(pool, start[r], stop[r], first_start, first_stop, used)
+            stop[r] -= r != first
+            if splits or (r != first and first >= 0 and kept_as[r] < 0 and _precedes(dead, first, r)):
+                if stop[first] > start[first]:
+                    size = stop[r] - start[r] + stop[first] - start[first]
+                    if used + size > len(pool):
+                        pool, used = _compacted(pool, start, stop, size)
+                    end = _sum(pool, start[r], stop[r], start[first], stop[first], used)
                     start[r], stop[r], used = used, end, end
             else:
                 if kept_as[r] < 0:
                     kept_as[r] = kept_columns
-                    kept_relations[kept_columns, 0], kept_relations[kept_columns, 1] = (
-                        relations[r, 0],
-                        relations[r, 1],
-                    )
+                    for axis in range(2):
+                        kept_relations[kept_columns, axis] = relations[r, axis]
                     kept_columns += 1
                 if entries == len(kept_indices):
                     kept_indices = grown(kept_indices, entries)

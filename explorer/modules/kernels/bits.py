@@ -28,7 +28,7 @@ def highest(word: np.uint64) -> int:
 @overload(lowest)
 def _lowest(word: Any) -> Callable:
     def count(word: Any) -> Any:
-        return np.int64(trailing_zeros(word))
+        return np.int64(trailing_zeros(word))  # type: ignore[call-arg]
 
     return count
 
@@ -36,7 +36,7 @@ def _lowest(word: Any) -> Callable:
 @overload(highest)
 def _highest(word: Any) -> Callable:
     def count(word: Any) -> Any:
-        return 63 - np.int64(leading_zeros(word))
+        return 63 - np.int64(leading_zeros(word))  # type: ignore[call-arg]
 
     return count
 

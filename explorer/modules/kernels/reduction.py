@@ -44,7 +44,7 @@ def insert_columns(
             else:
                 # A column that outgrew its place once will again.
                 start[j], room[j] = used, 2 * length if room[j] else length
-                used += room[j]
+                used += int(room[j])
             stop[j] = start[j] + length
             if row < floors[j]:
                 emptied_by[j] = inserted
