@@ -30,10 +30,11 @@ export function page(store, { side, tabs, actions }) {
   store.watch(["drawn"], () => {
     built ??= new Promise((resolve) => setTimeout(resolve)).then(() => Promise.all([data.show(), bars.show()])).then(() => store.update({ ready: true }));
   });
-  store.watch(["busy", "frame", "drawn", "ready", "status", "loading", "unfinished"], ({ busy, frame, drawn, ready, status, loading, unfinished }) => {
+  store.watch(["busy", "frame", "drawn", "ready", "status", "loading", "unfinished", "hurried"], ({ busy, frame, drawn, ready, status, loading, unfinished, hurried }) => {
+    panels.classList.toggle("hurried", Boolean(hurried));
     stage.inert = Boolean(loading) || !frame;
     stage.classList.toggle("blank", !frame);
-    element.dataset.state = busy || status || unfinished || (frame && (frame !== drawn || !ready)) ? "busy" : "idle";
+    element.dataset.state = busy || status || unfinished || hurried || (frame && (frame !== drawn || !ready)) ? "busy" : "idle";
   });
   store.watch(["drawn"], ({ drawn }) => dispatchEvent(new CustomEvent("landscape-drawn", { detail: drawn })));
 

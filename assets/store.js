@@ -2,6 +2,9 @@
 
 import { snapped } from "./lines.js";
 
+const SLOW_MS = 300;
+export const REST_MS = 1200;
+
 // The text forms that explorer/dashboard/state.py reads.
 function text(name, value) {
   if (value === null) return "";
@@ -28,6 +31,8 @@ export class Store {
   #sent = 0;
   #done = -1;
   #waiting = null;
+  #asked = NaN;
+  #resting;
 
   constructor(send) {
     this.send = send;
@@ -36,6 +41,24 @@ export class Store {
   // Calls `draw(state)` once after any of `names` change. What it changes is seen by later watchers.
   watch(names, draw) {
     this.#watchers.push({ names, draw });
+  }
+
+  // As `watch`, for the views that can wait while a machine is too slow to keep up with the slider.
+  watchAtLeisure(names, draw) {
+    this.watch([...names, "hurried"], (state) => state.hurried || draw(state));
+  }
+
+  // A slow answer to the slider puts the page in a hurry, which ends once the slider rests.
+  #hurryIfSlow() {
+    if (performance.now() - this.#asked > SLOW_MS && !this.state.hurried) this.update({ hurried: true });
+  }
+
+  painted(drawn) {
+    this.#hurryIfSlow();
+    this.#asked = NaN;
+    this.update({ drawn });
+    clearTimeout(this.#resting);
+    if (this.state.hurried) this.#resting = setTimeout(() => this.update({ hurried: false }), REST_MS);
   }
 
   update(values) {
@@ -71,6 +94,7 @@ export class Store {
     this.#waiting = { ...this.#waiting, ...values };
     if (moving && this.#done < this.#sent) return;
     const texts = Object.entries(this.#waiting).map(([name, value]) => [name, text(name, value)]);
+    if ("weights" in this.#waiting) this.#asked ||= performance.now();
     this.#waiting = null;
     this.update({ busy: true });
     this.send({ action: "change", values: Object.fromEntries(texts), moving, serial: ++this.#sent });
@@ -79,6 +103,8 @@ export class Store {
   receive(message) {
     const { done = -1, view, ...values } = standard(message);
     this.#done = Math.max(this.#done, done);
+    if (values.frame) this.#hurryIfSlow();
+    else if (done === this.#sent) this.#asked = NaN;
     // An older answer must not undo what the user has done since.
     if (view && this.#done === this.#sent && !this.state.dragging) {
       const differs = ([name, value]) => JSON.stringify(value) !== JSON.stringify(this.state[name]);

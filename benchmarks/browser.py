@@ -55,9 +55,9 @@ SWEEP = """async ([name, moves]) => {
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium") or shutil.which("google-chrome")
-        )
+        # The shell has no toolbar, which the whole browser keeps drawing even when it is headless.
+        found = filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "google-chrome")))
+        browser = playwright.chromium.launch(executable_path=next(found, None))
         try:
             yield browser
         finally:
@@ -107,7 +107,7 @@ def saved(workload):
 
 
 def settle(page):
-    page.wait_for_function("window.landscapeExplorer?.element.dataset.state === 'idle'", timeout=300_000)
+    page.wait_for_function("window.landscapeExplorer?.element.dataset.state === 'idle'", timeout=300_000, polling=50)
     if error := page.evaluate("landscapeExplorer.state.error"):
         raise RuntimeError(error["text"])
 

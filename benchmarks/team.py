@@ -17,28 +17,31 @@ from threading import Thread
 
 import numpy as np
 import psutil
-from browser import COMMAND, MOVE_WEIGHT, chromium, open_view, server, settle, write_table
+from browser import COMMAND, chromium, open_view, server, settle, write_table
 
 import explorer
 from explorer.dashboard.server.site import LINGER_SECONDS, UPKEEP_SECONDS
 
-SECONDS = 60
+SECONDS = 120
 REGION = "?source=file:region.csv&function=f&max_scale=1"
 SLIDE = "?source=file:slide.csv&function=f&box=0:200,0:200&weights=1,1&max_scale="
 
-# Each move is timed from when it was due, so that a tab that falls behind cannot hide it.
-EACH_SECOND = f"""([start, shifts]) => {{
-    window.delays = (async () => {{
-        const delays = [];
-        for (const [i, shift] of shifts.entries()) {{
-            const due = start + 1000 * i;
-            await new Promise((resolve) => setTimeout(resolve, due - Date.now()));
-            await ({MOVE_WEIGHT})([shift, true]);
-            delays.push(Date.now() - due);
-        }}
-        return delays;
-    }})();
-}}"""
+# A move is timed from when it was due, until its heatmap or a later move's has been painted.
+EACH_SECOND = """([start, positions]) => {
+    const slider = landscapeExplorer.element.querySelector("input[name=weight]");
+    positions.forEach((position, i) => setTimeout(() => {
+        slider.value = position;
+        for (const name of ["input", "change"]) slider.dispatchEvent(new Event(name));
+    }, start + 1000 * i - Date.now()));
+    const delays = [];
+    window.delays = new Promise((resolve) => addEventListener("landscape-drawn", async ({ detail }) => {
+        const drawn = Math.log10(detail.weights[0] / detail.weights[1]);
+        const move = positions.findIndex((position) => Math.abs(position - drawn) < 1e-9);
+        await new Promise(requestAnimationFrame);
+        while (delays.length <= move) delays.push(Date.now() - start - 1000 * delays.length);
+        if (delays.length === positions.length) resolve(delays);
+    }));
+}"""
 
 
 @contextmanager
@@ -62,23 +65,27 @@ def ten_tabs(browser, folder):
             page.on("pageerror", lambda error: faults.append(error))
         start = time.time() + 2
         for page in tabs:
-            shifts = np.diff(random.uniform(-0.6, 0.6, SECONDS), prepend=0).tolist()
-            page.evaluate(EACH_SECOND, [1000 * (start + random.random()), shifts])
+            positions = random.uniform(-0.6, 0.6, SECONDS).tolist()
+            page.evaluate(EACH_SECOND, [1000 * (start + random.random()), positions])
         slides = 0
         while time.time() < start + SECONDS:
             slides += 1
             other.fill("[name=max_scale]", str(200 + slides / 1000))
             other.press("[name=max_scale]", "Enter")
             settle(other)
-        delays = np.concatenate([page.evaluate("delays") for page in tabs])
+        delays = np.array([page.evaluate("delays") for page in tabs])
         for page in *tabs, other:
             settle(page)
             page.close()
     yield (
         f"Ten tabs move the slider once a second on `region`, while another computes `slide` {slides} times",
-        f"{np.mean(delays < 500):.1%} of {len(delays)} updates in under 500 ms; "
+        f"{np.mean(delays < 500):.1%} of {delays.size:,} updates in under 500 ms; "
         f"median {np.median(delays):.0f} ms, "
         f"95th percentile {np.percentile(delays, 95):.0f} ms; {len(faults)} errors",
+    )
+    yield (
+        "The same in its first ten seconds, while the browsers compile their scripts, and after them",
+        f"{np.mean(delays[:, :10] < 500):.0%}, {np.mean(delays[:, 10:] < 500):.1%} in under 500 ms",
     )
 
 

@@ -128,7 +128,7 @@ export function barsView(store) {
     drawBarcode(state, range, groups);
     drawDiagram(state, range, groups);
   };
-  store.watch(["lines"], draw);
+  store.watchAtLeisure(["lines"], draw);
 
   const show = () => Promise.all([curves.show(), barcode.show(), diagram.show()]);
   return { element, curves, barcode, diagram, show };

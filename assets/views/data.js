@@ -68,6 +68,7 @@ export function dataView(store) {
   const view = { element, plot };
   let data, tints, colours, focus, size, scheduled;
   let coloured = 0;
+  let marked = [];
 
   // The smallest window about `focus` in which a unit is as long across as up.
   const paint = () => {
@@ -107,6 +108,10 @@ export function dataView(store) {
   const mark = ({ studies, side, point, selection }) => {
     if (!data) return;
     const feature = selection?.feature;
+    const subject = [tints, point, feature];
+    // New weights alone change nothing here.
+    if (subject.every((part, i) => part === marked[i])) return;
+    marked = subject;
     const ranks = (view.ranks = presence(studies[side], point, feature));
     const count = ranks.reduce((sum, rank) => sum + rank, 0);
     for (const vertex of feature?.vertices ?? []) ranks[vertex] = 2;

@@ -210,7 +210,7 @@ export function heatmapView(store) {
   const element = card("heatmap", header, h(".body", {}, grid, empty), footer);
 
   const painted = (tile) => {
-    if (tile === tiles[0] && tile.frame !== store.state.drawn) store.update({ drawn: tile.frame });
+    if (tile === tiles[0] && tile.frame !== store.state.drawn) store.painted(tile.frame);
   };
 
   store.watch(["fields"], (state) => {

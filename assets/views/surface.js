@@ -3,6 +3,7 @@
 
 import { card, clamp, h, number, onDrag, packed } from "../dom.js";
 import { along, passage } from "../lines.js";
+import { REST_MS } from "../store.js";
 
 const HEIGHT = 0.5; // of the tallest peak, where the box's sides are 1
 const MOST_NODES = 151;
@@ -204,13 +205,13 @@ export function surfaceView(store) {
     clearTimeout(timer);
     timer = setTimeout(() => {
       draw(1);
-      timer = setTimeout(() => draw(2), 400);
+      timer = setTimeout(() => draw(2), REST_MS);
     }, delay);
   };
 
   // A new frame waits until the heatmap has been painted.
-  store.watch(["fields", "drawn"], ({ frame, drawn }) => frame === drawn && redraw(0));
-  store.watch(["lines"], drawLines);
+  store.watchAtLeisure(["fields", "drawn"], ({ frame, drawn }) => frame === drawn && redraw(0));
+  store.watchAtLeisure(["lines"], drawLines);
   new ResizeObserver(() => redraw(0)).observe(stage);
   onDrag(stage, (down) => {
     const { azimuth, elevation } = view.angles;

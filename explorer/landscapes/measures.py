@@ -77,21 +77,23 @@ def peaks(landscape: "DataArray", count: int = 5) -> list[Peak]:
     """The highest local maxima over all k. A level ridge counts once, at its earliest grade."""
     from scipy import ndimage
 
-    axes = landscape.dims[1:]
-    direction = np.where(landscape.attrs.get("downward", [False] * len(axes)), -1, 1)
-    around = np.ones((3,) * len(axes))
-    found = []
+    sides = [landscape[axis].values for axis in landscape.dims[1:]]
+    direction = np.where(landscape.attrs.get("downward", [False] * len(sides)), -1, 1)
+    found: list[Peak] = []
     for k, values in zip(landscape["k"].values, landscape.values, strict=True):
+        if len(found) >= count > 0 and values.max() <= found[count - 1].height:
+            continue
         # Rounded, since a ridge is level only to the last digits.
         level = np.round(values / (values.max() or 1), 9)
-        summit = (level == ndimage.maximum_filter(level, footprint=around, mode="nearest")) & (level > 0)
+        summit = (level == ndimage.maximum_filter(level, 3, mode="nearest")) & (level > 0)
         # A ledge touches a node of its own height that has a higher neighbour.
-        slope = ndimage.maximum_filter(np.where(summit, -1, level), footprint=around, mode="nearest")
-        labels, _ = ndimage.label(summit, around)
-        ledges = set(labels[summit & (slope == level)].tolist())
-        for label, nodes in ndimage.value_indices(labels, ignore_value=0).items():
-            if label not in ledges:
-                node = np.transpose(nodes)[np.argmin(direction @ np.array(nodes))]
-                point = tuple(float(landscape[axis].values[i]) for axis, i in zip(axes, node, strict=True))
-                found.append(Peak(int(k), point, float(values[tuple(node)])))
-    return sorted(found, key=lambda peak: (-peak.height, peak.k))[:count]
+        slope = ndimage.maximum_filter(np.where(summit, -1, level), 3, mode="nearest")
+        labels, _ = ndimage.label(summit, np.ones((3,) * len(sides)))
+        nodes = np.argwhere(summit & ~np.isin(labels, labels[summit & (slope == level)]))
+        nodes = nodes[np.argsort(nodes @ direction, kind="stable")]
+        nodes = nodes[np.unique(labels[*nodes.T], return_index=True)[1]]
+        for node in nodes[np.argsort(-values[*nodes.T], kind="stable")[:count]]:
+            point = tuple(float(side[i]) for side, i in zip(sides, node, strict=True))
+            found.append(Peak(int(k), point, float(values[*node])))
+        found.sort(key=lambda peak: (-peak.height, peak.k))
+    return found[:count]
