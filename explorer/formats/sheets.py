@@ -16,7 +16,7 @@ def read_labels(path: Path) -> Table:
     workbook = first_bytes(path).startswith(b"PK\3\4")
     data = contents(path)
     text = max(sheet_texts(path.name, data).values(), key=len) if workbook else decode(path.name, data)
-    lines = [line for line in text.split("\n") if line.strip()]
+    lines = [line for line in text.split("\n") if line.strip() and not line.startswith("```")]
     separator = next((mark for mark in "\t;," if lines and mark in lines[-1]), None)
     if separator is None:
         raise InputError(f"{path.name} needs a header, a column of samples or files, and one of groups.")

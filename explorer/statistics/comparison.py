@@ -195,6 +195,11 @@ class Comparison:
                     f"{a} and {b} differ in their numbers of points, which alone moves landscapes. "
                     "Compare them at equal counts too (--equal-counts)."
                 )
+        self.notes += [
+            f"{a} and {b} differ only in letter case, and are two groups. If they are one, spell them alike."
+            for a, b in self.pairs
+            if a.casefold() == b.casefold()
+        ]
         if self.design.sizes.min() < FEW_UNITS:
             self.notes.append(
                 f"With fewer than {FEW_UNITS} units in a group, bands and intervals are rough. Permutation "

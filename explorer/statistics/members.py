@@ -211,7 +211,8 @@ class Files:
         return [(labels.iloc[rows[0]].to_dict(), rows) for rows in parts if not blank[rows[0]]]
 
     def _labelled(self, member: Member, sheet: Table) -> Member:
-        keys = sheet.labels(next(iter(sheet.columns)))
+        others = (name for name in sheet.columns if name not in self.in_sheet.values())
+        keys = sheet.labels(next(others, next(iter(sheet.columns))))
         aliases = [member.name]
         if member.path is not None and "sample" not in self.in_files:
             aliases += [member.path.name, _stem(member.path)]
@@ -223,7 +224,7 @@ class Files:
         for role, values in found.items():
             if len(values) != 1 or "" in values:
                 cause = (
-                    f"{sheet.name} must give it one {role}, in a row that starts with {shown(aliases[-1])}."
+                    f"{sheet.name} must give it one {role}, in a row that names {shown(aliases[-1])}."
                 )
                 return replace(member, group="", cause=cause)
         return replace(member, **{role: values.pop() for role, values in found.items()})
