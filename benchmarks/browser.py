@@ -107,7 +107,9 @@ def saved(workload):
 
 
 def settle(page):
-    page.wait_for_function("window.landscapeExplorer?.element.dataset.state === 'idle'", timeout=300_000, polling=50)
+    page.wait_for_function(
+        "window.landscapeExplorer?.element.dataset.state === 'idle'", timeout=300_000, polling=50
+    )
     if error := page.evaluate("landscapeExplorer.state.error"):
         raise RuntimeError(error["text"])
 

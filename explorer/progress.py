@@ -1,5 +1,6 @@
 """How long work tells whoever is watching where it stands, and learns that it should stop."""
 
+import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar, Token, copy_context
@@ -36,9 +37,24 @@ class Watcher:
         _watcher.reset(self._tokens.pop())
 
 
+class Pace:
+    """How long the stage under way will still take, if it goes on as it began."""
+
+    def __init__(self) -> None:
+        self._stage, self._since, self._first = "", 0.0, 0
+
+    def seconds_left(self, stage: str, done: int, total: int) -> float | None:
+        now = time.monotonic()
+        if stage != self._stage or done <= self._first:
+            self._stage, self._since, self._first = stage, now, done
+        return (
+            (now - self._since) * (total - done) / (done - self._first)
+            if self._first < done < total
+            else None
+        )
+
+
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
-
-
 _on_pool: ContextVar[bool] = ContextVar("on_pool", default=False)
 
 

@@ -26,7 +26,7 @@ function selectionPanel(store, dataView) {
     fill(
       element,
       h(".height", { title: help.height }, `λ${studies.length > 1 ? ` of ${"AB"[side]} ` : ""}(${shown}, x) = `, h("b", {}, known ? number(height, 4) : "…")),
-      bar && h("dl", {}, row("born", tuple(end(bar[0]))), row("dies", death), traced && row(noun, count ? `${count.toLocaleString("en")} ${data.shape ? "pixels" : "points"}` : "…")),
+      bar && h("dl", {}, row("born", tuple(end(bar[0]))), row("dies", death), traced && row(noun, count ? `${count.toLocaleString("en")} ${data.shape ? "pixel" : "point"}${count > 1 ? "s" : ""}` : "…")),
       known && !bar && h("p.hint", {}, `${shown > 1 ? `Fewer than ${shown} ${noun}s are` : `No ${noun} is`} alive at x. Click on a hill of the heatmap.`),
       bar && traced && h(".actions", {}, action("Zoom to it", help.look, () => dataView.lookAt(feature.vertices)), action("Save rows", help.rows, () => store.send({ action: "download", what: "rows" }))),
     );

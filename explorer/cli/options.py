@@ -1,6 +1,7 @@
 """What the commands share: the settings as options, and the progress bar."""
 
 import argparse
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -38,16 +39,19 @@ def progress_bar() -> Iterator[None]:
     """Shows the stage of the work inside on standard error, once it has lasted a second."""
     from tqdm import tqdm
 
-    from explorer.progress import Watcher
+    from explorer.progress import Pace, Watcher
 
-    counted, uncounted = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left", "{desc}: {elapsed}"
-    with tqdm(delay=1, leave=False, miniters=0, bar_format=uncounted) as bar:
+    counted, uncounted = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}{postfix}", "{desc}: {elapsed}"
+    interval = 0.1 if sys.stderr.isatty() else 2
+    with tqdm(delay=1, leave=False, miniters=0, mininterval=interval, bar_format=uncounted) as bar:
+        pace = Pace()
 
         def show(stage: str, done: int, total: int) -> None:
-            if stage != bar.desc:
-                bar.desc, bar.n, bar.last_print_n = stage, 0, 0
-            bar.total, bar.bar_format = total or None, counted if total else uncounted
-            bar.update(done - bar.n)
+            left = pace.seconds_left(stage, done, total)
+            bar.desc, bar.n, bar.total = stage, done, total or None
+            bar.bar_format = counted if total else uncounted
+            bar.postfix = left and f"{bar.format_interval(left)} left"
+            bar.update(0)
 
         with Watcher(show):
             yield

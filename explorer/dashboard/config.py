@@ -4,6 +4,7 @@ from typing import Any
 
 from bokeh.palettes import Greys256
 
+from explorer.colours import DIVERGING, SEQUENTIAL, SERIES
 from explorer.dashboard import theme
 from explorer.settings import HELP as SETTINGS_HELP
 
@@ -80,9 +81,9 @@ def config() -> dict[str, Any]:
         "rule": theme.RULE,
         "accent": theme.ACCENT,
         "highlight": theme.HIGHLIGHT,
-        "series": theme.SERIES,
-        "sequential": theme.SEQUENTIAL,
-        "diverging": theme.DIVERGING,
+        "series": SERIES,
+        "sequential": SEQUENTIAL,
+        "diverging": DIVERGING,
         "values": theme.VALUES[:240],  # the palest yellows would be lost on white
         "greys": Greys256[:110:-1],
         "axis": theme.AXIS_STYLE,

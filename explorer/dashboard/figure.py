@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
+from explorer.colours import DIVERGING, SEQUENTIAL, SERIES
 from explorer.dashboard import theme
 from explorer.dashboard.scene import Scene, barcodes
 from explorer.dashboard.study import captions
@@ -38,7 +39,7 @@ class Field(NamedTuple):
     def colours(self) -> dict[str, Any]:
         low, high = self.limits
         return {
-            "cmap": ListedColormap(theme.DIVERGING if low else theme.SEQUENTIAL),
+            "cmap": ListedColormap(DIVERGING if low else SEQUENTIAL),
             "vmin": low,
             "vmax": high,
         }
@@ -70,7 +71,7 @@ def _fields(scene: Scene) -> list[Field]:
 
 def _colour(scene: Scene, line: int) -> str:
     moving = (theme.INK, theme.SECOND)[: len(scene.studies) * bool(scene.state.point)]
-    return (*moving, *theme.SERIES)[line]
+    return (*moving, *SERIES)[line]
 
 
 def _plane(axes: Any, scene: Scene) -> list[np.ndarray]:

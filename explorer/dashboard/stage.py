@@ -7,7 +7,7 @@ from threading import Event, RLock, Thread, Timer
 from typing import Any, Generic, TypeVar
 
 from explorer.errors import Cancelled, InputError
-from explorer.progress import Watcher
+from explorer.progress import Pace, Watcher
 
 Value = TypeVar("Value")
 Status = dict[str, Any] | None
@@ -40,14 +40,13 @@ class _Job:
         self.key, self.stopped, self.visible = key, Event(), False
         self.status: dict[str, Any] = {"stage": title}
         self.watcher = Watcher(self._note)
-        self.started = self._stage_started = self._shown = time.monotonic()
+        self._pace = Pace()
+        self.started = self._shown = time.monotonic()
         self._show = show
 
     def _note(self, stage: str, done: int, total: int) -> None:
         now, new = time.monotonic(), stage != self.status["stage"]
-        if new:
-            self._stage_started = now
-        left = (now - self._stage_started) * (total - done) / done if 0 < done < total else None
+        left = self._pace.seconds_left(stage, done, total)
         self.status = {"stage": stage, "done": done, "total": total, "left": left}
         if self.visible and (new or now - self._shown > QUIET_SECONDS):
             self.reveal()

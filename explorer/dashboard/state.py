@@ -24,6 +24,7 @@ _FIRST_LOOKS: dict[str, dict[str, Any]] = {
     "circles": {"point": (3.0, 1.0)},
     "example3": {"point": (5.0, 1.5)},
     "penguins": {"shown": 2},
+    "two-markers": {"point": (1.1, 1.0, 1.7)},
     "chondrites": {"shown": 2},
 }
 

@@ -81,7 +81,7 @@ def modes(seed: int = 0) -> Experiment:
     sample = SAMPLES["chondrites"]
     settings = sample.settings
     module = settings.module(settings.filter(settings.read(sample.path)))
-    landscape = module.landscape(5, resolution=201, weights=(1, 1))
+    landscape = module.landscape(5, settings.box, 201, (1, 1))
     norms = landscape.values.max(axis=(1, 2))
     paper = ("0.283", "0.283", "0.283", "0.120", "0.106")
     rows = [

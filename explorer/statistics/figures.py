@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import xarray as xr
-from matplotlib import colormaps
 from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
+from explorer.colours import DIVERGING, SEQUENTIAL
 from explorer.statistics.planes import axis_labels, boundary, pixel_edges
 from explorer.statistics.summary import markup, number
 
@@ -18,10 +18,10 @@ LEFT, TOP, WIDTH, HEIGHT = 56, 8, 250, 220
 
 def picture(values: np.ndarray, low: float, high: float) -> str:
     """A PNG of (x, y) values, as a URL. A scale that starts below zero is diverging."""
-    colours = colormaps["RdBu_r" if low < 0 else "GnBu"](np.arange(256), bytes=True)
-    levels = np.round(255 * (values.T[::-1] - low) / ((high - low) or 1)).clip(0, 255)
+    colours = DIVERGING if low < 0 else SEQUENTIAL
+    levels = np.round((len(colours) - 1) * ((values.T[::-1] - low) / ((high - low) or 1)).clip(0, 1))
     image = Image.fromarray(levels.astype(np.uint8))
-    image.putpalette(colours[:, :3].tobytes())
+    image.putpalette(bytes.fromhex("".join(colours).replace("#", "")))
     image.save(file := io.BytesIO(), "PNG")
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
 

@@ -223,9 +223,7 @@ class Files:
         }
         for role, values in found.items():
             if len(values) != 1 or "" in values:
-                cause = (
-                    f"{sheet.name} must give it one {role}, in a row that names {shown(aliases[-1])}."
-                )
+                cause = f"{sheet.name} must give it one {role}, in a row that names {shown(aliases[-1])}."
                 return replace(member, group="", cause=cause)
         return replace(member, **{role: values.pop() for role, values in found.items()})
 

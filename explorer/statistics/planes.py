@@ -5,11 +5,6 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-# Okabe and Ito's colours, then six more for the rare cohort that needs them.
-COLOURS = (
-    "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#d55e00",
-    "#332288", "#999933", "#882255", "#44aa99", "#777777", "#000000",
-)  # fmt: skip
 SLICED = "Heatmaps show the first two axes, with the others at their last node; tests use the whole grid."
 
 
@@ -25,6 +20,12 @@ def against_count(counts: np.ndarray | None, integrals: dict[str, Any]) -> tuple
     if counts is None or not np.ptp(counts):
         return np.arange(1, len(integrals["samples"]) + 1), ["sample, in order", label]
     return counts, ["points", label]
+
+
+def by_group(distances: np.ndarray, groups: list[str]) -> xr.DataArray:
+    """The distance matrix with each group's samples together, as a plane to draw."""
+    order, places = np.argsort(groups, kind="stable"), np.arange(1, len(groups) + 1)
+    return xr.DataArray(distances[np.ix_(order, order)], {"sample": places, "other sample": places})
 
 
 def axis_labels(values: xr.DataArray) -> list[str]:

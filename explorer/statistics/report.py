@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 import explorer
+from explorer.colours import SERIES
 from explorer.resources import ASSETS
 from explorer.statistics import summary
 from explorer.statistics.comparison import Comparison
 from explorer.statistics.figures import HEIGHT, WIDTH, Plot, heatmap, padded, picture
 from explorer.statistics.geometry import RATIOS
-from explorer.statistics.planes import COLOURS, SLICED, against_count, plane
+from explorer.statistics.planes import SLICED, against_count, by_group, plane
 from explorer.statistics.summary import markup, number
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -85,16 +86,18 @@ def _plots(result: Comparison) -> str:
     across, labels = against_count(result.cohort.counts, result.integrals)
     integrals = Plot(padded(across), padded(values), labels)
     for place, member in enumerate(members):
-        look = COLOURS[names.index(member.group)], f"{member.name} ({member.group})", f"sample-{place}"
+        look = SERIES[names.index(member.group)], f"{member.name} ({member.group})", f"sample-{place}"
         places.dot(result.map[place, 0], result.map[place, 1], *look)
         integrals.dot(across[place], values[place], *look)
+    matrix = by_group(result.distances, [member.group for member in members])
     figures = [
         places.figure("Map of the distances between samples"),
         integrals.figure("Each sample's integral"),
+        heatmap(matrix, 0, result.distances.max(), f"Distances, in the order {', '.join(names)}"),
     ]
     html = (
         '<h2>Samples</h2><p class="hint">Click a sample to see its landscape.</p>'
-        + _legend(list(zip(names, COLOURS, strict=False)))
+        + _legend(list(zip(names, SERIES, strict=False)))
         + f'<div class="plots">{"".join(figures)}</div>'
     )
     sweeps = [_sweep(entry) for entry in result.comparisons if entry["weight_sweep"]]

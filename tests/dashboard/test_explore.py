@@ -7,6 +7,7 @@ from dashboard import tissue
 from dashboard.screen import in_order
 from dashboard.tissue import CD8, CELLS
 
+from explorer.colours import SERIES
 from explorer.dashboard import theme
 
 TILE = "heatmap.tiles[0].plot"
@@ -147,8 +148,8 @@ def test_lines_are_pinned_typed_tilted_and_moved_by_keys(view, page):
     screen.settle()
     lines = [
         ((1.04, 7), FIT, (theme.INK, theme.HIGHLIGHT)),
-        ((2, 5.2), FIT, theme.SERIES[:1]),
-        ((1.5, 6), (1, 0.5), theme.SERIES[1:2]),
+        ((2, 5.2), FIT, SERIES[:1]),
+        ((1.5, 6), (1, 0.5), SERIES[1:2]),
     ]
     dots, drawn = screen.drawn("bars.diagram", "dots"), screen.drawn(TILE, "lines")
     for point, weights, colours in lines:

@@ -109,10 +109,12 @@ def test_folders_columns_and_a_sheet_give_the_same_answer(folder, table, cells):
         cells[["region", "shape", "patient"]].drop_duplicates().set_axis(["file", "Group", "Unit"], axis=1)
     )
     sheet.to_csv(folder / "labels.csv", sep=";", index=False)
+    sheet.iloc[:, ::-1].to_csv(folder.parent / "reversed.csv", index=False)
     expected = explorer.compare(table, **COLUMNS, unit="patient", **SMALL).comparisons[0]
     files = sorted(folder.glob("*/*.csv"))
     for found in (
         explorer.compare(folder, labels=folder / "labels.csv", **SMALL),
+        explorer.compare(files, labels=folder.parent / "reversed.csv", **SMALL),
         explorer.compare(files, unit="patient", **SMALL),
         explorer.compare(files, group="shape", unit="patient", **SMALL),
     ):

@@ -8,7 +8,7 @@ import panel as pn
 from explorer.dashboard.cohort.look import STYLESHEETS
 from explorer.filtrations import FUNCTIONS
 from explorer.formats import Description, columns
-from explorer.settings import FILTRATIONS, Settings, format_setting, parse_setting
+from explorer.settings import FILTRATIONS, HELP, Settings, format_setting, parse_setting
 
 DISCS = "the paper's discs"
 SEVERAL = "several files"
@@ -23,6 +23,20 @@ LABELS = {
     "resolution": "Resolution",
     "box": "Box",
     "weights": "Weights",
+}
+
+OWN_HELP = {
+    "source": "A table of many samples, several files of one each, or an experiment of the paper.",
+    "files": "Hold Ctrl or Shift to choose more than one.",
+    "labels": "A table whose first column names the files, beside columns called group and unit.",
+    "sample": "The column that says which region or slide each row is from.",
+    "group": "The column with the conditions to compare.",
+    "unit": "Samples that share a value here are averaged, and count as one observation.",
+    "p": "How differences at all nodes add up to one distance; ∞ takes the largest.",
+    "level": "How often the intervals, bands and outlines should be right.",
+    "permutations": "How many times the labels are shuffled; more allow a smaller p.",
+    "seed": "The same seed gives the same shuffles, folds and subsamples.",
+    "count": "How many points to keep of each sample.",
 }
 
 
@@ -66,6 +80,16 @@ class Form(pn.viewable.Viewer):
         self.skip = pn.widgets.Checkbox(name="Go on without samples that fail", **look)
         self.region: Any = None
 
+        for name, sentence in OWN_HELP.items():
+            getattr(self, name).description = sentence
+        for name, field in {**self.texts, "function": self.function, "filtration": self.filtration}.items():
+            field.description = HELP[name]
+
+        def explained(checkbox: pn.widgets.Checkbox, sentence: str) -> pn.Row:
+            return pn.Row(
+                checkbox, pn.widgets.TooltipIcon(value=sentence, margin=0), sizing_mode="stretch_width"
+            )
+
         def row(*fields: Any) -> pn.Row:
             return pn.Row(
                 *(self.texts[f] if isinstance(f, str) else f for f in fields), sizing_mode="stretch_width"
@@ -81,10 +105,14 @@ class Form(pn.viewable.Viewer):
             self.source, pn.Column(uploader, margin=4, sizing_mode="stretch_width"),
             self.files, self.labels, self._columns,
             heading("Landscapes"),
-            row(self.function, self.filtration), self.reverse, row("neighbours", "bandwidth", "max_scale"),
+            row(self.function, self.filtration),
+            explained(self.reverse, HELP["reverse"]), row("neighbours", "bandwidth", "max_scale"),
             row("degree", "k", "resolution"), row("box", "weights"),
             heading("Statistics"),
-            row(self.p, self.level), row(self.permutations, self.seed), self.equal, self.count, self.skip,
+            row(self.p, self.level), row(self.permutations, self.seed),
+            explained(self.equal, "Draw as many points from each sample, so that counts cannot decide."),
+            self.count,
+            explained(self.skip, "Leave out samples that cannot be computed; the result names them."),
             sizing_mode="stretch_width",
         )  # fmt: skip
 

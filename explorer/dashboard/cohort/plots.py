@@ -10,12 +10,13 @@ import xarray as xr
 from bokeh.events import SelectionGeometry
 from bokeh.models import BoxSelectTool, HoverTool
 
+from explorer.colours import DIVERGING, SEQUENTIAL, SERIES
 from explorer.dashboard import theme
 from explorer.statistics import summary
 from explorer.statistics.comparison import Comparison
 from explorer.statistics.figures import padded
 from explorer.statistics.geometry import RATIOS
-from explorer.statistics.planes import COLOURS, axis_labels, boundary, pixel_edges
+from explorer.statistics.planes import axis_labels, boundary, by_group, pixel_edges
 
 HEIGHT = 250
 
@@ -35,6 +36,31 @@ def _look(name: str, labels: Sequence[str], listen: Callable[[Any], None] | None
     return {"hooks": [finish], "responsive": True, "height": HEIGHT, "shared_axes": False, "backend": "bokeh"}
 
 
+def _image(plane: xr.DataArray, low: float, high: float, *tools: str) -> hv.Image:
+    x, y = (pixel_edges(plane[axis].values) for axis in plane.dims)
+    return hv.Image(plane.values.T[::-1], bounds=(x[0], y[0], x[-1], y[-1])).opts(
+        cmap=list(DIVERGING if low < 0 else SEQUENTIAL),
+        clim=(low, high or 1),
+        colorbar=True,
+        clabel="",
+        colorbar_opts={
+            "width": 9,
+            "padding": 6,
+            "bar_line_color": None,
+            "major_tick_line_color": None,
+            "major_label_text_font_size": "10px",
+        },
+        tools=[HoverTool(tooltips=[("at", "$x, $y"), ("value", "@image")]), *tools],
+        default_tools=[],
+        backend="bokeh",
+    )
+
+
+def matrix(result: Comparison) -> hv.Image:
+    plane = by_group(result.distances, [member.group for member in result.cohort.members])
+    return _image(plane, 0, result.distances.max()).opts(**_look("cohort-matrix", axis_labels(plane)))
+
+
 def heatmap(
     name: str,
     region: hv.streams.Pipe,
@@ -51,22 +77,7 @@ def heatmap(
             on_region(*(sorted([event.geometry[axis + "0"], event.geometry[axis + "1"]]) for axis in "xy"))
 
     x, y = (pixel_edges(plane[axis].values) for axis in plane.dims)
-    image = hv.Image(plane.values.T[::-1], bounds=(x[0], y[0], x[-1], y[-1])).opts(
-        cmap=list(theme.DIVERGING if low < 0 else theme.SEQUENTIAL),
-        clim=(low, high or 1),
-        colorbar=True,
-        clabel="",
-        colorbar_opts={
-            "width": 9,
-            "padding": 6,
-            "bar_line_color": None,
-            "major_tick_line_color": None,
-            "major_label_text_font_size": "10px",
-        },
-        tools=[HoverTool(tooltips=[("at", "$x, $y"), ("value", "@image")]), "box_select"],
-        default_tools=[],
-        backend="bokeh",
-    )
+    image = _image(plane, low, high, "box_select")
     edges = hv.Segments(
         np.empty((0, 4)) if outline is None else boundary(outline, x, y), ["x", "y", "x1", "y1"]
     )
@@ -109,7 +120,7 @@ def dots(
         "y": y,
         "sample": [member.name for member in members],
         "cohort": [member.group for member in members],
-        "colour": [COLOURS[groups.index(member.group)] for member in members],
+        "colour": [SERIES[groups.index(member.group)] for member in members],
     }
     return hv.Points(data, ["x", "y"], ["sample", "cohort", "colour"]).opts(
         color="colour",

@@ -9,22 +9,32 @@ import holoviews as hv
 import numpy as np
 import panel as pn
 
+from explorer.colours import SERIES
 from explorer.dashboard.cohort import plots
 from explorer.dashboard.cohort.jobs import Outcome
 from explorer.dashboard.cohort.look import STYLESHEETS, card, cards, hint, text
 from explorer.errors import InputError
 from explorer.statistics import summary
 from explorer.statistics.members import Member
-from explorer.statistics.planes import COLOURS, SLICED, against_count, plane
+from explorer.statistics.planes import SLICED, against_count, plane
 from explorer.statistics.summary import markup
 
 LAYERS = ("Mean", "Lower edge of band", "Upper edge of band")
-DOWNLOADS = {".html": "Report", ".json": "JSON", ".csv": "Samples CSV"}
+DOWNLOADS = {
+    ".html": ("Report", "Save all of this as one HTML file."),
+    ".json": ("JSON", "Save every figure and array, for another program."),
+    ".csv": ("Samples CSV", "Save each sample's group, count and integral."),
+}
 
 
-def _plot() -> pn.pane.HoloViews:
+def _plot(element: Any = None) -> pn.pane.HoloViews:
     return pn.pane.HoloViews(
-        backend="bokeh", linked_axes=False, sizing_mode="stretch_width", height=plots.HEIGHT, margin=0
+        element,
+        backend="bokeh",
+        linked_axes=False,
+        sizing_mode="stretch_width",
+        height=plots.HEIGHT,
+        margin=0,
     )
 
 
@@ -37,20 +47,33 @@ class Results(pn.viewable.Viewer):
         self._open_member = open_member
         look: dict[str, Any] = {"margin": (0, 8, 0, 0), "align": "end", "stylesheets": STYLESHEETS}
         pairs = {summary.versus(pair): place for place, pair in enumerate(result.pairs)}
-        self.pair = pn.widgets.Select(name="Pair", options=pairs, width=220, **look)
-        self.k = pn.widgets.Select(
-            name="k", options=list(range(1, result.cohort.settings.k + 1)), width=60, **look
+        self.pair = pn.widgets.Select(
+            name="Pair", description="The two groups on show.", options=pairs, width=220, **look
         )
-        self.layer = pn.widgets.Select(name="Show", options=list(LAYERS), width=170, **look)
+        self.k = pn.widgets.Select(
+            name="k",
+            description="Which landscape to show and integrate.",
+            options=list(range(1, result.cohort.settings.k + 1)),
+            width=60,
+            **look,
+        )
+        self.layer = pn.widgets.Select(
+            name="Show",
+            description="Each group's mean, or an edge of the band that holds it.",
+            options=list(LAYERS),
+            width=170,
+            **look,
+        )
         downloads = [
             pn.widgets.FileDownload(
                 callback=partial(BytesIO, outcome.downloads[suffix].encode()),
                 filename=f"comparison{suffix}",
                 label=label,
+                description=sentence,
                 width=110,
                 **look,
             )
-            for suffix, label in DOWNLOADS.items()
+            for suffix, (label, sentence) in DOWNLOADS.items()
         ]
         self.integrals = result.integrals
         self._region = hv.streams.Pipe(data=self.integrals["region"][:2])
@@ -101,7 +124,11 @@ class Results(pn.viewable.Viewer):
                     text(summary.distances(result).html(), margin=(12, 0, 0, 0)),
                     basis=450,
                 ),
-                card(text(summary.settings(result).html()), basis=450),
+                card(
+                    text("<h2>Distance matrix <span>samples in order of group</span></h2>"),
+                    _plot(plots.matrix(result)),
+                ),
+                card(text(summary.settings(result).html())),
             ),
             sizing_mode="stretch_width",
         )
@@ -119,7 +146,7 @@ class Results(pn.viewable.Viewer):
         return self._layout
 
     def _swatch(self, group: str) -> str:
-        return f'<i style="background:{COLOURS[self.result.design.names.index(group)]}"></i>{markup(group)}'
+        return f'<i style="background:{SERIES[self.result.design.names.index(group)]}"></i>{markup(group)}'
 
     def _draw_heatmaps(self) -> None:
         result, k, pair = self.result, self.k.value, self.result.pairs[self.pair.value]

@@ -48,10 +48,18 @@ class CohortView(pn.viewable.Viewer):
             "stylesheets": STYLESHEETS,
         }
         self._compare = pn.widgets.Button(
-            name="Compare", button_type="primary", on_click=self.compare, **look
+            name="Compare",
+            description="Compute every sample, and test the groups.",
+            button_type="primary",
+            on_click=self.compare,
+            **look,
         )
         self._cancel = pn.widgets.Button(
-            name="Cancel", disabled=True, on_click=lambda _: self.close(), **look
+            name="Cancel",
+            description="Stop; finished samples are kept.",
+            disabled=True,
+            on_click=lambda _: self.close(),
+            **look,
         )
         self._status = text(visible=False, margin=(0, 0, 8, 0), css_classes=["cohort-status"])
         self._main = pn.Column(

@@ -1,0 +1,27 @@
+"""The colours of values and of groups, the same in every view and report."""
+
+import numpy as np
+
+# For groups and pinned lines: Okabe and Ito's colours, safe for colour blindness, then six more.
+SERIES = (
+    "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#d55e00",
+    "#332288", "#999933", "#882255", "#44aa99", "#777777", "#000000",
+)  # fmt: skip
+
+
+def _ramp(count: int, darkest: float, chroma: float, hues: tuple[float, float]) -> tuple[str, ...]:
+    """From near white, in equal steps of lightness in Oklab (Ottosson 2020), so equal steps look equal."""
+    s = np.linspace(0, 1, count)
+    lightness, hue = 0.98 + s * (darkest - 0.98), np.radians(np.linspace(*hues, count))
+    a, b = chroma * np.sin(2.4 * s) * np.array([np.cos(hue), np.sin(hue)])
+    cones = (lightness + np.array([[0.3963, 0.2158], [-0.1056, -0.0639], [-0.0895, -1.2915]]) @ [a, b]) ** 3
+    light = (
+        np.array([[4.0767, -3.3077, 0.231], [-1.2684, 2.6098, -0.3413], [-0.0042, -0.7034, 1.7076]]) @ cones
+    )
+    rgb = np.where(light < 0.0031, 12.92 * light, 1.055 * abs(light) ** (1 / 2.4) - 0.055).clip(0, 1)
+    return tuple("#" + bytes(colour.tolist()).hex() for colour in np.round(255 * rgb.T).astype(int))
+
+
+# Landscapes are zero over much of the box, so their scale starts pale.
+SEQUENTIAL = _ramp(256, 0.27, 0.115, (135, 295))
+DIVERGING = _ramp(128, 0.42, 0.14, (245, 260))[::-1] + _ramp(128, 0.42, 0.16, (50, 20))[1:]
