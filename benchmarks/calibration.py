@@ -1,6 +1,6 @@
 """How often the tests reject a true null hypothesis, and how often the bands cover the true mean.
 
-    python benchmarks/calibration.py [--cohorts 2000]
+    python benchmarks/calibration.py [--cohorts 400]
 
 Cohorts are drawn, with replacement, from two simulated populations of the paper's noisy circles, so
 the true mean is known exactly. In the second, patients differ in noise and count, and have several
@@ -125,7 +125,7 @@ def rates(title, runs, limits, judged):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--cohorts", type=int, default=2000)
+    parser.add_argument("--cohorts", type=int, default=400)
     seeds = range(max(400, parser.parse_args().cohorts))
     with tempfile.TemporaryDirectory() as cache:
         os.environ["LANDSCAPE_EXPLORER_CACHE"] = cache

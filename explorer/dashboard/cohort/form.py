@@ -82,7 +82,8 @@ class Form(pn.viewable.Viewer):
 
         for name, sentence in OWN_HELP.items():
             getattr(self, name).description = sentence
-        for name, field in {**self.texts, "function": self.function, "filtration": self.filtration}.items():
+        of_settings: dict[str, Any] = {**self.texts, "function": self.function, "filtration": self.filtration}
+        for name, field in of_settings.items():
             field.description = HELP[name]
 
         def explained(checkbox: pn.widgets.Checkbox, sentence: str) -> pn.Row:
