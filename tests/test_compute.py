@@ -26,7 +26,7 @@ def compute(folder, suffix, column="f"):
     return output
 
 
-NAMES = ["f", "file", "settings", "<b>x</b>", "$$x$$", "=1+1", "Größe µm²"]
+NAMES = ["f", "allow_pickle", "settings", "<b>x</b>", "$$x$$", "=1+1", "Größe µm²"]
 
 
 @pytest.mark.parametrize("column", NAMES)

@@ -40,9 +40,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     name = words.pop(0) if words and words[0] in COMMANDS else "open"
     # argparse would take a box that starts below zero for an option.
-    while "--box" in words[:-1]:
-        at = words.index("--box")
-        words[at : at + 2] = [f"--box={words[at + 1]}"]
+    for flag in "--box", "--region":
+        while flag in words[:-1]:
+            at = words.index(flag)
+            words[at : at + 2] = [f"{flag}={words[at + 1]}"]
     command = import_module(f"explorer.cli.{name}")
     parser = _parser(name)
     command.configure(parser)

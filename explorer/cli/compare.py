@@ -56,7 +56,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from explorer.formats import check_output
     from explorer.formats.source import SUFFIXES as READ
-    from explorer.statistics.comparison import SUFFIXES, compare
+    from explorer.statistics import compare
+    from explorer.statistics.comparison import SUFFIXES
 
     for output in args.output:
         check_output(output, SUFFIXES, [*args.files, *filter(None, [args.labels])])

@@ -47,10 +47,8 @@ def run(args: argparse.Namespace) -> None:
     write_landscape(landscape, output)
     print_settings(landscape.attrs)
     if module.is_zero:
-        print(
-            f"There is no homology in degree {module.degree}, so every landscape is zero. Try another "
-            "--degree."
-        )
+        advice = "a higher --max-scale, or " * (module.max_scale < float("inf")) + "another --degree"
+        print(f"There is no homology in degree {module.degree}, so every landscape is zero. Try {advice}.")
     elif not landscape.any():
         print("Every landscape is zero on this grid. Try another --box, or a higher --resolution.")
     else:

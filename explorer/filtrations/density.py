@@ -113,6 +113,9 @@ def density_surface(
     if len(cloud) < 2 or not np.ptp(cloud.points, axis=0).any():
         raise InputError("A density surface needs at least two different points.")
     dimension = cloud.points.shape[1]
+    for name, pair in ("bandwidths", bandwidths), ("mesh", mesh):
+        if pair is not None and np.shape(pair) != (2,):
+            raise InputError(f"{name} must be two numbers, not {pair!r}.")
     low, high = (positive_number("A bandwidth", value) for value in bandwidths or BANDWIDTHS[dimension])
     if low >= high:
         raise InputError(f"The greatest bandwidth must be above the least, {low:g}, but it is {high:g}.")

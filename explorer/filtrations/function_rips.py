@@ -112,6 +112,8 @@ def function_rips(
                 space.unit * built_in.is_length,
             )
         )
+    unused = [name for name, value in given.items() if value is not None and name not in settings]
+    notes += [f"{name} does not apply to this function, and was not used." for name in unused]
     table = np.column_stack(columns)
     if not (finite := np.isfinite(table).all(axis=1)).all():
         notes.append(_left_out(finite, "too few neighbours at a finite distance"))

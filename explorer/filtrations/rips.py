@@ -57,6 +57,8 @@ class Rips(Filtration):
         return 0.0, min(self.max_scale, diameter)
 
     def _require_room(self, degree: int, backend: str) -> None:
+        if degree > limits.MAX_RIPS_DEGREE:
+            raise LimitError(f"Degree {degree} is over the limit of {limits.MAX_RIPS_DEGREE}; lower it.")
         census = Census(self._metric)
         if backend == "gudhi":
             census.require(self.max_scale, census.simplices(1), limits.MAX_GUDHI_EDGES, "edges for gudhi")

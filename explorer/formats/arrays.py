@@ -43,4 +43,6 @@ def array_table(name: str, array: np.ndarray, labels: Sequence[str]) -> Table:
         raise InputError(f"{name} has shape {array.shape}. Save it as (points, dimensions).")
     table = Table(name, named=False)
     table.columns = {f"column {place + 1}": column.astype(float) for place, column in enumerate(matrix.T)}
+    if array.dtype.kind == "u" and min(matrix.shape) > 10:
+        table.notes.append("The array's rows are read as points. For pixels, use --datatype image.")
     return table

@@ -24,9 +24,12 @@ CELL_TYPES = (
     "celltype", "phenotype", "classification", "class", "classifierlabel", "cellclass",
     "annotation", "cluster", "leiden", "type",
 )  # fmt: skip
-SLIDE = re.compile(r"(image|slide|sample|library|sheet)(name|id|number|location|filename)?")
+SLIDE = re.compile(r"(image|slide|sample|library|sheet)(name|id|number|location|filename|tag)?")
 # These name separate pieces of tissue in some tables, and parts of one piece in others.
-PERHAPS_SLIDE = re.compile(r"(region|roi|fov|core|section|patient|case|donor)(name|id|number)?")
+PERHAPS_SLIDE = re.compile(
+    r"(region|roi|fov|core|section|slice|file|specimen|origident|patient|case|donor|subject|mouse|animal)"
+    r"(name|id|number)?"
+)
 PATIENT = re.compile(r"(patient|case|donor|subject|mouse|animal)(name|id|number)?")
 _UNITS = {"\u03bcm": "µm", "um": "µm", "micron": "µm", "pixel": "px"}
 
@@ -48,6 +51,7 @@ def find(wanted: str, names: Sequence[str], file: str) -> str:
     if wanted in names:
         return wanted
     matches = [name for name in names if key(name) in (key(wanted), key(f"column {wanted}"))]
+    matches = matches or [name for name in names if key(re.sub(r"[(\[].*", "", name)) == key(wanted)]
     if len(matches) != 1:
         raise InputError(f"{file} has no column {shown(wanted)}. Its columns are {listed(matches or names)}.")
     return matches[0]
@@ -66,8 +70,10 @@ def coordinates(names: Iterable[str]) -> Coordinates | None:
         for unit, axes in by_unit.items():
             if "x" in axes and "y" in axes:
                 found = tuple(name for names in axes.values() for name in names)
-                # Both X and x: one is often R's row number, and only the user knows which.
-                return Coordinates(found, unit) if len(found) == len(axes) else None
+                # Only the user knows what to do with both X and x (one is often R's row number), or with
+                # a z in another unit.
+                stray_z = "z" not in axes and any("z" in other for other in by_unit.values())
+                return None if stray_z or len(found) != len(axes) else Coordinates(found, unit)
     return None
 
 

@@ -13,10 +13,10 @@ import pandas as pd
 from explorer.errors import InputError
 from explorer.formats.layout import HEAD_LINES, SPACES, Layout, find_layout, is_comment, split
 from explorer.formats.numerals import MISSING
-from explorer.formats.source import other_kind, require_size, shown
+from explorer.formats.source import listed, other_kind, require_size, shown
 from explorer.formats.table import Table, is_label
 
-SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average", re.IGNORECASE)
+SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average|median|sd|std|stdev|min|max", re.IGNORECASE)
 REMARK = re.compile(r'^[ \t]*"?(?:#|```).*$', re.MULTILINE)
 
 
@@ -39,7 +39,7 @@ def read_delimited(name: str, text: str, labels: Sequence[str] = (), separator: 
     ]
     body, summary = _without_summary(body.rstrip("\n"), layout)
     if summary:
-        notes.append(f"The last row, {shown(summary)}, is a summary and was left out.")
+        notes.append(f"Left out as a summary at the end: {listed(summary)}.")
 
     header = layout.header or []
     if layout.header and len(header) == layout.width - 1 and _has_row_names(head, layout):
@@ -91,12 +91,15 @@ def _has_row_names(head: list[str], layout: Layout) -> bool:
     return len(set(firsts)) == len(rows) and (counted or head[layout.start].startswith('"'))
 
 
-def _without_summary(body: str, layout: Layout) -> tuple[str, str]:
-    rest, _, last = body.rpartition("\n")
-    first = next(filter(None, split(last, layout.separator)), "")
-    if SUMMARY.fullmatch(first) and first not in rest:
-        return rest, first
-    return body, ""
+def _without_summary(body: str, layout: Layout) -> tuple[str, list[str]]:
+    """ImageJ numbers its summary rows, so the word may be in the second cell."""
+    words: list[str] = []
+    while True:
+        rest, _, last = body.rpartition("\n")
+        word = next(filter(SUMMARY.fullmatch, [*filter(None, split(last, layout.separator))][:2]), "")
+        if not word or word in rest:
+            return body, words
+        body, words = rest.rstrip("\n"), [word, *words]
 
 
 def _ragged(name: str, line: int, layout: Layout, more: str = "more") -> InputError:

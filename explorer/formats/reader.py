@@ -1,5 +1,6 @@
 """From a path to what it holds. The kind of file is told from its first bytes, not from its name."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -64,7 +65,12 @@ def load(path: Source, datatype: str | None = None, labels: Sequence[str] = ()) 
         raise InputError(f"datatype must be one of {', '.join(DATATYPES)}, not {shown(datatype)}.")
     found: Table | Picture | Text
     if isinstance(path, pd.DataFrame):
-        found = from_frame("The table", path, labels)
+        indexed = any(name is not None and name not in path for name in path.index.names)
+        found = from_frame("The table", path.reset_index(allow_duplicates=True) if indexed else path, labels)
+    elif not isinstance(path, str | os.PathLike):
+        raise InputError(
+            "read takes a path or a DataFrame. For an array, use PointCloud, DistanceMatrix or Image."
+        )
     else:
         path = Path(path)
         report(f"Reading {path.name}")
@@ -131,6 +137,10 @@ def read(
     `coordinates` names columns of a table, or channels of an image. `where` keeps the rows in which
     each column has the given value, or one of a list. `datatype` says what bare numbers mean.
     """
+    if not isinstance(where, Mapping | None):
+        raise InputError(
+            f'where maps columns to values, such as {{"Celltype": "CD8"}}; it was {shown(where)}.'
+        )
     return interpret(load(path, datatype, [str(name) for name in where or ()]), coordinates, where, datatype)
 
 

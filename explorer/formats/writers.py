@@ -109,7 +109,7 @@ def _npz(landscape: "DataArray", settings: str, file: BinaryIO) -> None:
         name: landscape[dimension].values for name, dimension in zip(names, landscape.dims, strict=True)
     }
     arrays |= {"axes": names[1:], "settings": settings, "format_version": FORMAT_VERSION}
-    # numpy.savez takes names as keywords, and an axis may be called "file".
+    # numpy.savez takes names as keywords, and an axis may be called "allow_pickle".
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, array in {"landscape": landscape.values, **arrays}.items():
             with archive.open(name + ".npy", "w", force_zip64=True) as member:

@@ -22,8 +22,14 @@ def trapezoid_weights(nodes: np.ndarray, low: float = -np.inf, high: float = np.
     return np.r_[(end - start) * (1 - middle), 0] + np.r_[0, (end - start) * middle]
 
 
+def _with_k(landscape: "DataArray") -> "DataArray":
+    """As it is, or after `.sel(k=1)`."""
+    return landscape if "k" in landscape.dims else landscape.expand_dims("k")
+
+
 def integral(landscape: "DataArray", region: Any = None, k: int | Sequence[int] | None = None) -> float:
     """∫ λ over `region`, a (low, high) for each axis, summed over `k`. Both default to all there is."""
+    landscape = _with_k(landscape)
     axes = landscape.dims[1:]
     chosen = landscape["k"].values if k is None else np.atleast_1d(k)
     if not np.isin(chosen, landscape["k"].values).all():
@@ -77,6 +83,7 @@ def peaks(landscape: "DataArray", count: int = 5) -> list[Peak]:
     """The highest local maxima over all k. A level ridge counts once, at its earliest grade."""
     from scipy import ndimage
 
+    landscape = _with_k(landscape)
     sides = [landscape[axis].values for axis in landscape.dims[1:]]
     direction = np.where(landscape.attrs.get("downward", [False] * len(sides)), -1, 1)
     found: list[Peak] = []

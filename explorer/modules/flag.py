@@ -32,7 +32,9 @@ class MorseComplex:
     ) -> None:
         self.values, self.degree = values, degree
         if len(order) * len(values) ** degree >= 2**63:
-            raise LimitError(f"Degree {degree} is too high for so many points; lower it, or subsample.")
+            raise LimitError(
+                f"Degree {degree} is too high for so many points; lower it, or use the gudhi back end."
+            )
         self.graph = graphs.Graph(*graphs.adjacency(len(values), ends, order))
         self._level = np.searchsorted(values, values, side="right") - 1
         found = np.concatenate([np.empty(0, np.int64), *self._search(nearby)]).reshape(-1, 2)

@@ -1,6 +1,6 @@
 """Cohorts of landscapes, and what can be inferred from them."""
 
-from explorer.statistics.comparison import Comparison, Options, compare
+from explorer.statistics.comparison import Comparison, Options
 from explorer.statistics.geometry import (
     distance_matrix,
     interleaving_lower_bound,
@@ -8,6 +8,7 @@ from explorer.statistics.geometry import (
     mean_landscape,
     sample_map,
 )
+from explorer.statistics.run import compare
 from explorer.statistics.transformer import LandscapeTransformer
 
 __all__ = [

@@ -175,8 +175,11 @@ def compute_cohort(
     results = run.keep(list(found))
     report("Gathering landscapes")
     template = results[0][0].copy()
-    if len({str(result[0].attrs.get("neighbours")) for result in results}) > 1:
-        template.attrs["neighbours"] = commonest(result[0].attrs.get("neighbours") for result in results)
+    neighbours = [result[0].attrs.get("neighbours") for result in results]
+    if len(set(neighbours)) > 1:
+        usual = template.attrs["neighbours"] = commonest(neighbours)
+        odd = [m.name for m, own in zip(run.members, neighbours, strict=True) if own != usual]
+        notes.append(f"{listed(odd)}: neighbours is not {usual}, since the default drops to fit the points.")
     template.attrs["where"] = settings.where
     line = xr.DataArray(results[0][1], {dim: template[dim] for dim in template.dims[:2]}, template.dims[:2])
     landscapes, scale_only, *sweeps = (

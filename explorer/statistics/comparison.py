@@ -1,12 +1,13 @@
-"""From samples and their groups to every figure of a comparison."""
+"""Every figure of a comparison, from a cohort and its groups."""
 
 import json
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import xarray as xr
@@ -19,13 +20,12 @@ from explorer.formats.source import listed
 from explorer.landscapes import Box
 from explorer.landscapes.grid import checked_box
 from explorer.progress import report
-from explorer.settings import NAMES, Settings
+from explorer.settings import NAMES
 from explorer.statistics import classification, geometry
-from explorer.statistics.cohort import Cohort, compute_cohort
+from explorer.statistics.cohort import Cohort
 from explorer.statistics.design import Design, Relabellings, holm
 from explorer.statistics.intervals import band, checked_level, mean_interval, t_test
-from explorer.statistics.members import Files, Member, distinct, from_lists
-from explorer.statistics.parallel import Workers
+from explorer.statistics.members import Member
 from explorer.statistics.permutation import checked_p, difference_map, distance_test, gram, weight_sweep
 
 FORMAT_VERSION = 1
@@ -58,7 +58,7 @@ class Comparison:
 
     def __init__(self, cohort: Cohort, options: Options | None = None) -> None:
         self.cohort, self.options = cohort, options or Options()
-        self.design = _checked_design(cohort.members)
+        self.design = checked_design(cohort.members)
         self.pairs = list(combinations(self.design.names, 2))
         self.notes = list(cohort.notes)
         self._node_p_values: dict[tuple[str, str], np.ndarray] = {}
@@ -234,13 +234,27 @@ class Comparison:
             "comparisons": tests,
         }
 
+    def with_region(self, region: Box, k: int = 1) -> Self:
+        """The same comparison, with its integrals over another region."""
+        other = copy(self)
+        other.options = replace(self.options, region=region, region_k=k)
+        other.integrals = found = self.region_tests(region, k)
+        other.groups = [group | {"region": found["groups"][group["name"]]} for group in self.groups]
+        other.comparisons = [
+            entry | {"region": test}
+            for entry, test in zip(self.comparisons, found["comparisons"], strict=True)
+        ]
+        return other
+
     def mean(self, group: str) -> xr.DataArray:
         """The mean over units, each of which is the mean of its samples."""
         landscapes = self.cohort.landscapes
-        return landscapes[0].copy(data=self.cohort.design([group]).observe(landscapes.values).mean(axis=0))
+        return landscapes[0].copy(
+            data=self.cohort.design([str(group)]).observe(landscapes.values).mean(axis=0)
+        )
 
     def band(self, group: str) -> tuple[xr.DataArray, xr.DataArray]:
-        mean, reach = self.mean(group), self.groups[self.design.names.index(group)]["band_half_width"]
+        mean, reach = self.mean(group), self.groups[self.design.names.index(str(group))]["band_half_width"]
         return (mean - reach).clip(min=0), mean + reach
 
     def difference(self, a: str, b: str) -> xr.DataArray:
@@ -248,7 +262,9 @@ class Comparison:
 
     def differs(self, a: str, b: str) -> xr.DataArray:
         """Where the groups differ, with the chance of any false node in any pair held at 1 − level."""
-        pair = (a, b) if (a, b) in self.pairs else (b, a)
+        pair = next((pair for pair in self.pairs if {*pair} == {str(a), str(b)}), None)
+        if pair is None:
+            raise InputError(f"Name two of the groups {listed(self.design.names)}.")
         return self.mean(a).copy(data=self._differs(self._node_p_values[pair]))
 
     @cached_property
@@ -343,7 +359,7 @@ def _adjust(tests: list[dict[str, Any]]) -> None:
         test.update(p_value=float(own if np.isnan(own) else adjusted), p_value_unadjusted=float(own))
 
 
-def _checked_design(members: Sequence[Member]) -> Design:
+def checked_design(members: Sequence[Member]) -> Design:
     units = [member.unit for member in members]
     design = Design(
         [member.group for member in members], units if any(u is not None for u in units) else None
@@ -364,58 +380,3 @@ def _checked_design(members: Sequence[Member]) -> Design:
             "groups into samples with --sample, and check that --unit differs within a group."
         )
     return design
-
-
-def compare(
-    samples: Any,
-    *,
-    group: str | Sequence[Any] | None = None,
-    sample: str | Sequence[Any] | None = None,
-    unit: str | Sequence[Any] | None = None,
-    labels: str | Path | None = None,
-    equal_counts: bool | int = False,
-    sweep: bool | None = None,
-    skip_failed: bool = False,
-    jobs: int = -1,
-    scheduler: str | None = None,
-    threads: bool | None = None,
-    settings: Settings | None = None,
-    **options: Any,
-) -> Comparison:
-    """Compare groups of samples by their landscapes.
-
-    `samples` is a file, a folder or a list of them, and `group`, `sample` and `unit` name columns of
-    the files or of the sheet `labels`. Or it is a list of arrays, datasets or files, and they are lists too.
-    Other keywords are settings (`function`, `max_scale`, `k`, ...) and the fields of `Options`.
-    """
-    if unknown := options.keys() - {*NAMES, *Options.__dataclass_fields__}:
-        raise TypeError(f"compare() has no setting {listed(sorted(unknown))}")
-    settings = replace(
-        settings or Settings(), **{name: options.pop(name) for name in NAMES if name in options}
-    )
-    chosen = Options(**options)
-    if chosen.region_k > whole_number("k", settings.k, 1):
-        raise InputError(
-            f"region_k is {chosen.region_k}, but only {settings.k} landscapes are computed; raise k."
-        )
-    items = [samples] if isinstance(samples, str | Path) else list(samples)
-    notes: list[str] = []
-    if all(isinstance(item, str | Path) for item in items) and isinstance(group, str | None):
-        if not (isinstance(sample, str | None) and isinstance(unit, str | None)):
-            raise InputError("Give group, sample and unit all as names of columns, or all as lists.")
-        files = Files(settings, sample, group, unit, None if labels is None else Path(labels))
-        members, notes = files.members(items), files.notes
-    else:
-        members = from_lists(items, settings, sample, group, unit)
-    members = distinct(members, notes)
-    if not members:
-        raise InputError("No sample is left to compare. Check the labels, and the spelling of `where`.")
-    if not any(member.cause for member in members):
-        _checked_design(members)
-    # Starting processes costs more than a small cohort does.
-    with Workers(jobs, scheduler, len(members) < 100 if threads is None else threads) as workers:
-        cohort = compute_cohort(
-            members, settings, workers, equal_counts=equal_counts, sweep=sweep, skip_failed=skip_failed,
-            seed=chosen.seed, notes=notes,
-        )  # fmt: skip
-    return Comparison(cohort, chosen)

@@ -14,7 +14,8 @@ from sklearn.svm import SVC, LinearSVC
 from explorer.progress import report
 from explorer.samples import SAMPLES
 from explorer.settings import Settings
-from explorer.statistics.comparison import Comparison, compare
+from explorer.statistics.comparison import Comparison
+from explorer.statistics.run import compare
 from explorer.statistics.summary import Section, interval, number, weights_text
 from explorer.statistics.synthetic import circles_cohort, discs_cohort
 from explorer.statistics.transformer import LandscapeTransformer

@@ -82,7 +82,12 @@ class Plot:
 
 
 def heatmap(
-    plane: xr.DataArray, low: float, high: float, caption: str, outline: np.ndarray | None = None
+    plane: xr.DataArray,
+    low: float,
+    high: float,
+    caption: str,
+    outline: np.ndarray | None = None,
+    region: Sequence[Sequence[float]] | None = None,
 ) -> str:
     """Each node is the middle of its pixel. `outline` goes round the pixels where it is true."""
     edges = [pixel_edges(plane[axis].values) for axis in plane.dims]
@@ -100,4 +105,9 @@ def heatmap(
             f"M{plot.x(a)} {plot.y(b)}L{plot.x(c)} {plot.y(d)}" for a, b, c, d in boundary(outline, *edges)
         )
         plot.parts.append(f'<path d="{path}" stroke="#111" stroke-width="1.2" stroke-linecap="square"/>')
+    if region is not None:
+        (left, right), (bottom, top) = region[:2]
+        plot.line(
+            [left, right, right, left, left], [bottom, bottom, top, top, bottom], "#0b6e8a", dashed=True
+        )
     return plot.figure(caption)

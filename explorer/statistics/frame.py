@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from explorer.datasets import PointCloud
 from explorer.landscapes import Axis, Box, fit_weights, normalised_weights
 from explorer.landscapes.grid import checked_box
 from explorer.settings import Settings
@@ -23,6 +24,7 @@ class Survey:
     """What one sample would choose if it were alone."""
 
     count: int | None
+    dimension: int | None
     axes: tuple[Axis, ...]
     max_scale: float
     degree: int
@@ -34,6 +36,7 @@ def survey(data: Any, settings: Settings) -> Survey:
     filtration = settings.filter(data)
     return Survey(
         None if filtration.dataset is None else len(filtration.dataset),
+        filtration.dataset.points.shape[1] if isinstance(filtration.dataset, PointCloud) else None,
         tuple(filtration.axes),
         filtration.max_scale,
         filtration.default_degree,
@@ -52,11 +55,13 @@ def commonest(values: Iterable[Any]) -> Any:
 
 
 def mismatches(surveys: Sequence[Survey | Failure]) -> list[Survey | Failure]:
-    """A sample fails if its axes, units or kind of filtration are not those of most."""
+    """A sample fails if its axes, units, dimension or kind of filtration are not those of most."""
+    dimensions = {found.dimension for found in surveys if isinstance(found, Survey) and found.count} - {None}
 
     def kind(found: Survey) -> str:
         axes = " and ".join(axis.label + " downward" * axis.downward for axis in found.axes)
-        return f"{found.settings.get('filtration', 'a complex')} over {axes}"
+        space = f", in {found.dimension} dimensions" if found.count and len(dimensions) > 1 else ""
+        return f"{found.settings.get('filtration', 'a complex')} over {axes}{space}"
 
     good = [kind(found) for found in surveys if isinstance(found, Survey)]
     usual = commonest(good) if good else ""

@@ -47,8 +47,11 @@ def _landscapes(result: Comparison) -> str:
     means = {name: result.mean(name) for name in result.design.names}
     parts = []
     for k in range(1, min(result.cohort.settings.k, 10) + 1):
+        region = result.integrals["region"] if result.options.region and k == result.integrals["k"] else None
         top = max(float(plane(mean, k).max()) for mean in means.values())
-        figures = [heatmap(plane(mean, k), 0, top, f"Mean of {name}") for name, mean in means.items()]
+        figures = [
+            heatmap(plane(mean, k), 0, top, f"Mean of {name}", region=region) for name, mean in means.items()
+        ]
         for name in means:
             low = plane(result.band(name)[0], k)
             if low.notnull().all():
@@ -56,7 +59,9 @@ def _landscapes(result: Comparison) -> str:
         differences = {pair: plane(result.difference(*pair), k) for pair in result.pairs}
         reach = max(float(abs(difference).max()) for difference in differences.values()) or 1
         figures += [
-            heatmap(difference, -reach, reach, " − ".join(pair), plane(result.differs(*pair), k).values)
+            heatmap(
+                difference, -reach, reach, " − ".join(pair), plane(result.differs(*pair), k).values, region
+            )
             for pair, difference in differences.items()
         ]
         parts.append(

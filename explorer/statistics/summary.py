@@ -160,8 +160,8 @@ def accuracies(result: "Comparison") -> Section:
     )
 
 
-def region(result: "Comparison", integrals: dict[str, Any] | None = None) -> Section:
-    found = integrals or result.integrals
+def region(result: "Comparison") -> Section:
+    found = result.integrals
     sides = " × ".join(f"[{number(low)}, {number(high)}]" for low, high in found["region"])
     rows = [[name, number(each["mean"]), interval(each), "", ""] for name, each in found["groups"].items()]
     rows += [

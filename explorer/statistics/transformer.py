@@ -11,7 +11,7 @@ from explorer.errors import InputError
 from explorer.landscapes import Grid
 from explorer.settings import NAMES, Settings
 from explorer.statistics.frame import mismatches, shared_filtration, shared_grid, survey
-from explorer.statistics.members import as_data
+from explorer.statistics.members import as_data, as_list
 from explorer.statistics.parallel import Failure, Workers, attempt
 
 DEFAULTS = {"function": "codensity", "neighbours": 10}
@@ -31,7 +31,7 @@ def _all_good(results: Iterable[Any]) -> list[Any]:
 
 
 class LandscapeTransformer(TransformerMixin, BaseEstimator):
-    """A list of (n, d) arrays or of datasets → (samples, features).
+    """A list of (n, d) arrays or of datasets or DataFrames → (samples, features).
 
     `fit` fixes the cap, box and weights, as `max_scale_`, `box_` and `weights_`, so that a test set
     cannot move them. With `flatten=False` the result is (samples, k, *grid), as a CNN takes it.
@@ -75,7 +75,7 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        items = list(X)
+        items = as_list(X)
         if not items:
             raise InputError("fit needs one or more samples.")
         # Left as defaults, these drop to fit a small sample, and do not apply to an image.
@@ -85,7 +85,7 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
         )
 
         def data() -> Iterable[Any]:
-            return (attempt(as_data, item) for item in items)
+            return (attempt(as_data, item, settings) for item in items)
 
         with Workers(self.n_jobs) as workers:
             surveys = _all_good(
@@ -104,7 +104,7 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        data = [attempt(as_data, item) for item in X]
+        data = [attempt(as_data, item, self.settings_) for item in as_list(X)]
         with Workers(self.n_jobs) as workers:
             values = _all_good(workers.map("Computing landscapes", _values, data, len(data), self.settings_))
         return np.reshape(values, (len(data), *([np.prod(self.shape_)] if self.flatten else self.shape_)))

@@ -86,7 +86,10 @@ def test_from_a_table_to_a_region_a_report_and_one_sample(page, serve_dashboard,
 
     with page.expect_download() as download:
         view.get_by_text("JSON", exact=True).click()
-    assert json.loads(download.value.path().read_text())["comparisons"][0]["groups"] == [A, B]
+    saved = json.loads(download.value.path().read_text())
+    assert saved["comparisons"][0]["groups"] == [A, B]
+    np.testing.assert_allclose(saved["options"]["region"], region, atol=0.01)
+    assert saved["comparisons"][0]["region"]["p_value"] == pytest.approx(float(cells[4]), rel=0.06)
 
     view.get_by_label("Max scale").fill("wide")
     view.get_by_role("button", name="Compare").click()

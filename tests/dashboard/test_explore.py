@@ -365,7 +365,8 @@ def test_an_error_is_a_sentence_and_the_last_good_view_stays(view):
     assert "Lower k or resolution" in screen.error
     np.testing.assert_array_equal(screen.heatmap()[2], good)
     screen.press("Go back")
-    assert (screen.error, screen.control("resolution").input_value()) == (None, "")
+    screen.page.locator(".notices [role=alert]").wait_for(state="hidden")
+    assert screen.control("resolution").input_value() == ""
     screen.type("max_scale", "-1")
     assert "max_scale must be a number above 0" in screen.error
     screen.press("(1, 1)")

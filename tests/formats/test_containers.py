@@ -191,7 +191,7 @@ def test_a_missing_reader_names_its_extra(tmp_path, monkeypatch, module, extra):
         "tiff": lambda: tifffile.imwrite(path, PIXELS[0]),
     }[extra]()
     monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(InputError, match=rf"landscape-explorer\[{extra}\]"):
+    with pytest.raises(InputError, match=rf"install .*\[{extra}\]"):
         explorer.read(path)
 
 

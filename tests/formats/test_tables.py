@@ -38,6 +38,7 @@ SAVES = {
     "empty rows": CLEAN.replace("\n", "\n\n,,,\n  \n"),
     "units row": HEADER + "\n,µm,µm,\n" + BODY,
     "two-row header": ",position,,\n" + CLEAN,
+    "summary rows": CLEAN + "Mean,413.7,2.75,\nSD,710.8,4.5,\nMin,1.5,-2.25,\n",
     "total row": CLEAN + "Total,1241.125,8.25,\n",
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "sep line": "sep=;\n" + GERMAN,
@@ -229,3 +230,17 @@ def test_vendors_files(shared):
         len(explorer.read(folder / "inform_merged.txt", where={"Sample Name": "FIHC4__0929309_HP_IM3_1.im3"}))
         == 68
     )
+
+
+@pytest.mark.parametrize("column", ["mouse", "File", "orig.ident", "Image Tag"])
+def test_other_names_for_slides_and_an_index_of_them(column):
+    frame = pd.DataFrame({"x": range(6), "y": range(6), column: list("aaabbb")})
+    for table in frame, frame.set_index(column):
+        with pytest.raises(InputError, match="holds 2 slides"):
+            explorer.read(table)
+
+
+def test_units_in_names(file):
+    assert explorer.read(file("x (px),y (px)\n1,2\n"), coordinates=["y", "x"]).points.tolist() == [[2, 1]]
+    with pytest.raises(InputError, match="Which columns"):
+        explorer.read(file("x (mm),y (mm),z (µm)\n1,2,3\n"))

@@ -39,3 +39,10 @@ def test_peaks_are_listed_by_height_and_a_ridge_once_at_its_start():
     module = explorer.rectangles([((0, 0), (2, 2)), ((4, 1), (8, np.inf))])
     found = explorer.peaks(module.landscape(2, [(0, 8), (0, 8)], 33))
     assert found == [(1, (6, 3), 2), (1, (1, 1), 1)]
+
+
+def test_one_k_is_measured_as_all_are():
+    first = PYRAMID.landscape(2, BOX, 201).sel(k=1)
+    assert explorer.integral(first) == pytest.approx(4 / 3, abs=1e-3)
+    assert explorer.norm(first, 1) == pytest.approx(4 / 3, abs=1e-3)
+    assert explorer.peaks(first) == [(1, (1, 1), 1)]

@@ -1,5 +1,6 @@
 """One finished comparison on the screen."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 from io import BytesIO
@@ -11,10 +12,9 @@ import panel as pn
 
 from explorer.colours import SERIES
 from explorer.dashboard.cohort import plots
-from explorer.dashboard.cohort.jobs import Outcome
 from explorer.dashboard.cohort.look import STYLESHEETS, card, cards, hint, text
 from explorer.errors import InputError
-from explorer.statistics import summary
+from explorer.statistics import Comparison, summary
 from explorer.statistics.members import Member
 from explorer.statistics.planes import SLICED, against_count, plane
 from explorer.statistics.summary import markup
@@ -41,9 +41,9 @@ def _plot(element: Any = None) -> pn.pane.HoloViews:
 class Results(pn.viewable.Viewer):
     """`open_member` returns whether it could open the sample; if not, its landscape is shown here."""
 
-    def __init__(self, outcome: Outcome, open_member: Callable[[Member], bool]) -> None:
+    def __init__(self, result: Comparison, open_member: Callable[[Member], bool]) -> None:
         super().__init__()
-        self.result = result = outcome.comparison
+        self.result = result
         self._open_member = open_member
         look: dict[str, Any] = {"margin": (0, 8, 0, 0), "align": "end", "stylesheets": STYLESHEETS}
         pairs = {summary.versus(pair): place for place, pair in enumerate(result.pairs)}
@@ -66,7 +66,7 @@ class Results(pn.viewable.Viewer):
         )
         downloads = [
             pn.widgets.FileDownload(
-                callback=partial(BytesIO, outcome.downloads[suffix].encode()),
+                callback=partial(self._file, suffix),
                 filename=f"comparison{suffix}",
                 label=label,
                 description=sentence,
@@ -75,8 +75,7 @@ class Results(pn.viewable.Viewer):
             )
             for suffix, (label, sentence) in DOWNLOADS.items()
         ]
-        self.integrals = result.integrals
-        self._region = hv.streams.Pipe(data=self.integrals["region"][:2])
+        self._region = hv.streams.Pipe(data=self.result.integrals["region"][:2])
         self._titles, self._heatmaps = [text() for _ in range(3)], [_plot() for _ in range(3)]
         self._map, self._scatter, self._sweep = _plot(), _plot(), _plot()
         self._sweep_title, self._region_table = text(), text(css_classes=["cohort-region"])
@@ -140,10 +139,13 @@ class Results(pn.viewable.Viewer):
         for widget in self.pair, self.k, self.layer:
             widget.param.watch(lambda _: self._draw_heatmaps(), "value")
         self.pair.param.watch(lambda _: self._draw_sweep(), "value")
-        self.k.param.watch(lambda _: self._integrate(self.integrals["region"]), "value")
+        self.k.param.watch(lambda _: self._integrate(self.result.integrals["region"]), "value")
 
     def __panel__(self) -> pn.Column:
         return self._layout
+
+    async def _file(self, suffix: str) -> BytesIO:
+        return BytesIO((await asyncio.to_thread(self.result.text, suffix)).encode())
 
     def _swatch(self, group: str) -> str:
         return f'<i style="background:{SERIES[self.result.design.names.index(group)]}"></i>{markup(group)}'
@@ -171,22 +173,22 @@ class Results(pn.viewable.Viewer):
         )
 
     def _on_region(self, x: list[float], y: list[float]) -> None:
-        self._integrate([x, y, *self.integrals["region"][2:]])
+        self._integrate([x, y, *self.result.integrals["region"][2:]])
 
     def _integrate(self, region: Any) -> None:
         try:
-            self.integrals = self.result.region_tests(region, self.k.value)
+            self.result = self.result.with_region(region, self.k.value)
         except InputError:  # a click, or a drag outside the box: the last region stays
             return
-        self._region.send(self.integrals["region"][:2])
+        self._region.send(self.result.integrals["region"][:2])
         self._draw_integrals()
 
     def _draw_integrals(self) -> None:
-        across, labels = against_count(self.result.cohort.counts, self.integrals)
+        across, labels = against_count(self.result.cohort.counts, self.result.integrals)
         self._scatter.object = plots.dots(
-            "cohort-integrals", self.result, across, self.integrals["samples"], labels, self._on_click
+            "cohort-integrals", self.result, across, self.result.integrals["samples"], labels, self._on_click
         )
-        self._region_table.object = summary.region(self.result, self.integrals).html()
+        self._region_table.object = summary.region(self.result).html()
 
     def _draw_sweep(self) -> None:
         found = self.result.comparisons[self.pair.value]["weight_sweep"]

@@ -145,18 +145,18 @@ class CohortView(pn.viewable.Viewer):
             labels = {"labels": sheet and self._workspace.path(sheet)}
             return run_comparison, paths or None, form.settings(), form.options() | labels
 
-        outcome = await self._run([*keys, *filter(None, [sheet])], job)
-        if outcome is None:
+        comparison = await self._run([*keys, *filter(None, [sheet])], job)
+        if comparison is None:
             return
 
         def open_member(member: Member) -> bool:
             if member.path in sources:
                 self._open_sample(
-                    sources[member.path], replace(outcome.comparison.cohort.settings, where=member.where)
+                    sources[member.path], replace(comparison.cohort.settings, where=member.where)
                 )
             return member.path in sources
 
-        self.results = Results(outcome, open_member)
+        self.results = Results(comparison, open_member)
         self._main[:] = [self.results]
 
     async def _run(self, keys: list[str], job: Callable[[], tuple[Any, ...]]) -> Any:
