@@ -92,6 +92,7 @@ INPUTS = {
     "dimension_50_unrelated": partial(normal, 50, unrelated=True),
     "lattice": lambda: _cloud(np.argwhere(np.ones((40, 40))).astype(float)),
     "no_metric": partial(no_metric, 500),
+    "uniform": lambda: _cloud(np.random.default_rng(0).uniform(0, 1e4, (150_000, 2)), 140.0),
     "no_cap": lambda: _cloud(_some(workloads.slide()[0], 3000)),
 }
 

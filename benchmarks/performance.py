@@ -44,6 +44,7 @@ WEAK = {
     "lattice": "A 40 × 40 lattice, full of ties",
     "no_metric": "500 points at independent random distances, with a random function",
     "no_cap": "3,000 cells of `slide`",
+    "uniform": "150,000 points uniform in a square, capped at about 90 neighbours each",
 }
 COPIES = (1, 2, 4, 10, 30, 150)
 
@@ -53,10 +54,10 @@ class Bench:
         self.reference, self.folder, self.gaps = shared / "reference", folder, []
 
     def _run(self, *words):
-        print(*words[1:3], file=sys.stderr)
         environment = os.environ | {"PYTHONPATH": str(self.reference), "OMP_NUM_THREADS": "2"}
         output = subprocess.check_output(list(map(str, words)), env=environment)
         figures = json.loads(output.splitlines()[-1])
+        print(words[2], figures, file=sys.stderr)
         return figures | {"s": figures["module_s"] + figures["landscape_s"]}
 
     def ours(self, name, repeats=1, lines=0):
@@ -226,7 +227,8 @@ def machine():
 
 
 def page(shared, folder):
-    bench, ours, theirs = Bench(shared, folder), {}, {}
+    bench, ours, theirs, waiting = Bench(shared, folder), {}, {}, waits(shared, folder)
+    print(waiting, file=sys.stderr)
     for name, (_, _, lines) in RACES.items():
         ours[name], theirs[name] = bench.ours(name, 5, lines), bench.multipers(name)
     read_back = max(bench.multipers(name, from_our_presentation=True)["gap"] for name in RACES)
@@ -242,7 +244,7 @@ def page(shared, folder):
         large=large_work,
         scaling=sizes((f"{15_724 * count:,} cells", run) for count, run in zip(COPIES, scaling, strict=True)),
         weak=sizes((words, bench.ours(name)) for name, words in WEAK.items()),
-        waits=waits(shared, folder),
+        waits=waiting,
     )
 
 

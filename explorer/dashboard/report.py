@@ -61,7 +61,9 @@ def _precomputed(scene: Scene) -> tuple[list[Line], str]:
     start, end = np.transpose(request.box)
     if np.prod(signs(axes)[[a, b]]) > 0:
         start[b], end[b] = end[b], start[b]
-    points = [tuple(point) for point in np.linspace(start, end, PRECOMPUTED_LINES).tolist()]
+    points = [
+        tuple(map(float, start + share * (end - start))) for share in np.linspace(0, 1, PRECOMPUTED_LINES)
+    ]
     if scene.state.point:
         points.append(scene.state.point)
     lines = [Line("", side, point, request.weights) for point in points for side in range(len(scene.studies))]

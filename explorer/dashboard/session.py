@@ -206,7 +206,15 @@ class Session:
         here = all(study.quick for study in studies)
         request = Request.of(self.state, studies, coarse=self._moving and self._slow)
         compute = compute_arrays if here else self._run(compute_arrays)
-        frame = self._stages["frame"].get((studies, request), partial(frame_of, studies, request, compute))
+        try:
+            frame = self._stages["frame"].get(
+                (studies, request), partial(frame_of, studies, request, compute)
+            )
+        except Pending:
+            # The frame must not queue for a worker behind the details of the last one.
+            for name in () if here else ("barcodes", "feature"):
+                self._stages[name].abandon()
+            raise
         if not self._moving:
             presented = all(isinstance(study.module, Presentation) for study in studies)
             self._slow = presented and frame.seconds > SLOW_FRAME_SECONDS

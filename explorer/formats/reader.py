@@ -11,7 +11,7 @@ import pandas as pd
 from explorer.datasets import Dataset
 from explorer.errors import InputError
 from explorer.filtrations import Filtration
-from explorer.formats import arrays, columns, images, rivet, scc, spreadsheets
+from explorer.formats import arrays, columns, images, last_file, rivet, scc, spreadsheets
 from explorer.formats.delimited import read_delimited
 from explorer.formats.h5ad import read_h5ad
 from explorer.formats.images import Picture
@@ -72,10 +72,9 @@ def load(path: Source, datatype: str | None = None, labels: Sequence[str] = ()) 
             "read takes a path or a DataFrame. For an array, use PointCloud, DistanceMatrix or Image."
         )
     else:
-        path = Path(path)
-        report(f"Reading {path.name}")
-        hdf5 = first_bytes(path).startswith(b"\x89HDF")
-        found = read_h5ad(path, labels) if hdf5 else _load(path.name, contents(path), datatype, labels)
+        file = Path(path)
+        report(f"Reading {file.name}")
+        found = last_file.parsed(file, (datatype, *labels), lambda: _open(file, datatype, labels))
     if isinstance(found, Table):
         found.add_halo_centres()
     allowed = {Table: ("points", "metric"), Picture: ("image",), Text: DATATYPES[:-1]}[type(found)]
@@ -84,6 +83,11 @@ def load(path: Source, datatype: str | None = None, labels: Sequence[str] = ()) 
             f"{found.name} cannot be read as {datatype}. Its datatype is {' or '.join(allowed)}."
         )
     return found
+
+
+def _open(path: Path, datatype: str | None, labels: Sequence[str]) -> Table | Picture | Text:
+    hdf5 = first_bytes(path).startswith(b"\x89HDF")
+    return read_h5ad(path, labels) if hdf5 else _load(path.name, contents(path), datatype, labels)
 
 
 def _load(name: str, data: bytes, datatype: str | None, labels: Sequence[str]) -> Table | Picture | Text:

@@ -6,7 +6,7 @@ import pytest
 
 import explorer
 from explorer.errors import InputError
-from explorer.formats import describe
+from explorer.formats import describe, last_file, reader
 
 POINTS = [[1.5, -2.25], [1234.5, 4.0], [5.125, 6.5]]
 CLEAN = "id,x,y,type\n7,1.5,-2.25,T cell\n8,1234.5,4,B\n9,5.125,6.5,B\n"
@@ -244,3 +244,15 @@ def test_units_in_names(file):
     assert explorer.read(file("x (px),y (px)\n1,2\n"), coordinates=["y", "x"]).points.tolist() == [[2, 1]]
     with pytest.raises(InputError, match="Which columns"):
         explorer.read(file("x (mm),y (mm),z (µm)\n1,2,3\n"))
+
+
+def test_a_worker_parses_a_file_once_until_it_changes(file, monkeypatch):
+    parses, parse = [], reader._open
+    monkeypatch.setattr(reader, "_open", lambda *given: parses.append(given) or parse(*given))
+    monkeypatch.setattr(last_file, "seconds", 60)
+    path = file(CLEAN)
+    assert describe(path).coordinates == ("x", "y")
+    assert explorer.read(path, coordinates=["y"]).points.ravel().tolist() == [-2.25, 4, 6.5]
+    assert explorer.read(path).points.tolist() == POINTS
+    assert len(parses) == 1
+    assert explorer.read(file("x,y\n1,2\n")).points.tolist() == [[1, 2]]

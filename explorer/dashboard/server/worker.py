@@ -26,6 +26,7 @@ from explorer.errors import Cancelled, InputError, LimitError
 from explorer.progress import Watcher
 
 POLL_SECONDS = 0.05
+LAST_FILE_SECONDS = 120
 DIED = "The computation ended unexpectedly, perhaps for lack of memory. Try again, or lower max_scale."
 
 Progress = Callable[[str, int, int], object]
@@ -167,9 +168,11 @@ def serve() -> None:
         import scipy.spatial  # noqa: F401
 
         import explorer.dashboard.form  # noqa: F401
+        from explorer.formats import last_file
         from explorer.modules.kernels import prepare
 
         prepare()
+    last_file.seconds = LAST_FILE_SECONDS
 
     with Watcher(send):
         while True:
