@@ -77,6 +77,8 @@ export class Plot {
     document.add_root(this.model);
     const views = await Bokeh.embed.add_document_standalone(document, this.element);
     this.view = views.get_one(this.model);
+    // Bokeh looks in the CSS for each colour and font on every paint, a fifth of a frame. Ours are all set here.
+    for (const view of views.all_views()) for (const visual of view.visuals ?? []) visual._get_css_value = () => "";
     this.view.repainted.connect(painted);
     this.view.request_repaint();
   }

@@ -2,6 +2,7 @@
 
 import { snapped } from "./lines.js";
 
+const SELDOM_MS = 120;
 const SLOW_MS = 300;
 export const REST_MS = 1200;
 
@@ -46,6 +47,17 @@ export class Store {
   // As `watch`, for the views that can wait while a machine is too slow to keep up with the slider.
   watchAtLeisure(names, draw) {
     this.watch([...names, "hurried"], (state) => state.hurried || draw(state));
+  }
+
+  // `draw`, but during a drag only a few times a second, which leaves the frames to the line and its barcode.
+  seldom(draw) {
+    let timer = null;
+    return (state) => {
+      if (state.dragging) return void (timer ??= setTimeout(() => ((timer = null), draw(state)), SELDOM_MS));
+      clearTimeout(timer);
+      timer = null;
+      draw(state);
+    };
   }
 
   // A slow answer to the slider puts the page in a hurry, which ends once the slider rests.

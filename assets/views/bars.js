@@ -41,11 +41,11 @@ export function barsView(store) {
   const [colour, ends] = [field("colour"), ["x0", "y0", "x1", "y1"]];
   const curves = new Plot(theme, { grid: true, xAxis: false });
   curves.axes[1].ticker.desired_num_ticks = 3;
-  curves.layer("curves", "MultiLine", ["xs", "ys", "colour", "alpha", "width"], { line_color: colour, line_alpha: field("alpha"), line_width: field("width") });
-  curves.layer("x", "Scatter", ["x", "y"], { size: 8, fill_color: theme.highlight, line_color: "white" });
+  curves.layer("curves", "MultiLine", ["xs", "ys", "colour", "alpha", "width"], { line_color: colour, line_alpha: field("alpha"), line_width: field("width") }, "overlay");
+  curves.layer("x", "Scatter", ["x", "y"], { size: 8, fill_color: theme.highlight, line_color: "white" }, "overlay");
   const barcode = new Plot(theme, { grid: true, yAxis: false });
-  barcode.layer("x", "Segment", ends, { line_color: theme.muted, line_dash: [3, 3] });
-  barcode.layer("bars", "Segment", [...ends, "colour", "width"], { line_color: colour, line_width: field("width") });
+  barcode.layer("x", "Segment", ends, { line_color: theme.muted, line_dash: [3, 3] }, "overlay");
+  barcode.layer("bars", "Segment", [...ends, "colour", "width"], { line_color: colour, line_width: field("width") }, "overlay");
   const diagram = new Plot(theme, { ticks: 3 });
   diagram.model.min_border_left = 40;
   diagram.layer("diagonal", "Segment", ends, { line_color: theme.rule });
@@ -120,13 +120,15 @@ export function barsView(store) {
     diagram.feed("dots", dots.reverse());
   };
 
+  let range, groups;
+  const redrawDiagram = store.seldom((state) => drawDiagram(state, range, groups));
   const draw = (state) => {
     if (!state.frame) return;
-    const range = stretch(state);
-    const groups = state.lines.map((line) => placed(state, line, range));
+    range = stretch(state);
+    groups = state.lines.map((line) => placed(state, line, range));
     drawCurves(state, range);
     drawBarcode(state, range, groups);
-    drawDiagram(state, range, groups);
+    redrawDiagram(state);
   };
   store.watchAtLeisure(["lines"], draw);
 

@@ -156,7 +156,7 @@ export function dataView(store) {
     tint();
     if (moved) whole();
   });
-  store.watch(["studies", "selection"], mark);
+  store.watch(["studies", "selection"], store.seldom(mark));
 
   plot.onWheel(look);
   onDrag(plot.element, (down) => {

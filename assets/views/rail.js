@@ -11,7 +11,7 @@ const written = (values) => values.map((value) => Number(value.toPrecision(5))).
 
 function selectionPanel(store, dataView) {
   const element = h(".selection");
-  store.watch(["selection"], ({ selection, lines, studies, side, shown, help, live }) => {
+  const draw = ({ selection, lines, studies, side, shown, help, live }) => {
     if (!selection) return fill(element);
     const { bar, height, feature, known } = selection;
     const { signs, degree, maxScale, data } = studies[side];
@@ -30,7 +30,8 @@ function selectionPanel(store, dataView) {
       known && !bar && h("p.hint", {}, `${shown > 1 ? `Fewer than ${shown} ${noun}s are` : `No ${noun} is`} alive at x. Click on a hill of the heatmap.`),
       bar && traced && h(".actions", {}, action("Zoom to it", help.look, () => dataView.lookAt(feature.vertices)), action("Save rows", help.rows, () => store.send({ action: "download", what: "rows" }))),
     );
-  });
+  };
+  store.watch(["selection"], store.seldom(draw));
   return element;
 }
 
@@ -77,12 +78,13 @@ function linesPanel(store) {
     return h(".line.pinned", {}, swatch(theme.series[i], i), pointField(`point of line ${i + 1}`, line.point, (point) => edit({ point })), slope, remove);
   };
 
-  store.watch(["point", "pinned"], ({ point, pinned }) => {
+  const draw = ({ point, pinned }) => {
     if (!point) return;
     const pin = button("Pin", help.pinned, () => store.set({ pinned: [...pinned, { point: store.state.point, weights: null }] }));
     pin.disabled = pinned.length >= MOST_PINS;
     fill(element, h(".line", {}, swatch(theme.ink), pointField("point", point, (point) => store.set({ point })), pin), pinned.map(pinnedRow));
-  });
+  };
+  store.watch(["point", "pinned"], store.seldom(draw));
   return element;
 }
 
