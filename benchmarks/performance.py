@@ -2,7 +2,7 @@
 
 python benchmarks/performance.py SHARED_FOLDER
 
-It takes a quarter of an hour and 16 GB. It exits with 1 if any values differ.
+It takes about twelve minutes and 10 GB. It exits with 1 if any values differ.
 """
 
 import json
@@ -243,6 +243,7 @@ def page(shared, folder):
         landscape_steps=landscape_steps(ours, theirs),
         large=large_work,
         scaling=sizes((f"{15_724 * count:,} cells", run) for count, run in zip(COPIES, scaling, strict=True)),
+        per_edge=" to ".join(f"{1e6 * run['s'] / run['edges']:.2f} µs" for run in (scaling[0], scaling[-1])),
         weak=sizes((words, bench.ours(name)) for name, words in WEAK.items()),
         waits=waiting,
     )
