@@ -69,8 +69,16 @@ export class Store {
     this.#hurryIfSlow();
     this.#asked = NaN;
     this.update({ drawn });
+    if (this.state.hurried) this.#awaitRest();
+  }
+
+  #awaitRest() {
     clearTimeout(this.#resting);
-    if (this.state.hurried) this.#resting = setTimeout(() => this.update({ hurried: false }), REST_MS);
+    const check = () => {
+      const { busy, frame, drawn } = this.state;
+      return busy || frame !== drawn ? this.#awaitRest() : this.update({ hurried: false });
+    };
+    this.#resting = setTimeout(check, REST_MS);
   }
 
   update(values) {

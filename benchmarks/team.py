@@ -84,7 +84,7 @@ def ten_tabs(browser, folder):
         f"95th percentile {np.percentile(delays, 95):.0f} ms; {len(faults)} errors",
     )
     yield (
-        "The same in its first ten seconds, while the browsers compile their scripts, and after them",
+        "The same in its first ten seconds, and after them",
         f"{np.mean(delays[:, :10] < 500):.0%}, {np.mean(delays[:, 10:] < 500):.1%} in under 500 ms",
     )
 

@@ -1,6 +1,7 @@
 """The dashboard of one browser tab or notebook cell."""
 
 import os
+from collections import deque
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,11 @@ import numpy as np
 import panel as pn
 import param
 from panel.custom import Child, JSComponent
+from panel.io.state import set_curdoc
 
 from explorer.dashboard import bundle
 from explorer.dashboard.config import config
-from explorer.dashboard.session import Session
+from explorer.dashboard.session import Message, Session
 from explorer.dashboard.sources import GIVEN, Sources
 from explorer.dashboard.state import State
 from explorer.dashboard.workspace import Workspace
@@ -37,7 +39,8 @@ class Dashboard(pn.viewable.Viewer):
         super().__init__()
         document = pn.state.curdoc
         served = document is not None and document.session_context is not None
-        self._workspace = workspace
+        self._workspace, self._document = workspace, document if served else None
+        self._outbox: deque[Message] = deque()
         self._cohort: Any = None
         self._page = LandscapePage(
             config={**config(), "served": served, "user": workspace.signed_in_as},
@@ -54,13 +57,26 @@ class Dashboard(pn.viewable.Viewer):
         query = {name: values[-1].decode(errors="replace") for name, values in arguments.items()}
         # Work starts now, while the browser is still loading the page.
         self.session = Session(
-            Sources(workspace, given), start or State.opened(*workspace.start), self._page._send_msg, query
+            Sources(workspace, given), start or State.opened(*workspace.start), self._send, query
         )
         if served:
             pn.state.on_session_destroyed(partial(Dashboard._close, self))
 
     def __panel__(self) -> pn.viewable.Viewable:
         return self._page
+
+    def _send(self, message: Message) -> None:
+        """In order: Panel would let a message from the event loop overtake one from a thread."""
+        if self._document is None:
+            self._page._send_msg(message)
+        else:
+            self._outbox.append(message)
+            self._document.add_next_tick_callback(self._empty_outbox)
+
+    def _empty_outbox(self) -> None:
+        with set_curdoc(self._document):  # type: ignore[arg-type]
+            while self._outbox:
+                self._page._send_msg(self._outbox.popleft())
 
     def _receive(self, event: Any) -> None:
         if event.data["action"] != "groups":
