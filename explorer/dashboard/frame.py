@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from functools import cache
 from math import prod
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -12,7 +13,7 @@ from explorer.dashboard.study import Study
 from explorer.errors import InputError, LimitError, whole_number
 from explorer.landscapes import Box, Grid, distance, fit_weights, normalised_weights, peaks
 from explorer.landscapes.grid import checked_box, checked_point
-from explorer.modules import Module, Presentation
+from explorer.modules import Module, Presentation, rectangles
 
 if TYPE_CHECKING:
     from xarray import DataArray
@@ -139,9 +140,17 @@ def compute_arrays(modules: list[Module], request: Request) -> tuple[list["DataA
     )
 
 
+@cache
+def _load_kernels() -> None:
+    """Apart from the first frame, which would otherwise be taken for a slow one."""
+    rectangles([((0, 0), (1, 1))]).landscape(1, resolution=2)
+
+
 def frame_of(studies: list[Study], request: Request, compute: Any = compute_arrays) -> Frame:
-    started = time.perf_counter()
     modules = [study.module for study in studies]
+    if all(study.quick for study in studies):
+        _load_kernels()
+    started = time.perf_counter()
     landscapes, counts = compute(modules, request)
 
     def flat(values: np.ndarray) -> np.ndarray:
