@@ -100,7 +100,7 @@ def races(ours, theirs):
             f"**{ratio:,.{int(ratio < 10)}f}**",
             aim(target, ratio >= target),
             duration(mine["gudhi_s"]),
-            f"{max(peer['gap'], mine['gudhi_gap']):.0e}",
+            f"{max(peer['gap'], mine['gudhi_gap']):.1g}",
         )
 
     header = "Input|Here|multipers|Times faster|Aim|gudhi, line by line|Largest gap"

@@ -6,9 +6,9 @@ With a presentation of ours, it reads that and builds nothing.
 """
 
 import json
-import resource
 import sys
 import time
+from pathlib import Path
 
 import inputs
 import multipers
@@ -55,5 +55,6 @@ done = time.perf_counter()
 # Its bars outlive the cap; ours end there.
 landscape = np.minimum(landscape, (steps.min() / steps[0] * (given.max_scale - x))[:, None])
 np.save(sys.argv[2], landscape[:, :, ::-1] if downward else landscape)
-peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+# getrusage would count the parent's memory, which is more than a small run takes.
+peak_mb = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1024
 print(json.dumps({"module_s": presented - start, "landscape_s": done - presented, "peak_mb": peak_mb}))
