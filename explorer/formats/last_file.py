@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 Parsed = TypeVar("Parsed")
 
-# A worker process raises this. It is short, since the file may be an upload that its owner then removes.
+# A worker process sets this. It is short, since the file may be an upload that its owner then removes.
 seconds = 0.0
 _kept: dict[object, Any] = {}
 _timers: list[Timer] = []

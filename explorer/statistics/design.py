@@ -34,7 +34,7 @@ class Design:
                 members.setdefault((self.names.index(label), owner), []).append(sample)
         self._members = list(members.values())
         self.group = np.array([group for group, _ in members])
-        self.unit, self.unit_names = pd.factorize(np.array([owner for _, owner in members]))
+        self.unit = pd.factorize(np.array([owner for _, owner in members]))[0]
         self.sizes = np.bincount(self.group)
 
     def __len__(self) -> int:
