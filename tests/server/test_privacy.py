@@ -84,6 +84,7 @@ def test_uploads_past_the_limit_are_refused_by_the_server(team, cache):
     for answer in declared, unsized, *packed:
         assert answer.status_code == 413
         assert "limit of 1 MB" in answer.json()["error"]
+        assert answer.headers["Connection"] == "close"  # or a client would send its next request into it
     until(lambda: files_in(cache / "uploads") == [])
     assert visitor.upload("../../a.csv", large[4:]).json() == {"key": "upload:_.._a.csv"}
     (kept,) = files_in(cache / "uploads")

@@ -25,6 +25,10 @@ class UploadHandler(RequestHandler):
         self._path: Path | None = None
         self._file: BinaryIO | None = None
 
+    def set_default_headers(self) -> None:
+        # Tornado hangs up after a refusal in mid-upload, and does not say so; the next request would be lost.
+        self.set_header("Connection", "close")
+
     def prepare(self) -> None:
         user = self._gate.admit(self)
         if user is None:
