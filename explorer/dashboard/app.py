@@ -1,7 +1,6 @@
 """The dashboard of one browser tab or notebook cell."""
 
 import os
-from collections import deque
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,10 +9,10 @@ import numpy as np
 import panel as pn
 import param
 from panel.custom import Child, JSComponent
-from panel.io.state import set_curdoc
 
 from explorer.dashboard import bundle
 from explorer.dashboard.config import config
+from explorer.dashboard.outbox import Outbox
 from explorer.dashboard.session import Message, Session
 from explorer.dashboard.sources import GIVEN, Sources
 from explorer.dashboard.state import State
@@ -39,8 +38,8 @@ class Dashboard(pn.viewable.Viewer):
         super().__init__()
         document = pn.state.curdoc
         served = document is not None and document.session_context is not None
-        self._workspace, self._document = workspace, document if served else None
-        self._outbox: deque[Message] = deque()
+        self._workspace, self._served = workspace, served
+        self._outbox: Outbox | None = None
         self._cohort: Any = None
         self._page = LandscapePage(
             config={**config(), "served": served, "user": workspace.signed_in_as},
@@ -66,19 +65,14 @@ class Dashboard(pn.viewable.Viewer):
         return self._page
 
     def _send(self, message: Message) -> None:
-        """In order: Panel would let a message from the event loop overtake one from a thread."""
-        if self._document is None:
-            self._page._send_msg(message)
+        if self._outbox:
+            self._outbox.put(message)
         else:
-            self._outbox.append(message)
-            self._document.add_next_tick_callback(self._empty_outbox)
-
-    def _empty_outbox(self) -> None:
-        with set_curdoc(self._document):  # type: ignore[arg-type]
-            while self._outbox:
-                self._page._send_msg(self._outbox.popleft())
+            self._page._send_msg(message)
 
     def _receive(self, event: Any) -> None:
+        if self._served and self._outbox is None:
+            self._outbox = Outbox(event.model)
         if event.data["action"] != "groups":
             self.session.handle(event.data)
         elif self._cohort is None:

@@ -16,7 +16,7 @@ from panel.io.server import get_server
 from tornado.web import RequestHandler
 
 from explorer.dashboard.app import Dashboard
-from explorer.dashboard.server import logs
+from explorer.dashboard.server import logs, write_queue
 from explorer.dashboard.server.gate import USER_HEADER, cookie_secret
 from explorer.dashboard.server.options import PORT, Options, is_loopback
 from explorer.dashboard.server.pool import Pool
@@ -33,6 +33,8 @@ UPKEEP_SECONDS = 5
 LINGER_SECONDS = 20
 # Requests other than uploads are forms of a few words.
 LARGEST_BODY_BYTES = 100_000
+
+write_queue.mend()
 
 
 class Health(RequestHandler):

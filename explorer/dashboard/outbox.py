@@ -1,0 +1,24 @@
+"""Carries messages from any thread to a served page: all of them, and in order."""
+
+from collections import deque
+from typing import Any
+
+from bokeh.document import Document
+from panel.models.esm import ESMEvent
+
+
+class Outbox:
+    """It sends under the document's lock. Panel may reorder messages, and calls Bokeh from their threads."""
+
+    def __init__(self, model: Any) -> None:
+        self._model, self._context = model, model.document.session_context
+        self._loop = self._context.server_context.application_context.io_loop
+        self._messages: deque[dict[str, Any]] = deque()
+
+    def put(self, message: dict[str, Any]) -> None:
+        self._messages.append(message)
+        self._loop.add_callback(self._context.with_locked_document, self._deliver)
+
+    async def _deliver(self, document: Document) -> None:
+        while self._messages:
+            document.callbacks.send_event(ESMEvent(self._model, self._messages.popleft()))
