@@ -13,7 +13,6 @@ Value = TypeVar("Value")
 Status = dict[str, Any] | None
 
 QUIET_SECONDS = 0.2  # before a stage is worth showing
-GRACE_SECONDS = 0.5  # that outdated work may take, since stopping it costs a worker process
 
 
 class Pending(Exception):
@@ -41,7 +40,7 @@ class _Job:
         self.status: dict[str, Any] = {"stage": title}
         self.watcher = Watcher(self._note)
         self._pace = Pace()
-        self.started = self._shown = time.monotonic()
+        self._shown = time.monotonic()
         self._show = show
 
     def _note(self, stage: str, done: int, total: int) -> None:
@@ -95,14 +94,11 @@ class Stage(Generic[Value]):
 
     def abandon(self) -> None:
         """The work under way is no longer wanted."""
-        if self._job and not self._job.stopped.is_set():
-            self._job.stopped.set()
-            timer = Timer(self._job.started + GRACE_SECONDS - time.monotonic(), self._job.watcher.cancel)
-            timer.daemon = True
-            timer.start()
+        if self._job:
+            self._job.stop()
 
     def cancel(self) -> None:
-        """Stops the work at once; asking for it again raises Cancelled, until `retry`."""
+        """Stops the work; asking for it again raises Cancelled, until `retry`."""
         if self._job:
             self._job.stop()
             self._failed, self._job = (self._job.key, Cancelled()), None
@@ -121,7 +117,6 @@ class Stage(Generic[Value]):
     def _work(self, job: _Job, compute: Callable[[], Value], delay: float) -> None:
         known = failed = None
         if not job.stopped.wait(delay):
-            job.started = time.monotonic()
             timer = Timer(QUIET_SECONDS, job.reveal)
             timer.start()
             try:

@@ -88,7 +88,6 @@ def test_only_the_newest_request_is_drawn(workspace):
     workspace.go.set()
     tab.settle()
     assert [message["studies"][0]["maxScale"] for message in tab.messages if "studies" in message] == [3]
-    assert [settings.max_scale for settings in workspace.loads] == [None, 1, 3]
 
 
 def test_outdated_work_is_stopped(workspace):

@@ -72,6 +72,19 @@ def test_cancel_ends_the_process(pool, tmp_path):
     assert pool.run(Job(math.sqrt, (9,)), "ann") == 3
 
 
+def test_a_short_job_that_is_cancelled_costs_no_worker(pool_of, tmp_path):
+    pool = pool_of(workers=1)
+    until(lambda: pool.workers[0].process)
+    process = pool.workers[0].process.pid
+    (tmp_path / "go").touch()
+    ann = Request(pool, "ann", tmp_path)
+    until(lambda: pool.load["running"])  # while the worker is still starting
+    ann.watcher.cancel()
+    with pytest.raises(Cancelled):
+        ann.future.result(60)
+    assert pool.run(Job(os.getpid, ()), "ann") == process
+
+
 def test_a_worker_that_dies_costs_its_user_a_sentence_and_the_others_nothing(pool, tmp_path):
     ann, bob = (Request(pool, name, tmp_path / name) for name in ("ann", "bob"))
     spared = bob.running()

@@ -155,13 +155,15 @@ class Pool:
         worker.close()
 
     def _serve(self, worker: Worker | ClusterWorker, ticket: _Ticket) -> None:
+        def wanted() -> bool:
+            if self._closed:
+                raise Cancelled  # with no grace
+            return ticket.wanted_by > 0
+
         start, ending = time.monotonic(), "ended"
         try:
             ticket.outcome = worker.run(
-                ticket.job,
-                self._allowance,
-                lambda *stage: setattr(ticket, "stage", stage),
-                lambda: ticket.wanted_by > 0 and not self._closed,
+                ticket.job, self._allowance, lambda *stage: setattr(ticket, "stage", stage), wanted
             )
         except Exception as error:
             ticket.outcome, ending = pickle.dumps((None, error)), f"was stopped ({type(error).__name__})"

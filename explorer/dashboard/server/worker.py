@@ -3,6 +3,7 @@
 Both directions carry pickles of our own objects, over pipes that only the two processes hold.
 """
 
+import math
 import os
 import pickle
 import signal
@@ -27,6 +28,9 @@ from explorer.progress import Watcher
 
 POLL_SECONDS = 0.05
 LAST_FILE_SECONDS = 120
+# A new worker takes seconds to start, so a job that nobody wants is killed only once it has had this much.
+GRACE_CPU_SECONDS, GRACE_SECONDS = 0.5, 3
+BEGUN = "begun"
 DIED = "The computation ended unexpectedly, perhaps for lack of memory. Try again, or lower max_scale."
 
 Progress = Callable[[str, int, int], object]
@@ -55,6 +59,11 @@ def _relay(pipe: IO[bytes], messages: SimpleQueue, closed: Callable[[], object])
         while True:
             messages.put(pickle.load(pipe))
     closed()
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    times = process.cpu_times()
+    return times.user + times.system
 
 
 class Worker:
@@ -107,14 +116,19 @@ class Worker:
             pickle.dump(job, process.stdin)
             process.stdin.flush()
             usage = psutil.Process(process.pid)
-            while wanted():
+            grace_cpu = grace = math.inf
+            while wanted() or (_cpu_seconds(usage) < grace_cpu and time.monotonic() < grace):
                 with suppress(Empty):
                     message = self._messages.get(timeout=POLL_SECONDS)
                     if message is None:
                         raise InputError(DIED)
                     if isinstance(message, bytes):
                         return message
-                    progress(*message)
+                    if message == BEGUN:
+                        grace_cpu = _cpu_seconds(usage) + GRACE_CPU_SECONDS
+                        grace = time.monotonic() + GRACE_SECONDS
+                    else:
+                        progress(*message)
                 if usage.memory_info().rss > allowance.memory_bytes:
                     raise LimitError(
                         f"The computation passed the limit of {allowance.memory_bytes / 1e6:,.0f} MB; "
@@ -176,4 +190,7 @@ def serve() -> None:
 
     with Watcher(send):
         while True:
-            send(_outcome(jobs.get()))
+            job = jobs.get()
+            send(BEGUN)
+            send(_outcome(job))
+            del job
