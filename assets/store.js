@@ -34,6 +34,7 @@ export class Store {
   #waiting = null;
   #asked = NaN;
   #resting;
+  #owed = false; // whether the details of the frame were put off
 
   constructor(send) {
     this.send = send;
@@ -76,7 +77,9 @@ export class Store {
     clearTimeout(this.#resting);
     const check = () => {
       const { busy, frame, drawn } = this.state;
-      return busy || frame !== drawn ? this.#awaitRest() : this.update({ hurried: false });
+      if (busy || frame !== drawn) return this.#awaitRest();
+      this.update({ hurried: false });
+      if (this.#owed) this.ask({});
     };
     this.#resting = setTimeout(check, REST_MS);
   }
@@ -109,15 +112,21 @@ export class Store {
     this.ask(values);
   }
 
+  // In a hurry, a slider that is let go asks for its frame alone, and for the details once it rests.
+  slide(values, moving) {
+    this.ask(values, moving, moving || Boolean(this.state.hurried));
+  }
+
   // While a slider is moving, one request is under way and only the newest waits behind it.
-  ask(values, moving = false) {
+  ask(values, moving = false, brief = moving) {
     this.#waiting = { ...this.#waiting, ...values };
     if (moving && this.#done < this.#sent) return;
     const texts = Object.entries(this.#waiting).map(([name, value]) => [name, text(name, value)]);
     if ("weights" in this.#waiting) this.#asked ||= performance.now();
     this.#waiting = null;
+    this.#owed = brief && !moving;
     this.update({ busy: true });
-    this.send({ action: "change", values: Object.fromEntries(texts), moving, serial: ++this.#sent });
+    this.send({ action: "change", values: Object.fromEntries(texts), moving, brief, serial: ++this.#sent });
   }
 
   receive(message) {

@@ -7,10 +7,9 @@ const DECADES = 2; // that a slider reaches on either side of the fitted weights
 const normalised = (weights) => weights.map((weight) => weight / Math.max(...weights));
 const same = (a, b) => a.length === b.length && a.every((x, i) => Math.abs(x - b[i]) <= 1e-9 * x);
 
-// `live` sliders report as they move; the others, whose work is slow, at release.
-function slider(name, help, [min, max], step, live, moved) {
+function slider(name, help, [min, max], step, moved) {
   const input = h("input", { type: "range", name, title: help, ariaLabel: name, min, max, step });
-  input.addEventListener("input", () => moved(Number(input.value), live ? "moving" : "preview"));
+  input.addEventListener("input", () => moved(Number(input.value), "moving"));
   input.addEventListener("change", () => moved(Number(input.value), "released"));
   return input;
 }
@@ -30,17 +29,19 @@ export function weightsView(store) {
   };
 
   const build = ({ frame, studies, precomputed }) => {
+    // Without a presentation the work is slow, and waits for the release.
     const live = studies.every((study) => study.presentation);
     const move = (i) => (position, phase) => {
       raw = raw.length === 2 ? [10 ** position, 1] : raw.with(i, 10 ** position);
       showWeights(raw);
-      if (phase !== "preview") store.ask({ weights: normalised(raw) }, phase === "moving");
+      if (live) store.slide({ weights: normalised(raw) }, phase === "moving");
+      else if (phase === "released") store.ask({ weights: normalised(raw) });
     };
     const names = frame.fit.length === 2 ? ["w₁ / w₂"] : studies[0].names;
     inputs = positions(frame.fit).map((fit, i) => {
       const now = positions(frame.weights)[i];
       const range = [Math.min(fit - DECADES, 0, now), frame.fit.length === 2 ? Math.max(fit + DECADES, 0, now) : 1];
-      return slider(frame.fit.length === 2 ? "weight" : `weight ${i + 1}`, help.slider, range, "any", live, move(i));
+      return slider(frame.fit.length === 2 ? "weight" : `weight ${i + 1}`, help.slider, range, "any", move(i));
     });
     readouts = inputs.map(() => h("output"));
     typed = textInput("weights", help.weights, "", "fit", (weights) => store.ask({ weights }));
@@ -90,7 +91,7 @@ export function weightsView(store) {
     const pairs = names.flatMap((first, a) => names.slice(a + 1).map((second, i) => [`${a},${a + 1 + i}`, `${first} × ${second}`]));
     const cut = (axis) => {
       const readout = h("output", {}, number(frame.box[axis][0]));
-      const input = slider(`slice ${axis + 1}`, help.slice, frame.home[axis], "any", false, (value, phase) => {
+      const input = slider(`slice ${axis + 1}`, help.slice, frame.home[axis], "any", (value, phase) => {
         readout.textContent = number(value);
         if (phase === "released") store.set({ point: store.state.point.with(axis, value) });
       });

@@ -60,7 +60,9 @@ class Session:
         }
         self._wanted: Message = {}  # what the browser should have
         self._sent: Message | None = None  # and what it has, once it has said hello
-        self._serial, self._moving, self._slow, self._failing = 0, False, False, False
+        self._serial, self._slow, self._failing = 0, False, False
+        # A moving slider may get a coarser frame, and a brief request gets nothing but the frame.
+        self._moving = self._brief = False
         self._retilted = 0.0
         self._complaint: str | None = None
         self._download: tuple[object, Callable[[], Message]] | None = None
@@ -80,7 +82,8 @@ class Session:
                     self._sent, self._serial = {}, 0
                 case "change":
                     self._serial = message["serial"]
-                    self._change(message["values"], message["moving"])
+                    self._change(message["values"])
+                    self._moving, self._brief = message["moving"], message["brief"]
                 case "cancel":
                     self._cancel()
                 case "download" if self.scene:
@@ -106,11 +109,11 @@ class Session:
             self._wanted.clear()
 
     def _become(self, state: State) -> None:
-        self.state, self._complaint, self._moving = state, None, False
+        self.state, self._complaint, self._moving, self._brief = state, None, False, False
         for stage in self._stages.values():
             stage.retry()
 
-    def _change(self, texts: Mapping[str, str], moving: bool) -> None:
+    def _change(self, texts: Mapping[str, str]) -> None:
         on_screen = self.scene.state if self.scene and self._failing and texts.keys() <= GESTURES else None
         # The page chooses its first point by itself, which must not wipe what was said of a link.
         unread = self._complaint if self.state.point is None and texts.keys() == {"point"} else None
@@ -120,14 +123,13 @@ class Session:
         except InputError as error:
             self._complaint = str(error)
             self._post({"form": self._wanted["form"]})  # the field returns to what is in force
-        self._moving = moving
         self._retilted = time.monotonic() if "weights" in texts else 0.0
 
     def _cancel(self) -> None:
         for stage in self._stages.values():
             stage.cancel()
         if self.scene:
-            self.state, self._complaint, self._moving = self.scene.state, None, False
+            self.state, self._complaint, self._moving, self._brief = self.scene.state, None, False, False
 
     def _remove_uploads(self) -> None:
         self.sources.workspace.remove_uploads()
@@ -147,7 +149,7 @@ class Session:
             wanted["loading"] = False
             self._show(Scene(self.state, studies, self._frame(studies)))
             wanted["done"] = self._serial
-            if not self._moving:
+            if not self._brief:
                 problem = self._add_details() or problem
         except Pending:
             pass
@@ -191,7 +193,7 @@ class Session:
                 self._stages[name].abandon()
             raise
         finally:
-            if not self._moving:
+            if not self._brief:
                 labels = sources.labels()
                 self._wanted["form"] = form_message(state, labels, *form)
                 self._wanted["uploads"] = any(key.startswith("upload:") for key in labels)
@@ -231,7 +233,7 @@ class Session:
             )
         self.scene = scene
         self._wanted.update(frame=scene.frame.message, view=scene.view_message())
-        if not self._moving:
+        if not self._brief:
             self._wanted["query"] = scene.state.to_query()
 
     def _add_details(self) -> str | None:

@@ -192,6 +192,16 @@ def test_all_k_share_one_scale_and_peaks_jump(view):
     assert screen.text(".height") == f"λ(2, x) = {second:.4g}"
 
 
+def test_what_a_hurried_page_puts_off_catches_up(view, page):
+    screen = view()
+    page.evaluate("landscapeExplorer.store.update({ hurried: true })")
+    screen.slide("weight", -0.5)
+    screen.assert_heatmap(tissue.landscape((10**-0.5, 1)))
+    screen.assert_bars(tissue.barcode(screen.point, screen.weights), screen.point, screen.weights)
+    assert screen.read("state.peaks")[0]["height"] == pytest.approx(screen.heatmap()[2].max())
+    page.wait_for_url("**/*weights=0.316*")
+
+
 def test_zooming_recomputes_the_grid_and_keeps_the_weights(view, page):
     screen = view()
     page.keyboard.down("Shift")

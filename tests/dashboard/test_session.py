@@ -55,7 +55,8 @@ class Tab:
 
     def change(self, moving=False, **values):
         self.serial += 1
-        self.session.handle({"action": "change", "values": values, "moving": moving, "serial": self.serial})
+        pace = {"moving": moving, "brief": moving}
+        self.session.handle({"action": "change", "values": values, "serial": self.serial, **pace})
 
     def until(self, condition):
         while not (self.inbox.empty() and condition(self.state)):
