@@ -85,6 +85,14 @@ def test_a_short_job_that_is_cancelled_costs_no_worker(pool_of, tmp_path):
     assert pool.run(Job(os.getpid, ()), "ann") == process
 
 
+@pytest.mark.skipif(not Path("/proc/self/autogroup").exists(), reason="needs Linux's weights for sessions")
+def test_workers_give_way_to_other_sessions_and_the_server_does_not(pool_of):
+    session = Path("/proc/self/autogroup")
+    own = session.read_text()
+    assert pool_of(workers=1).run(Job(session.read_text, ()), "ann").split()[-1] == "10"
+    assert session.read_text() == own
+
+
 def test_a_worker_that_dies_costs_its_user_a_sentence_and_the_others_nothing(pool, tmp_path):
     ann, bob = (Request(pool, name, tmp_path / name) for name in ("ann", "bob"))
     spared = bob.running()

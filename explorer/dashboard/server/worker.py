@@ -31,6 +31,7 @@ LAST_FILE_SECONDS = 120
 # A new worker takes seconds to start, so a job that nobody wants is killed only once it has had this much.
 GRACE_CPU_SECONDS, GRACE_SECONDS = 0.5, 3
 BEGUN = "begun"
+NICENESS = 10
 DIED = "The computation ended unexpectedly, perhaps for lack of memory. Try again, or lower max_scale."
 
 Progress = Callable[[str, int, int], object]
@@ -163,6 +164,16 @@ def _outcome(job: bytes) -> bytes:
         )
 
 
+def _give_way() -> None:
+    """Sliders come before modules. Linux weighs sessions first, so yielding to a browser takes one's own."""
+    with suppress(AttributeError, OSError):
+        os.nice(NICENESS)
+        with open("/proc/self/autogroup", "wb", buffering=0) as session:
+            os.setsid()
+            while session.write(b"%d" % NICENESS) is None:  # it takes ten changes a second
+                time.sleep(0.1)
+
+
 def serve() -> None:
     """The worker's side. It ends when the server does, even in the middle of a job."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -170,8 +181,6 @@ def serve() -> None:
     os.dup2(2, 1)
     jobs: SimpleQueue = SimpleQueue()
     Thread(target=_relay, args=(sys.stdin.buffer, jobs, lambda: os._exit(0)), daemon=True).start()
-    if hasattr(os, "nice"):
-        os.nice(10)  # sliders come before modules
 
     def send(*message: Any) -> None:
         with lock:
@@ -186,6 +195,7 @@ def serve() -> None:
         from explorer.modules.kernels import prepare
 
         prepare()
+    _give_way()
     last_file.seconds = LAST_FILE_SECONDS
 
     with Watcher(send):
