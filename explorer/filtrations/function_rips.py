@@ -54,7 +54,6 @@ class FunctionRips(Rips):
         morse = MorseComplex(
             values[numbering], ends, order, np.argsort(numbering)[self._metric.nearby()], degree
         )
-        del ends
         return morse.presentation(lambda ranks: lengths[order[ranks]])
 
 

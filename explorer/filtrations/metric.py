@@ -10,11 +10,12 @@ import scipy  # its parts load on first use, and a server that only draws never 
 from explorer import limits
 from explorer.datasets import DistanceMatrix, PointCloud
 from explorer.errors import InputError
-from explorer.modules.kernels.graphs import edge_lengths
+from explorer.modules.kernels.edges import pack_lengths, pack_pairs, unpack_lengths, unpack_pairs
 from explorer.progress import on_threads, report
 
 Space = PointCloud | DistanceMatrix
 BLOCK = 4_000_000
+POINTS_A_SLAB = 4_000
 
 
 def as_space(data: object) -> Space:
@@ -108,24 +109,35 @@ class Metric:
             return np.stack([later, earlier], axis=1, dtype=np.int32), self.array[
                 numbering[later], numbering[earlier]
             ]
-        vertex = np.argsort(numbering).astype(np.int32)
-        pairs = (
-            self._tree.query_pairs(max_scale * (1 + 1e-12), output_type="ndarray")
-            if self.size
-            else np.empty((0, 2), int)
-        )
-        first, second = vertex[pairs].T
-        del pairs
-        packed = np.maximum(first, second).astype(np.int64) << 32 | np.minimum(first, second)
-        del first, second
-        packed.sort()
-        ends = np.empty((len(packed), 2), np.int32)
-        ends[:, 0], ends[:, 1] = packed >> 32, packed
-        del packed
-        lengths = edge_lengths(self.array[numbering], ends)
+        words = _pairs_within(self.array, max_scale * (1 + 1e-12), np.argsort(numbering))
+        words.sort()
+        ends, lengths = words.view(np.int32).reshape(-1, 2), np.empty(len(words))
+        unpack_pairs(words, self.array[numbering], ends, lengths)
         if lengths.max(initial=0) > max_scale:
             return ends[lengths <= max_scale], lengths[lengths <= max_scale]
         return ends, lengths
+
+
+def _pairs_within(points: np.ndarray, radius: float, vertex: np.ndarray) -> np.ndarray:
+    """Packed, in no order. A slab of points at a time, so that threads share the work and reuse memory."""
+    along = points[:, np.ptp(points, axis=0).argmax()] if len(points) else np.empty(0)
+    lined_up = np.argsort(along)
+    reach = np.searchsorted(along[lined_up], along[lined_up] + radius, side="right")
+    slabs, start = [], 0
+    while start < len(points):
+        stop = min(start + POINTS_A_SLAB, len(points))
+        # Pairs in a slab's margin are found twice, so it must be thick beside it.
+        while 4 * (reach[stop - 1] - stop) > stop - start:
+            stop = min(2 * stop - start, len(points))
+        slabs.append((lined_up[start : reach[stop - 1]], stop - start))
+        start = stop
+
+    def pairs_of(slab: tuple[np.ndarray, int]) -> np.ndarray:
+        members, own = slab
+        tree = scipy.spatial.KDTree(points[members], balanced_tree=False)
+        return pack_pairs(tree.query_pairs(radius, output_type="ndarray"), own, vertex[members])
+
+    return np.concatenate([np.empty(0, np.int64), *on_threads("Listing edges", pairs_of, slabs)])
 
 
 def by_length(lengths: np.ndarray) -> np.ndarray:
@@ -134,14 +146,12 @@ def by_length(lengths: np.ndarray) -> np.ndarray:
     Sorting words that hold a length's leading bits and its place is several times faster than argsort;
     the few lengths that differ only in later bits are then put right.
     """
-    spare = len(lengths).bit_length()
-    words = (lengths + 0.0).view(np.int64) >> spare << spare
-    words |= np.arange(len(lengths))
+    spare, words = len(lengths).bit_length(), np.empty(len(lengths), np.int64)
+    pack_lengths(lengths, lengths.max(initial=0) or 1.0, spare, words)
     words.sort()
-    tied = np.flatnonzero((words[1:] ^ words[:-1]) >> spare == 0)
-    words &= (1 << spare) - 1
-    if (lengths[words[tied]] > lengths[words[tied + 1]]).any():
-        among = np.zeros(len(words), bool)
-        among[tied] = among[tied + 1] = True
+    among = unpack_lengths(words, spare)
+    tied = np.flatnonzero(among)
+    if (lengths[words[tied - 1]] > lengths[words[tied]]).any():
+        among[tied - 1] = True
         words[among] = words[among][np.argsort(lengths[words[among]], kind="stable")]
     return words

@@ -44,10 +44,13 @@ class MorseComplex:
             self._keys[dimension].sort()
 
     def _search(self, nearby: np.ndarray) -> list[np.ndarray]:
-        graph, size, count = self.graph, len(self.values), len(self.graph.ends)
+        graph, size, count = self.graph, len(self.values), len(self.graph.order)
         jobs = max(1, min(count // EDGES_A_JOB, 16 * limits.threads()))
         if size <= max(TILE, 8 * count / max(size, 1)):
-            edges = np.arange(count) << 32 | graph.ends[:, 0].astype(np.int64) << 16 | graph.ends[:, 1]
+            edges = (
+                np.arange(count) << 32
+                | (graph.ends[:, 0].astype(np.int64) << 16 | graph.ends[:, 1])[graph.order]
+            )
             everything = np.arange(size, dtype=np.int32), np.ones(size, bool), self._level, size, self.degree
             cuts = np.linspace(0, count, jobs * self.degree**2 + 2, dtype=int)
             return on_threads(
@@ -88,7 +91,8 @@ class MorseComplex:
         if dimension == 0:
             return np.arange(size, dtype=np.int32)[:, None]
         others = [self._keys[dimension] // size**digit % size for digit in range(dimension - 1)]
-        return np.column_stack([self.graph.ends[self.ranks(dimension)], *others]).astype(np.int32)
+        longest = self.graph.ends[self.graph.order[self.ranks(dimension)]]
+        return np.column_stack([longest, *others]).astype(np.int32)
 
     def express(self, indptr: np.ndarray, simplices: np.ndarray, kept: np.ndarray | None = None) -> Columns:
         """Chains of any simplices, written in the critical ones, or in those of them at `kept`."""

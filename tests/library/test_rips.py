@@ -6,7 +6,7 @@ from cases import SPACES, assert_equals_oracle, random_space, random_values, ran
 from scipy.spatial.distance import cdist
 
 import explorer
-from explorer.filtrations.metric import by_length
+from explorer.filtrations.metric import Metric, by_length
 from explorer.modules import flag
 
 
@@ -134,6 +134,18 @@ def test_the_real_region_has_the_betti_numbers_of_multipers_and_the_oracles_valu
     )
     np.testing.assert_allclose(landscape.values[:, 1, 1], reference.heights(bars, 5), atol=1e-10)
     assert landscape.values[4, 1, 1] > 0
+
+
+@pytest.mark.parametrize("cap", [0, 1, 2.5, np.inf])
+@pytest.mark.parametrize("shape", [(60,), (40, 3), (4, 30, 4)])
+def test_slabs_list_each_edge_once(monkeypatch, shape, cap):
+    monkeypatch.setattr("explorer.filtrations.metric.POINTS_A_SLAB", 5)
+    rng = np.random.default_rng(0)
+    points, numbering = 1e6 + rng.integers(0, shape, (300, len(shape))), rng.permutation(300)
+    distances = cdist(points[numbering], points[numbering])
+    ends, lengths = Metric(explorer.PointCloud(points)).edges(cap, numbering)
+    np.testing.assert_array_equal(ends, np.argwhere(np.tril(distances <= cap, -1)))
+    np.testing.assert_array_equal(lengths, distances[tuple(ends.T)])
 
 
 def test_edges_sort_as_a_stable_argsort_would():

@@ -10,22 +10,24 @@ ABSENT = 2**31 - 1
 
 
 class Graph(NamedTuple):
-    """Each vertex's neighbours, ascending, with the ranks of the edges to them; and each rank's ends."""
+    """Each vertex's neighbours, ascending, with the ranks of the edges to them.
+
+    The edge of rank i is `ends[order[i]]`.
+    """
 
     indptr: np.ndarray
     neighbours: np.ndarray
     ranks: np.ndarray
     ends: np.ndarray
+    order: np.ndarray
 
 
 @kernel
 def adjacency(size: int, ends: np.ndarray, order: np.ndarray) -> tuple[np.ndarray, ...]:
     """The Graph of the edges `ends[order]`. `ends` is sorted, each row (later vertex, earlier vertex)."""
     rank = np.full(len(ends), ABSENT, np.int32)
-    ranked = np.empty((len(order), 2), np.int32)
     for i in range(len(order)):
         rank[order[i]] = i
-        ranked[i, 0], ranked[i, 1] = ends[order[i], 0], ends[order[i], 1]
     indptr = np.zeros(size + 2, np.int64)
     for e in range(len(ends)):
         if rank[e] != ABSENT:
@@ -40,7 +42,7 @@ def adjacency(size: int, ends: np.ndarray, order: np.ndarray) -> tuple[np.ndarra
                 at = indptr[ends[e, side] + 1]
                 neighbours[at], ranks[at] = ends[e, 1 - side], rank[e]
                 indptr[ends[e, side] + 1] = at + 1
-    return indptr[: size + 1], neighbours, ranks, ranked
+    return indptr[: size + 1], neighbours, ranks, ends, order
 
 
 @step
@@ -54,20 +56,9 @@ def rank_of(indptr: np.ndarray, neighbours: np.ndarray, ranks: np.ndarray, a: in
 
 
 @kernel
-def edge_lengths(points: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    lengths = np.empty(len(ends))
-    for e in range(len(ends)):
-        total = 0.0
-        for axis in range(points.shape[1]):
-            total += (points[ends[e, 0], axis] - points[ends[e, 1], axis]) ** 2
-        lengths[e] = np.sqrt(total)
-    return lengths
-
-
-@kernel
 def tile_bounds(graph: Graph, nearby: np.ndarray, least: int) -> np.ndarray:
     """Cuts `nearby` into runs whose vertices and neighbours are few: `least`, or four neighbourhoods."""
-    indptr, neighbours, _, _ = graph
+    indptr, neighbours = graph.indptr, graph.neighbours
     seen_in = np.full(len(nearby), -1, np.int64)
     bounds, tiles = np.zeros(len(nearby) + 2, np.int64), 0
     size, room = 0, least
@@ -88,7 +79,7 @@ def tile_bounds(graph: Graph, nearby: np.ndarray, least: int) -> np.ndarray:
 @kernel
 def tile_vertices(graph: Graph, tile: np.ndarray, place: np.ndarray) -> np.ndarray:
     """A tile's vertices and their earlier or later neighbours. Marks them in `place`, which starts at -1."""
-    indptr, neighbours, _, _ = graph
+    indptr, neighbours = graph.indptr, graph.neighbours
     found, count = np.empty(len(place), np.int32), 0
     for a in tile:
         for i in range(indptr[a] - 1, indptr[a + 1]):
@@ -102,7 +93,7 @@ def tile_vertices(graph: Graph, tile: np.ndarray, place: np.ndarray) -> np.ndarr
 @kernel
 def tile_edges(graph: Graph, vertices: np.ndarray, place: np.ndarray) -> np.ndarray:
     """The edges among `vertices`, each packed as its rank and the 16-bit places of its ends."""
-    indptr, neighbours, ranks, _ = graph
+    indptr, neighbours, ranks, _, _ = graph
     count = 0
     for a in vertices:
         count += indptr[a + 1] - indptr[a]

@@ -177,7 +177,7 @@ def flow(
     A simplex that cancels against its cone stands for the cone's other faces, which all come earlier.
     One that cancels against a face of its own stands for nothing.
     """
-    indptr, neighbours, ranks, ends = graph
+    indptr, neighbours, ranks, ends, order = graph
     base, corners = len(indptr) - 1, simplices.shape[1]
     column = working_column(len(label))
     # Where each simplex met so far has its image in the pool: a length, then the entries.
@@ -204,7 +204,7 @@ def flow(
                 rank = key
                 for i in range(corners - 1, 1, -1):
                     rank, simplex[i] = rank // base, rank % base
-                simplex[0], simplex[1] = ends[rank, 0], ends[rank, 1]
+                simplex[0], simplex[1] = ends[order[rank], 0], ends[order[rank], 1]
                 last = level[simplex[0]] if corners == 2 else simplex[corners - 1] - 1
                 apex = _apex(indptr, neighbours, ranks, simplex, rank, last)
                 if apex >= 0:

@@ -21,39 +21,44 @@ def insert_columns(
     at the end, highest first, as start, stop and pool.
     """
     count = len(order)
-    holder = np.full(rows, -1, np.int64)
     emptied_by = np.full(count, -1, np.int64)
-    start, stop, room = np.zeros(count, np.int64), np.zeros(count, np.int64), np.zeros(count, np.int64)
+    start, stop = np.zeros(count, np.int64), np.zeros(count, np.int64)
+    # A column's number, start, stop and room lie together at its pivot: each lookup is a cache miss.
+    held = np.full((rows, 4), -1, np.int32)
     pool, used = np.empty(len(indices) + rows, np.int32), 0
     column = working_column(rows)
     for inserted in order:
-        j = inserted
+        j, at, room = inserted, 0, 0
         add(column, indices, indptr[j], indptr[j + 1])
         while j >= 0:
             row = pivot(column)
-            rival = holder[row] if row >= floors[j] else -1
+            rival = held[row, 0] if row >= floors[j] else -1
             if 0 <= rival < j:
-                add(column, pool, start[rival], stop[rival])
+                add(column, pool, held[row, 1], held[row, 2])
                 continue
             if used + 2 * rows > len(pool):
                 pool = grown(pool, used + 2 * rows)
             length = drain(column, pool, used) - used
-            if length <= room[j]:
+            if length <= room:
                 for i in range(length):
-                    pool[start[j] + i] = pool[used + i]
+                    pool[at + i] = pool[used + i]
             else:
                 # A column that outgrew its place once will again.
-                start[j], room[j] = used, 2 * length if room[j] else length
-                used += int(room[j])
-            stop[j] = start[j] + length
+                at, room = used, 2 * length if room else length
+                used += room
             if row < floors[j]:
-                emptied_by[j] = inserted
-            else:
-                holder[row] = j
+                emptied_by[j], start[j], stop[j] = inserted, at, at + length
+                break
             if rival >= 0:
-                add(column, pool, start[j], stop[j])
-                add(column, pool, start[rival], stop[rival])
-            j = rival
+                add(column, pool, at, at + length)
+                add(column, pool, held[row, 1], held[row, 2])
+            held[row, 2] = at + length
+            held[row, 0], j = j, rival
+            held[row, 1], at = at, held[row, 1]
+            held[row, 3], room = room, held[row, 3]
+    for row in range(rows):
+        if held[row, 0] >= 0:
+            start[held[row, 0]], stop[held[row, 0]] = held[row, 1], held[row, 2]
     return emptied_by, start, stop, pool
 
 
