@@ -12,7 +12,7 @@ from explorer.dashboard.state import LAYERS, State
 from explorer.dashboard.study import Study
 from explorer.errors import InputError, LimitError, whole_number
 from explorer.landscapes import Box, Grid, distance, fit_weights, normalised_weights, peaks
-from explorer.landscapes.grid import checked_box, checked_point
+from explorer.landscapes.grid import checked_box, checked_point, covering
 from explorer.modules import Module, Presentation, rectangles
 
 if TYPE_CHECKING:
@@ -46,7 +46,10 @@ class Request(NamedTuple):
         modules = [study.module for study in studies]
         parameters, settings = modules[0].parameters, state.settings
         _check_state(state, modules)
-        home = _default_box(modules) if settings.box is None else checked_box(settings.box, parameters)
+        if settings.box is None:
+            home = covering(module.default_box() for module in modules)
+        else:
+            home = checked_box(settings.box, parameters)
         weights = (
             fit_weights(home)
             if settings.weights == "fit"
@@ -106,11 +109,6 @@ def _check_state(state: State, modules: list[Module]) -> None:
         if point is not None:
             checked_point(point, parameters)
             normalised_weights(weights, parameters)
-
-
-def _default_box(modules: list[Module]) -> Box:
-    boxes = np.array([module.default_box() for module in modules])
-    return checked_box(np.c_[boxes[:, :, 0].min(axis=0), boxes[:, :, 1].max(axis=0)])
 
 
 def layers_of(modules: list[Module]) -> list[str]:

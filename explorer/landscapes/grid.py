@@ -51,6 +51,11 @@ def checked_point(point: Any, parameters: int) -> np.ndarray:
     return array
 
 
+def covering(boxes: Iterable[Box]) -> Box:
+    sides = np.array(list(boxes))
+    return tuple(zip(sides[:, :, 0].min(axis=0).tolist(), sides[:, :, 1].max(axis=0).tolist(), strict=True))
+
+
 def checked_box(box: Any, parameters: int | None = None) -> Box:
     array = as_numbers("box", box)
     if array.ndim != 2 or array.shape[1] != 2 or parameters not in (None, len(array)):

@@ -10,9 +10,8 @@ import numpy as np
 
 from explorer.datasets import PointCloud
 from explorer.landscapes import Axis, Box, fit_weights, normalised_weights
-from explorer.landscapes.grid import checked_box
+from explorer.landscapes.grid import checked_box, covering
 from explorer.settings import Settings
-from explorer.statistics.geometry import covering
 from explorer.statistics.parallel import Failure, Workers
 
 RESOLUTION = 51

@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from explorer.errors import InputError
 from explorer.landscapes import Box, distance, fit_weights, require_comparable, trapezoid_weights
-from explorer.landscapes.grid import checked_box
+from explorer.landscapes.grid import checked_box, covering
 from explorer.modules import Module
 from explorer.statistics.permutation import centred, checked_p
 
@@ -119,8 +119,3 @@ def interleaving_lower_bound(
     resolution = resolution or (101 if a.backend == b.backend == "presentation" else 9)
     grids = [(k, box, resolution, tuple(each)) for each in weights]
     return max(distance(a.landscape(*grid), b.landscape(*grid), np.inf) for grid in grids)
-
-
-def covering(boxes: Iterable[Box]) -> Box:
-    sides = np.array(list(boxes))
-    return tuple(zip(sides[:, :, 0].min(axis=0).tolist(), sides[:, :, 1].max(axis=0).tolist(), strict=True))
