@@ -4,6 +4,7 @@ import { snapped } from "./lines.js";
 
 const SELDOM_MS = 120;
 const SLOW_MS = 300;
+const SLOW_PAINT_MS = 100;
 export const REST_MS = 1200;
 
 // The text forms that explorer/dashboard/state.py reads.
@@ -33,6 +34,7 @@ export class Store {
   #done = -1;
   #waiting = null;
   #asked = NaN;
+  #answered = NaN;
   #resting;
   #owed = false; // whether the details of the frame were put off
 
@@ -63,12 +65,14 @@ export class Store {
 
   // A slow answer to the slider puts the page in a hurry, which ends once the slider rests.
   #hurryIfSlow() {
-    if (performance.now() - this.#asked > SLOW_MS && !this.state.hurried) this.update({ hurried: true });
+    const now = performance.now();
+    const slow = now - this.#asked > SLOW_MS || now - this.#answered > SLOW_PAINT_MS;
+    if (slow && !this.state.hurried) this.update({ hurried: true });
   }
 
   painted(drawn) {
     this.#hurryIfSlow();
-    this.#asked = NaN;
+    this.#asked = this.#answered = NaN;
     this.update({ drawn });
     if (this.state.hurried) this.#awaitRest();
   }
@@ -132,6 +136,7 @@ export class Store {
   receive(message) {
     const { done = -1, view, ...values } = standard(message);
     this.#done = Math.max(this.#done, done);
+    if (values.frame && this.#asked) this.#answered ||= performance.now();
     if (values.frame) this.#hurryIfSlow();
     else if (done === this.#sent) this.#asked = NaN;
     // An older answer must not undo what the user has done since.

@@ -130,7 +130,8 @@ export function barsView(store) {
     drawBarcode(state, range, groups);
     redrawDiagram(state);
   };
-  store.watchAtLeisure(["lines"], draw);
+  // A new frame waits until the heatmap has been painted, which shows whether there is time for more.
+  store.watchAtLeisure(["lines", "drawn"], (state) => state.frame === state.drawn && draw(state));
 
   const show = () => Promise.all([curves.show(), barcode.show(), diagram.show()]);
   return { element, curves, barcode, diagram, show };
