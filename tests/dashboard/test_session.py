@@ -84,11 +84,13 @@ def test_only_the_newest_request_is_drawn(workspace):
     workspace.hold()
     tab.change(max_scale="1")
     workspace.started.wait()
-    tab.change(max_scale="2")
-    tab.change(max_scale="3")
+    with tab.session._lock:  # so that both arrive before the first has stopped
+        tab.change(max_scale="2")
+        tab.change(max_scale="3")
     workspace.go.set()
     tab.settle()
     assert [message["studies"][0]["maxScale"] for message in tab.messages if "studies" in message] == [3]
+    assert [settings.max_scale for settings in workspace.loads] == [None, 1, 3]
 
 
 def test_outdated_work_is_stopped(workspace):
