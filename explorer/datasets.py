@@ -195,4 +195,21 @@ class Image:
         return "<Image of {} channels, {} × {} pixels>".format(*self.channels.shape)
 
 
-Dataset = PointCloud | DistanceMatrix | Image
+Space = PointCloud | DistanceMatrix
+Dataset = Space | Image
+
+
+def as_space(data: object) -> Space:
+    """A copy: the caller's array may change, and a module must stay true to its digest."""
+    if isinstance(data, np.ndarray | list | tuple):
+        data = PointCloud(data)
+    if not isinstance(data, PointCloud | DistanceMatrix):
+        raise InputError(
+            f"This filtration needs a PointCloud or a DistanceMatrix, not {type(data).__name__}."
+        )
+    space = copy(data)
+    if isinstance(space, PointCloud):
+        space.points = space.points.copy()
+    else:
+        space.distances = space.distances.copy()
+    return space

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from explorer import limits
+from explorer.datasets import as_space
 from explorer.errors import whole_number
 from explorer.filtrations.census import Census
-from explorer.filtrations.metric import Metric, as_space, by_length
+from explorer.filtrations.metric import Metric, by_length
 from explorer.filtrations.rips import Rips
 from explorer.landscapes import Axis
 from explorer.modules.cache import digest

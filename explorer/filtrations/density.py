@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from explorer.datasets import PointCloud
+from explorer.datasets import PointCloud, as_space
 from explorer.errors import InputError, positive_number, whole_number
 from explorer.filtrations.cells import Cells, require_room
-from explorer.filtrations.metric import as_space
 from explorer.filtrations.simplicial import Simplicial
 from explorer.landscapes import Axis
 from explorer.modules.cache import digest

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from explorer.datasets import PointCloud, as_numbers
+from explorer.datasets import PointCloud, Space, as_numbers, as_space
 from explorer.errors import InputError
 from explorer.filtrations.census import Census
 from explorer.filtrations.functions import FUNCTIONS
-from explorer.filtrations.metric import Metric, Space, as_space, by_length
+from explorer.filtrations.metric import Metric, by_length
 from explorer.filtrations.rips import Rips
 from explorer.landscapes.grid import Axis, signs
 from explorer.modules.cache import digest

@@ -1,37 +1,19 @@
 """Distances within a point cloud or a distance matrix, without an n × n array for a cloud."""
 
 from collections.abc import Callable
-from copy import copy
 from functools import cached_property
 
 import numpy as np
 import scipy  # its parts load on first use, and a server that only draws never needs them
 
 from explorer import limits
-from explorer.datasets import DistanceMatrix, PointCloud
+from explorer.datasets import PointCloud, Space
 from explorer.errors import InputError
 from explorer.modules.kernels.edges import pack_lengths, pack_pairs, unpack_lengths, unpack_pairs
 from explorer.progress import on_threads, report
 
-Space = PointCloud | DistanceMatrix
 BLOCK = 4_000_000
 POINTS_A_SLAB = 4_000
-
-
-def as_space(data: object) -> Space:
-    """A copy: the caller's array may change, and a module must stay true to its digest."""
-    if isinstance(data, np.ndarray | list | tuple):
-        data = PointCloud(data)
-    if not isinstance(data, PointCloud | DistanceMatrix):
-        raise InputError(
-            f"This filtration needs a PointCloud or a DistanceMatrix, not {type(data).__name__}."
-        )
-    space = copy(data)
-    if isinstance(space, PointCloud):
-        space.points = space.points.copy()
-    else:
-        space.distances = space.distances.copy()
-    return space
 
 
 class Metric:

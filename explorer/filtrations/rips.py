@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from explorer import limits
+from explorer.datasets import Space
 from explorer.errors import LimitError
 from explorer.filtrations.census import Census
 from explorer.filtrations.filtration import Filtration
-from explorer.filtrations.metric import Metric, Space
+from explorer.filtrations.metric import Metric
 from explorer.filtrations.representatives import OneParameter
 from explorer.filtrations.simplicial import gudhi_bars
 from explorer.landscapes import Axis
