@@ -15,6 +15,7 @@ _HOMES = {
     "Axis": "landscapes",
     "distance": "landscapes",
     "integral": "landscapes",
+    "limited": "landscapes",
     "norm": "landscapes",
     "peaks": "landscapes",
     "rectangles": "modules",

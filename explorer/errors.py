@@ -11,6 +11,11 @@ class InputError(ValueError):
 class LimitError(InputError):
     """The work is past a stated limit. The message names a setting that would fit."""
 
+    def __init__(self, message: str, max_scale: float | None = None) -> None:
+        """`max_scale` is a cap under which the work fits, if that is the remedy."""
+        super().__init__(message)
+        self.max_scale = max_scale
+
 
 class Cancelled(Exception):
     """The user stopped the work."""

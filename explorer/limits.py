@@ -15,7 +15,9 @@ MAX_ALL_PAIRS_POINTS = 200_000
 MAX_ENTRIES = 500_000_000
 MAX_PIXELS = 2048 * 2048
 MAX_VALUES = 100_000_000
-UNCAPPED_POINTS = 3_000
+MAX_HORIZON_PAIRS = 1_000_000_000
+# Of work for which no max_scale was given, where it cannot be done by horizons.
+MAX_UNASKED_SECONDS = 60
 
 
 def threads() -> int:

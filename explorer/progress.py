@@ -1,11 +1,11 @@
 """How long work tells whoever is watching where it stands, and learns that it should stop."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar, Token, copy_context
 from threading import Event
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from explorer import limits
 from explorer.errors import Cancelled
@@ -93,3 +93,11 @@ def on_threads(stage: str, function: Callable[[Item], Result], items: Iterable[I
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
     return results
+
+
+def together(stage: str, tasks: Sequence[Callable[[], Any]], worth_threads: bool) -> list[Any]:
+    """The results of different tasks, in order."""
+    if worth_threads:
+        return on_threads(stage, lambda task: task(), tasks)
+    report(stage)
+    return [task() for task in tasks]

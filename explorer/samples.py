@@ -51,7 +51,7 @@ SAMPLES = {
             "Airports of the United States",
             "Airports of the contiguous states, in kilometres. Loops surround the places that have none, "
             "such as the Great Lakes and the deserts of the West.",
-            Settings(function="codensity", max_scale=400, degree=1),
+            Settings(function="codensity", degree=1),
             "OurAirports, through vega-datasets",
             "Public domain",
             "airports.csv",
@@ -65,7 +65,6 @@ SAMPLES = {
             Settings(
                 coordinates=("bill_length_mm", "bill_depth_mm"),
                 function="codensity",
-                max_scale=8,
                 degree=0,
                 box=((0, 4), (0.4, 1.4)),
             ),
@@ -150,9 +149,7 @@ SAMPLES = {
             "Three parameters",
             "Two rings and two markers. One ring is low in the first marker and the other in the second, so "
             "the second landscape rises only where both markers are high.",
-            Settings(
-                function=("marker 1", "marker 2"), max_scale=2, degree=1, k=2, box=((0, 2), (0, 2), (0, 2))
-            ),
+            Settings(function=("marker 1", "marker 2"), degree=1, k=2, box=((0, 2), (0, 2), (0, 2))),
             "Synthetic",
             "MIT",
             "two_markers.csv",

@@ -4,6 +4,7 @@ from itertools import combinations, product
 
 import numpy as np
 from literal import heights
+from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 import explorer
@@ -75,5 +76,7 @@ def assert_equals_oracle(module, barcode, box, weights, resolution=5, k=3):
 def assert_same_bars(ours, theirs, tolerance):
     assert (ours[:, 1] > ours[:, 0]).all()
     ours, theirs = (bars[bars[:, 1] - bars[:, 0] > tolerance] for bars in (ours, theirs))
-    ours, theirs = (bars[np.lexsort(np.round(bars.T / tolerance / 100))] for bars in (ours, theirs))
-    np.testing.assert_allclose(ours, theirs, rtol=0, atol=tolerance)
+    assert len(ours) == len(theirs)
+    ours, theirs = (np.minimum(bars, 1e300) for bars in (ours, theirs))
+    mine, other = linear_sum_assignment(cdist(ours, theirs, "chebyshev") > tolerance)
+    np.testing.assert_allclose(ours[mine], theirs[other], rtol=0, atol=tolerance)

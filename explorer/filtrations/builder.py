@@ -68,4 +68,6 @@ def _rebuilt(original: Filtration, filtration: str | None, given: dict[str, Any]
         for name in takes
         if name in original.settings and (same or name == "max_scale")
     }
+    if "max_scale" in kept:
+        kept["max_scale"] = original.given_cap
     return build(original.dataset, filtration, **(kept | given)).with_defaults(degree=original.default_degree)

@@ -1,19 +1,33 @@
 """How large a Rips complex would be, estimated from a sample of distances before anything is built."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from explorer import limits
-from explorer.errors import LimitError, positive_number
+from explorer.errors import LimitError
 from explorer.filtrations.metric import Metric
 
-# An unasked cap leaves about this many edges: a second's work, or neighbours enough to close large loops.
-AUTOMATIC_EDGES, AUTOMATIC_NEIGHBOURS = 1_000_000, 100
-
 Size = Callable[[np.ndarray], float]
+
+
+class Budget(NamedTuple):
+    """A limit on a number of `things`; with none named, on seconds."""
+
+    size: Size
+    limit: float
+    things: str = ""
+    advice: str = ""
+    headroom: float = 1  # a cap that is named leaves room for so many times the size
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in ("days", 86_400), ("hours", 3_600), ("minutes", 60):
+        if seconds >= 2 * length:
+            return f"{float(f'{seconds / length:.2g}'):,.0f} {unit}"
+    return f"{round(seconds, -1):.0f} seconds"
 
 
 def _rounded_down(scale: float) -> float:
@@ -76,33 +90,31 @@ class Census:
             low, high = (middle, high) if size(self.neighbours(middle)) <= allowed else (low, middle)
         return _rounded_down(low)
 
-    def require(self, max_scale: float, size: Size, limit: float, what: str, advice: str = "") -> None:
-        points = self.metric.size
-        if size(np.array([points - 1.0])) <= limit or (estimate := size(self.neighbours(max_scale))) <= limit:
-            return
-        scale = self._largest_scale(size, 0.8 * limit)
-        remedy = f"lower max_scale to about {scale:g}" if scale else "remove duplicate points"
-        raise LimitError(
-            f"About {_spoken(estimate)} {what} are over the limit of {_spoken(limit)}; "
-            f"{remedy}, {advice}or subsample."
+    def fits(self, max_scale: float, budget: Budget) -> bool:
+        complete = np.array([self.metric.size - 1.0])
+        return (
+            budget.size(complete) <= budget.limit or budget.size(self.neighbours(max_scale)) <= budget.limit
         )
 
-    def cap(self, max_scale: float | None) -> tuple[float, list[str]]:
-        """The cap in force, checked against the limit on edges, with a note if it was chosen here."""
-        points, notes = self.metric.size, []
-        if max_scale is not None:
-            max_scale = positive_number("max_scale", max_scale, infinite=True)
-        elif points <= limits.UNCAPPED_POINTS:
-            max_scale = np.inf
-        else:
-            edges = min(max(AUTOMATIC_EDGES, points * AUTOMATIC_NEIGHBOURS / 2), limits.MAX_EDGES / 3)
-            # Duplicates are joined at any scale, so they are no reason for a lower one.
-            max_scale = (
-                self._largest_scale(self.simplices(1), edges + self.simplices(1)(self.neighbours(0)))
-                or np.inf
-            )
-            notes = [
-                f"max_scale was set to {max_scale:g}, since there are over {limits.UNCAPPED_POINTS:,} points."
-            ]
-        self.require(max_scale, self.simplices(1), limits.MAX_EDGES, "edges")
-        return max_scale, notes
+    def require(self, max_scale: float, budgets: Sequence[Budget]) -> None:
+        """Refuses work that is over any of them, naming a cap under which it is within them all."""
+        over = next((budget for budget in budgets if not self.fits(max_scale, budget)), None)
+        if over is None:
+            return
+        scale = min(
+            self._largest_scale(budget.size, 0.8 * budget.limit / budget.headroom) for budget in budgets
+        )
+        estimate = over.size(self.neighbours(max_scale))
+        cause = (
+            f"About {_spoken(estimate)} {over.things} are over the limit of {_spoken(over.limit)}"
+            if over.things
+            else f"With no cap on scale this would take about {_duration(estimate)}"
+        )
+        verb = "set" if np.isinf(max_scale) else "lower"
+        remedy = f"{verb} max_scale to about {scale:g}" if scale else "remove duplicate points"
+        patient = not over.things and all(self.fits(max_scale, each) for each in budgets if each.things)
+        raise LimitError(
+            f"{cause}; {remedy}, {over.advice}or subsample."
+            + " To wait for it, set max_scale to inf." * patient,
+            scale or None,
+        )

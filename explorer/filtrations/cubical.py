@@ -11,6 +11,7 @@ from explorer.errors import InputError
 from explorer.filtrations.cells import CellComplex, Cells
 from explorer.filtrations.representatives import OneParameter
 from explorer.landscapes.grid import Axis, signs
+from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
 from explorer.modules.columns import Columns
 from explorer.modules.paths import Path
@@ -43,8 +44,8 @@ class Cubical(CellComplex):
             blocks.append(Cells.of_one_grade(Columns.of_table(faces), grades))
         return blocks
 
-    def _bounds(self) -> np.ndarray:
-        return np.array([self._grades.min(axis=0), self._grades.max(axis=0)])
+    def _spans(self) -> tuple[Span, ...]:
+        return tuple(map(Span.of_values, self._grades.T))
 
     def _vertex_times(self, path: Path) -> np.ndarray:
         return path.entry(self._grades)

@@ -8,44 +8,56 @@ import numpy as np
 from explorer import limits
 from explorer.datasets import as_space
 from explorer.errors import whole_number
-from explorer.filtrations.census import Census
+from explorer.filtrations.census import Budget, Census
 from explorer.filtrations.metric import Metric, by_length
 from explorer.filtrations.rips import Rips
 from explorer.landscapes import Axis
+from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
 from explorer.modules.columns import ranges
 from explorer.modules.minimal import Graded
 from explorer.modules.paths import Path
 from explorer.modules.telescope import DegreeSlices
 
+# Of an edge in one slice, on two cores, in H0 and in H1.
+VISIT_SECONDS = 4e-10, 6e-8
+
 
 class DegreeRips(Rips):
     name = "degree-rips"
 
     def __init__(self, metric: Metric, max_scale: float | None, step: int) -> None:
-        max_scale, notes = Census(metric).cap(max_scale)
-        super().__init__(metric, [Axis("degree", downward=True)], max_scale, {"degree_step": step}, notes)
+        super().__init__(metric, [Axis("degree", downward=True)], max_scale, {"degree_step": step}, ())
         self.step = step
-        self.digest = digest(self.name, type(metric.space).__name__, metric.array, step, max_scale)
+        self.digest = digest(self.name, type(metric.space).__name__, metric.array, step, self.max_scale)
 
-    def _bounds(self) -> np.ndarray:
+    def _subset(self, kept: np.ndarray) -> "DegreeRips":
+        return DegreeRips(Metric(self.dataset.subset(kept)), self.given_cap, self.step)
+
+    def _spans(self) -> tuple[Span, ...]:
         most = np.ceil(Census(self._metric).neighbours(self.max_scale).max(initial=0))
-        return np.c_[self._scales(), (-most, 0)]
+        return self._scales(), Span.between(-max(most, 1), 0, 0)
 
     def _no_presentation(self, degree: int) -> str | None:
         return "Degree-Rips has a presentation in degrees 0 and 1 only" if degree > 1 else None
 
-    def _require_room(self, degree: int, backend: str) -> None:
-        super()._require_room(degree, backend)
-        if backend == "presentation":
-            census = Census(self._metric)
+    def _budgets(self, census: Census, degree: int, backend: str) -> list[Budget]:
+        budgets = super()._budgets(census, degree, backend)
+        if backend == "gudhi":
+            return budgets
 
-            def visits(neighbours: np.ndarray) -> float:
-                return census.simplices(1)(neighbours) * neighbours.max() / self.step
+        def visits(neighbours: np.ndarray) -> float:
+            return census.simplices(1)(neighbours) * neighbours.max() / self.step
 
-            # An edge costs H0 a tenth of what it costs H1.
-            limit = limits.MAX_SLICE_EDGES * (1 if degree else 10)
-            census.require(self.max_scale, visits, limit, "edges over all degrees", "raise degree_step, ")
+        # An edge costs H0 a tenth of what it costs H1, or less.
+        limit, advice = limits.MAX_SLICE_EDGES * (1 if degree else 10), "raise degree_step, "
+        budgets.append(Budget(visits, limit, "edges over all degrees", advice))
+        if self.given_cap is None:
+            seconds = VISIT_SECONDS[degree]
+            budgets.insert(
+                0, Budget(lambda counts: seconds * visits(counts), limits.MAX_UNASKED_SECONDS, "", advice)
+            )
+        return budgets
 
     @cached_property
     def _vertex_grades(self) -> tuple[np.ndarray, np.ndarray]:

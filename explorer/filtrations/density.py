@@ -13,6 +13,7 @@ from explorer.errors import InputError, positive_number, whole_number
 from explorer.filtrations.cells import Cells, require_room
 from explorer.filtrations.simplicial import Simplicial
 from explorer.landscapes import Axis
+from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
 from explorer.modules.columns import Columns
 from explorer.progress import report
@@ -64,8 +65,8 @@ class DensitySurface(Simplicial):
             self.density.ravel()[simplices].mean(axis=1),
         ]
 
-    def _bounds(self) -> np.ndarray:
-        return np.array([[self.bandwidths[0], -self.density.max()], [self.bandwidths[-1], 0]])
+    def _spans(self) -> tuple[Span, ...]:
+        return Span.between(self.bandwidths[0], self.bandwidths[-1]), Span.between(-self.density.max(), 0, 0)
 
     @cached_property
     def _closure(self) -> tuple[list[np.ndarray], list[Cells]]:

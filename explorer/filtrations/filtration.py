@@ -1,21 +1,29 @@
 """What every filtration can do: give its homology as a module, by either back end."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
 
 from explorer.datasets import Dataset
-from explorer.errors import InputError, whole_number
+from explorer.errors import InputError, LimitError, whole_number
 from explorer.filtrations.representatives import OneParameter, Representative, representative
-from explorer.landscapes.grid import Axis, checked_point, distinct_axes, normalised_weights, signs
+from explorer.landscapes.grid import (
+    Axis,
+    checked_point,
+    distinct_axes,
+    fit_weights,
+    normalised_weights,
+    signs,
+)
 from explorer.modules import Fibered, Module, Presentation, cache
+from explorer.modules.boxes import Span
 from explorer.modules.columns import Columns
 from explorer.modules.minimal import Graded
-from explorer.modules.module import Origin
+from explorer.modules.module import Guides, Origin
 from explorer.modules.paths import Line, Path, Steps
 from explorer.progress import report
 
@@ -26,6 +34,7 @@ class Filtration(ABC):
     name: str
     digest: str
     max_scale = np.inf
+    given_cap: float | None = None
     default_degree = 1
     _is_rips = False
 
@@ -66,9 +75,15 @@ class Filtration(ABC):
         other.settings = {**self.settings, **(settings or {})}
         return other
 
-    @abstractmethod
-    def _bounds(self) -> np.ndarray:
-        """The least and the greatest grade on each axis."""
+    def _spans(self) -> tuple[Span, ...]:
+        """The data's grades on each axis."""
+        return tuple(map(Span.between, *self._bounds()))  # type: ignore[attr-defined]
+
+    def _guides(self, degree: int, backend: str) -> Guides:
+        """The presentations that decide the default box, if the module is not to decide its own."""
+        if backend == "presentation" or self._no_presentation(degree):
+            return []
+        return [((0, 1), self._presented(degree))]
 
     @abstractmethod
     def _presentation(self, degree: int) -> Graded:
@@ -92,6 +107,9 @@ class Filtration(ABC):
     def _require_room(self, degree: int, backend: str) -> None:  # noqa: B027
         """Raises LimitError if this homology is past a limit."""
 
+    def _require_time(self, degree: int, runs: int) -> None:  # noqa: B027
+        """Raises LimitError if so many runs of gudhi would take too long."""
+
     def homology(self, degree: int | None = None, backend: str = "auto") -> Module:
         """H in this degree, over Z/2. "auto" takes the presentation where there is one, and else gudhi."""
         degree = whole_number("degree", self.default_degree if degree is None else degree, 0)
@@ -100,21 +118,33 @@ class Filtration(ABC):
         obstacle = self._no_presentation(degree)
         if obstacle and backend == "presentation":
             raise InputError(f"{obstacle}; use the gudhi back end.")
-        backend = "gudhi" if obstacle or backend == "gudhi" else "presentation"
-        self._require_room(degree, backend)
-        origin = Origin(
-            self.axes, self._bounds(), self.digest, degree, self._is_rips, self.max_scale, self.settings
-        )
-        if backend == "gudhi":
-            return Fibered(self._barcode, origin)
+        if not obstacle and backend != "gudhi":
+            return self._presented(degree, partial(self._affordable_guides, degree, "presentation"))
+        self._require_room(degree, "gudhi")
+        guides = partial(self._affordable_guides, degree, "gudhi")
+        return Fibered(self._barcode, self._origin(degree), guides, partial(self._require_time, degree))
 
+    def _origin(self, degree: int) -> Origin:
+        return Origin(
+            self.axes, self._spans(), self.digest, degree, self._is_rips, self.max_scale, self.settings
+        )
+
+    def _presented(self, degree: int, guides: Callable[[], Guides] | Guides = ()) -> Presentation:
         def arrays() -> cache.Arrays:
+            self._require_room(degree, "presentation")
             report("Building the module")
             generators, relations, columns = self._presentation(degree)
             return generators, relations, columns.indptr, columns.indices
 
         generators, relations, *columns = cache.current().get(cache.digest(self.digest, degree), arrays)
-        return Presentation(Graded(generators, relations, Columns(*columns)), origin)
+        return Presentation(Graded(generators, relations, Columns(*columns)), self._origin(degree), guides)
+
+    def _affordable_guides(self, degree: int, backend: str) -> Guides:
+        """gudhi is also for where no presentation can be had; then the values alone decide the box."""
+        try:
+            return self._guides(degree, backend)
+        except LimitError:
+            return []
 
     def _grade(self, point: Any) -> np.ndarray:
         return checked_point(point, len(self.axes)) * signs(self.axes)
@@ -127,8 +157,18 @@ class Filtration(ABC):
     def representative(
         self, degree: int, point: Any, weights: Any = None, k: int = 1
     ) -> Representative | None:
-        """The cluster or loop of the bar that gives λ(k, point); None if λ is 0, or none can be drawn."""
-        line = Line(self._grade(point), normalised_weights(weights, len(self.axes)))
+        """The cluster or loop of the bar that gives λ(k, point); None if λ is 0, or none can be drawn.
+
+        `weights="fit"` are those of the module's default box.
+        """
         k, degree = whole_number("k", k, 1), whole_number("degree", degree, 0)
+        if isinstance(weights, str) and weights == "fit":
+            weights = fit_weights(self.homology(degree).default_box())
+        line = Line(self._grade(point), normalised_weights(weights, len(self.axes)))
         cells = self._along(degree, line) if degree <= 1 else None
-        return None if cells is None else representative(cells, k, line.end(self.max_scale))
+        found = None if cells is None else representative(cells, k, line.end(self.max_scale))
+        return found and self._on_data(found, line)
+
+    def _on_data(self, found: Representative, line: Line) -> Representative:
+        """With whatever the data add to what the cells alone show."""
+        return found

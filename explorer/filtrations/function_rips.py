@@ -2,22 +2,35 @@
 
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from explorer import limits
 from explorer.datasets import PointCloud, Space, as_numbers, as_space
 from explorer.errors import InputError
-from explorer.filtrations.census import Census
-from explorer.filtrations.functions import FUNCTIONS
+from explorer.filtrations.census import Budget, Census
+from explorer.filtrations.functions import FUNCTIONS, Function
 from explorer.filtrations.metric import Metric, by_length
-from explorer.filtrations.rips import Rips
+from explorer.filtrations.representatives import OneParameter
+from explorer.filtrations.rips import LUNE_SECONDS, Rips, checked_cap, edge_seconds, lune_budgets
 from explorer.landscapes.grid import Axis, signs
+from explorer.modules import cache
+from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
+from explorer.modules.columns import Columns
 from explorer.modules.flag import MorseComplex
+from explorer.modules.horizon import MOST_DIMENSIONS, Horizon
 from explorer.modules.minimal import Graded
+from explorer.modules.module import Guides
 from explorer.modules.paths import Path
 from explorer.progress import report
+
+# Up to so many pairs a point, horizons in the plane are taken with no estimate of the other way.
+FEW_PAIRS = 60
+# Seconds for each pair of a horizon, on two cores, in the plane and in space.
+PAIR_SECONDS = {True: 6e-7, False: 1.2e-6}
 
 
 class FunctionRips(Rips):
@@ -30,31 +43,100 @@ class FunctionRips(Rips):
         metric: Metric,
         values: np.ndarray,
         axes: Sequence[Axis],
-        max_scale: float,
+        max_scale: float | None,
         settings: Mapping[str, Any],
         notes: Sequence[str],
+        built_ins: Sequence[Function | None],
     ) -> None:
         super().__init__(metric, axes, max_scale, settings, notes)
-        self.values, self._grades = values, values * signs(axes) + 0.0
-        self.digest = digest(self.name, type(metric.space).__name__, metric.array, self._grades, max_scale)
+        self.values, self._grades, self._built_ins = values, values * signs(axes) + 0.0, built_ins
+        kind = type(metric.space).__name__
+        self.digest = digest(self.name, kind, metric.array, self._grades, self.max_scale)
 
-    def _bounds(self) -> np.ndarray:
-        grades = self._grades if len(self._grades) else np.zeros((1, self._grades.shape[1]))
-        return np.c_[self._scales(), [grades.min(axis=0), grades.max(axis=0)]]
+    def _subset(self, kept: np.ndarray, functions: slice = slice(None)) -> "FunctionRips":
+        metric = Metric(self.dataset.subset(kept))
+        values, axes = self.values[kept, functions], self.axes[1:][functions]
+        return FunctionRips(metric, values, axes, self.given_cap, {}, (), self._built_ins[functions])
+
+    def _spans(self) -> tuple[Span, ...]:
+        def span(grades: np.ndarray, axis: Axis, built_in: Function | None) -> Span:
+            # No built-in function is below 0.
+            stop = 0 if built_in and axis.downward else np.inf
+            return Span.of_values(grades, stop, bool(built_in and built_in.is_length and not axis.downward))
+
+        return self._scales(), *map(span, self._grades.T, self.axes[1:], self._built_ins)
+
+    def _guides(self, degree: int, backend: str) -> Guides:
+        """With more functions, scale and each function in turn."""
+        if len(self.axes) == 2:
+            return super()._guides(degree, backend)
+        kept = ~self._metric.strays()
+        return [
+            ((0, i + 1), self._subset(kept, slice(i, i + 1))._presented(degree))
+            for i in range(len(self.axes) - 1)
+        ]
+
+    @cached_property
+    def _numbering(self) -> np.ndarray:
+        # Equal values are shuffled: points that come sorted in space make long chains of cancellations.
+        return np.lexsort((np.random.default_rng(0).permutation(len(self._grades)), self._grades[:, 0]))
+
+    @cached_property
+    def _horizon(self) -> Horizon | None:
+        """If it reaches these data, and bitsets would not be quicker."""
+        if len(self.axes) > 2 or not _has_horizons(self.dataset):
+            return None
+        numbering = self._numbering
+        horizon = Horizon(self._metric.array[numbering], self._grades[numbering, 0], self.max_scale)
+        if horizon.pairs > limits.MAX_HORIZON_PAIRS:
+            return None
+        if horizon.planar and horizon.pairs < FEW_PAIRS * len(numbering):
+            return horizon
+        census = Census(self._metric)
+        quicker = Budget(edge_seconds(census, LUNE_SECONDS, 1), horizon.pairs * PAIR_SECONDS[horizon.planar])
+        by_bitsets = [quicker, *lune_budgets(census, 1, self.given_cap)]
+        return None if all(census.fits(self.max_scale, budget) for budget in by_bitsets) else horizon
+
+    def _budgets(self, census: Census, degree: int, backend: str) -> list[Budget]:
+        by_horizons = backend == "presentation" and degree <= 1 and self._horizon
+        return [] if by_horizons else super()._budgets(census, degree, backend)
 
     def _vertex_times(self, path: Path) -> np.ndarray:
         return path.entry(np.c_[np.zeros(len(self._grades)), self._grades])
 
     def _presentation(self, degree: int) -> Graded:
-        values = self._grades[:, 0]
-        # Equal values are shuffled: points that come sorted in space make long chains of cancellations.
-        numbering = np.lexsort((np.random.default_rng(0).permutation(len(values)), values))
+        if degree <= 1 and self._horizon:
+            return self._horizon.presentation(degree)
+        numbering = self._numbering
         ends, lengths = self._metric.edges(self.max_scale, numbering)
         order = by_length(lengths)
         morse = MorseComplex(
-            values[numbering], ends, order, np.argsort(numbering)[self._metric.nearby()], degree
+            self._grades[numbering, 0], ends, order, np.argsort(numbering)[self._metric.nearby()], degree
         )
         return morse.presentation(lambda ranks: lengths[order[ranks]])
+
+    def _along(self, degree: int, path: Path) -> OneParameter:
+        if not self._horizon:
+            return super()._along(degree, path)
+        horizon = self._horizon
+
+        def arrays() -> cache.Arrays:
+            ends, (edges, relations, boundaries) = horizon.chains(degree)
+            return self._numbering[ends], edges, relations, boundaries.indptr, boundaries.indices
+
+        ends, edges, relations, *boundaries = cache.current().get(
+            digest(self.digest, "chains", degree), arrays
+        )
+        if degree == 1:
+            return OneParameter(
+                ends, path.entry(edges), Columns(*boundaries), path.entry(relations), edges[:, 0]
+            )
+        vertices = np.arange(len(self._grades))[:, None]
+        return OneParameter(vertices, self._vertex_times(path), Columns.of_table(ends), path.entry(edges))
+
+
+def _has_horizons(space: Space) -> bool:
+    return isinstance(space, PointCloud) and space.points.shape[1] <= MOST_DIMENSIONS and len(space) > 0
 
 
 def function_rips(
@@ -71,7 +153,7 @@ def function_rips(
 
     `function` is a built-in, a column's name, an (n,) array, a list of names, or an (n, m) array.
     `reverse=True` lets high values enter first; None takes each function's own direction.
-    With no `max_scale` there is no cap up to 3,000 points, and above that one is chosen.
+    With no `max_scale` there is no cap.
     """
     space = as_space(data)
     given = {"neighbours": neighbours, "bandwidth": bandwidth, "power": power}
@@ -90,8 +172,12 @@ def function_rips(
             raise InputError(f"No point has a value of {names}; choose another function.")
         notes.append(_left_out(valued, f"no value of {names}"))
         space = space.subset(valued)
-    metric = Metric(space)
-    max_scale, said = Census(metric).cap(max_scale)
+    metric, max_scale = Metric(space), checked_cap(max_scale)
+    if not _has_horizons(space):
+        # What no degree could afford is refused before the function takes its time.
+        census, cap = Census(metric), max_scale or np.inf
+        if not all(census.fits(cap, budget) for budget in lune_budgets(census, 0, max_scale)):
+            census.require(cap, lune_budgets(census, 1, max_scale))
 
     report("Computing the function")
     settings: dict[str, Any] = {}
@@ -124,7 +210,8 @@ def function_rips(
         if len(terms) > 1
         else {"function": named[0], "reverse": reversed_[0]}
     )
-    return FunctionRips(metric, table, axes, max_scale, settings, notes + said)
+    built_ins = [FUNCTIONS[name] if values is None else None for name, values in terms]
+    return FunctionRips(metric, table, axes, max_scale, settings, notes, built_ins)
 
 
 def _left_out(kept: np.ndarray, fault: str) -> str:

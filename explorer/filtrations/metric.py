@@ -9,11 +9,13 @@ import scipy  # its parts load on first use, and a server that only draws never 
 from explorer import limits
 from explorer.datasets import PointCloud, Space
 from explorer.errors import InputError
+from explorer.modules.boxes import few
 from explorer.modules.kernels.edges import pack_lengths, pack_pairs, unpack_lengths, unpack_pairs
 from explorer.progress import on_threads, report
 
 BLOCK = 4_000_000
 POINTS_A_SLAB = 4_000
+STRAY = 3
 
 
 class Metric:
@@ -48,6 +50,14 @@ class Metric:
         return self.each_row(
             "Finding neighbours", lambda rows: np.sort(np.partition(rows, count)[:, : count + 1])[:, 1:]
         )
+
+    def strays(self) -> np.ndarray:
+        """Which points lie, alone or with a few others, several times farther from the rest than is usual."""
+        if not (count := few(self.size)):
+            return np.zeros(self.size, bool)
+        distances = self.nearest(count)[:, -1]
+        usual = np.sort(distances)[-1 - max(count, self.size // 20)]
+        return distances > (STRAY * usual or np.inf)
 
     def within(self, radius: float) -> np.ndarray:
         """How many points lie within `radius` of each, itself included."""

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.filtrations.loops import Graph, shortest_loop
 from explorer.modules.columns import Columns
+from explorer.modules.kernels.windings import accumulate
 from explorer.modules.minimal import Cycles, reduce
 
 
@@ -15,13 +17,15 @@ class OneParameter(NamedTuple):
     times: np.ndarray
     boundaries: Columns
     boundary_times: np.ndarray
+    lengths: np.ndarray | None = None
 
 
 class Representative(NamedTuple):
-    """A cycle that is present from `birth` and is first a boundary at `death`, unless `capped`.
+    """A cycle at t = 0 of the bar from `birth` to `death`, where it is first a boundary unless `capped`.
 
-    `cells` are its edges in H1, and its one or two vertices in H0. `vertices` are the points that the
-    loop runs through, or that the cluster holds at t = 0.
+    In H1, `vertices` are one closed curve, in order, and `cells` its edges. In H0, they are the cluster at
+    t = 0, and `cells` the cycle's one or two vertices. Vertices count the filtration's own points from 0;
+    `rows` are theirs in the table that they were read from, counted from 1.
     """
 
     birth: float
@@ -29,13 +33,18 @@ class Representative(NamedTuple):
     capped: bool
     cells: np.ndarray
     vertices: np.ndarray
+    rows: np.ndarray | None = None
+
+    def through(self, loop: np.ndarray) -> "Representative":
+        loop = np.roll(loop, -loop.argmin())
+        return self._replace(cells=np.c_[loop, np.roll(loop, -1)], vertices=loop)
 
 
 def representative(complex_: OneParameter, k: int, end: float) -> Representative | None:
     """Of the bar with the k-th highest tent at t = 0, when nothing is known past `end`.
 
-    A reduced boundary is such a cycle: its last cell is the birth, and were it a boundary any sooner,
-    an earlier column would hold that pivot. For a loop it is the rim of the hole that closes.
+    A reduced boundary is a cycle of its bar: its last cell is the birth, and were it a boundary any sooner,
+    an earlier column would hold that pivot. But it is the cycle of the bar's birth, which may wander far.
     """
     by_birth, by_death = (
         np.argsort(times, kind="stable") for times in (complex_.times, complex_.boundary_times)
@@ -45,26 +54,35 @@ def representative(complex_: OneParameter, k: int, end: float) -> Representative
     emptied_by, reduced = reduce(boundaries, len(cells))
     killers = np.flatnonzero(emptied_by < 0)
     killed = reduced.indices[reduced.indptr[killers]]
-    deaths = np.full(len(cells), np.inf)
-    deaths[killed] = complex_.boundary_times[by_death[killers]]
+    killer = np.full(len(cells), len(by_death))
+    killer[killed] = killers
+    deaths = np.r_[complex_.boundary_times[by_death], np.inf][killer]
 
-    is_loop = cells.shape[1] == 2
-    faces = Columns.of_table(cells) if is_loop else Columns.zero(len(cells))
-    cycles = Cycles(np.c_[np.arange(len(cells)), np.zeros(len(cells))], faces, cells.max(initial=-1) + 1)
+    is_loop, present = cells.shape[1] == 2, int(np.count_nonzero(times <= 0))
+    faces = Columns.of_table(cells[:present]) if is_loop else Columns.zero(present)
+    cycles = Cycles(np.c_[np.arange(present), np.zeros(present)], faces, cells.max(initial=-1) + 1)
     tents = np.minimum(-times, np.minimum(deaths, end))[cycles.pivots]
     if np.count_nonzero(tents > 0) < k:
         return None
     bar = np.argsort(-tents, kind="stable")[k - 1]
     born = cycles.pivots[bar]
-    cycle = reduced[killers[killed == born][0]] if born in killed else cycles.basis()[bar]
-    members = cycle if is_loop else _cluster(boundaries, complex_.boundary_times[by_death], born, len(cells))
-    return Representative(
-        float(times[born]),
-        float(min(deaths[born], end)),
-        bool(deaths[born] > end),
-        cells[cycle],
-        np.unique(cells[members]),
-    )
+    cycle = reduced[killer[born]] if np.isin(born, killed) else cycles.basis()[bar]
+    life = float(times[born]), float(min(deaths[born], end)), bool(deaths[born] > end)
+    if not is_loop:
+        members = _cluster(boundaries, complex_.boundary_times[by_death], born, len(cells))
+        return Representative(*life, cells[cycle], np.unique(cells[members]))
+
+    # The bar's own cycle gets the word 1, each that outlasts it a random even word, and the others 0.
+    order = killer[cycles.pivots] * len(cells) + cycles.pivots
+    words, later = np.zeros(present, np.int64), cycles.pivots[order > order[bar]]
+    words[later], words[born] = 2 * np.random.default_rng(0).integers(1, 2**62, len(later)), 1
+    owners = np.sort(killed[killed < present]).astype(np.int64)
+    basis = reduced.take(killer[owners])
+    accumulate(basis.indptr, basis.indices, owners, words)
+    lengths = np.ones(present) if complex_.lengths is None else complex_.lengths[by_birth[:present]]
+    rim = cells[np.r_[cycle[:: len(cycle) // 3], cycle[words[cycle] & 1 == 1][:3]], 0]
+    loop = shortest_loop(Graph(cells[:present], lengths, words), rim.tolist())
+    return Representative(*life, cells[cycle], loop).through(loop)
 
 
 def _cluster(edges: Columns, times: np.ndarray, vertex: int, size: int) -> np.ndarray:

@@ -4,6 +4,7 @@ from explorer.landscapes.grid import Axis, Box, Grid, fit_weights, normalised_we
 from explorer.landscapes.measures import (
     distance,
     integral,
+    limited,
     norm,
     peaks,
     require_comparable,
@@ -19,6 +20,7 @@ __all__ = [
     "fit_weights",
     "heights",
     "integral",
+    "limited",
     "norm",
     "normalised_weights",
     "peaks",

@@ -56,6 +56,13 @@ def covering(boxes: Iterable[Box]) -> Box:
     return tuple(zip(sides[:, :, 0].min(axis=0).tolist(), sides[:, :, 1].max(axis=0).tolist(), strict=True))
 
 
+def typical(boxes: Sequence[Box]) -> Box:
+    """The box that covers all of them but the outermost one, or twentieth, at each end of each axis."""
+    sides, left_out = np.array(boxes), max(len(boxes) // 20, int(len(boxes) > 2))
+    low, high = np.sort(sides[:, :, 0], axis=0)[left_out], np.sort(sides[:, :, 1], axis=0)[-1 - left_out]
+    return tuple(zip(low.tolist(), high.tolist(), strict=True))
+
+
 def checked_box(box: Any, parameters: int | None = None) -> Box:
     array = as_numbers("box", box)
     if array.ndim != 2 or array.shape[1] != 2 or parameters not in (None, len(array)):

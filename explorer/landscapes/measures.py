@@ -1,6 +1,7 @@
 """Integrals, norms, distances and peaks of landscapes, over their recorded box and range of k."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -22,6 +23,22 @@ def trapezoid_weights(nodes: np.ndarray, low: float = -np.inf, high: float = np.
     return np.r_[(end - start) * (1 - middle), 0] + np.r_[0, (end - start) * middle]
 
 
+def recorded(landscape: "DataArray") -> Mapping[str, Any]:
+    """Its settings. One that was opened from a netCDF file has them as JSON."""
+    settings = landscape.attrs.get("settings")
+    return json.loads(settings) if isinstance(settings, str) else landscape.attrs
+
+
+def limited(landscape: "DataArray") -> np.ndarray:
+    """Where λ is all that max_scale leaves room for, so that the true value may be higher."""
+    settings = recorded(landscape)
+    if np.isinf(cap := float(settings.get("max_scale", np.inf))):
+        return np.zeros(landscape.shape, bool)
+    axes = len(settings["weights"])
+    room = settings["weights"][0] * (cap - landscape[landscape.dims[-axes]].values)
+    return landscape.values >= room.reshape(-1, *[1] * (axes - 1)) * (1 - 1e-9)
+
+
 def _with_k(landscape: "DataArray") -> "DataArray":
     """As it is, or after `.sel(k=1)`."""
     return landscape if "k" in landscape.dims else landscape.expand_dims("k")
@@ -39,7 +56,14 @@ def integral(landscape: "DataArray", region: Any = None, k: int | Sequence[int] 
     values = landscape.sel(k=chosen).values.sum(axis=0)
     sides = [(-np.inf, np.inf)] * len(axes) if region is None else checked_box(region, len(axes))
     for axis, (low, high) in zip(axes, sides, strict=True):
-        values = np.tensordot(trapezoid_weights(landscape[axis].values, low, high), values, 1)
+        nodes = landscape[axis].values
+        slack = 1e-9 * np.ptp(nodes) + 1e-15 * abs(nodes).max()
+        if region is not None and (low < nodes[0] - slack or high > nodes[-1] + slack):
+            raise InputError(
+                f"The region has {axis} from {low:g} to {high:g}, but the landscape is known only from "
+                f"{nodes[0]:.12g} to {nodes[-1]:.12g}. Compute it on a box that holds the region."
+            )
+        values = np.tensordot(trapezoid_weights(nodes, low, high), values, 1)
     return float(values)
 
 
@@ -61,10 +85,11 @@ def require_comparable(a: "DataArray", b: "DataArray") -> None:
         nodes = a[mine].values
         if not np.allclose(nodes, b[theirs].values, rtol=0, atol=1e-12 * np.ptp(nodes)):
             raise InputError("Landscapes on different grids are incomparable; compute both on one box.")
-    for name, advice in ("weights", "the same weights"), ("downward", "the same directions"):
-        first, second = (np.asarray(x.attrs.get(name, ()), float) for x in (a, b))
+    shared = {"weights": "weights", "downward": "directions", "max_scale": "max_scale", "degree": "degree"}
+    for name, words in shared.items():
+        first, second = (np.asarray(recorded(x).get(name, ()), float) for x in (a, b))
         if first.shape != second.shape or not np.allclose(first, second, rtol=1e-12, atol=0):
-            raise InputError(f"The landscapes are incomparable; compute both with {advice}.")
+            raise InputError(f"The landscapes are incomparable; compute both with the same {words}.")
 
 
 def distance(a: "DataArray", b: "DataArray", p: float = 2) -> float:
@@ -74,9 +99,12 @@ def distance(a: "DataArray", b: "DataArray", p: float = 2) -> float:
 
 
 class Peak(NamedTuple):
+    """If it is `capped`, max_scale cuts it off, and the true one may be higher."""
+
     k: int
     point: tuple[float, ...]
     height: float
+    capped: bool
 
 
 def peaks(landscape: "DataArray", count: int = 5) -> list[Peak]:
@@ -85,9 +113,11 @@ def peaks(landscape: "DataArray", count: int = 5) -> list[Peak]:
 
     landscape = _with_k(landscape)
     sides = [landscape[axis].values for axis in landscape.dims[1:]]
-    direction = np.where(landscape.attrs.get("downward", [False] * len(sides)), -1, 1)
+    direction = np.where(recorded(landscape).get("downward", [False] * len(sides)), -1, 1)
     found: list[Peak] = []
-    for k, values in zip(landscape["k"].values, landscape.values, strict=True):
+    # A summit under the cap's slope lies between nodes, so the node beside it may be the one on that slope.
+    cut_off = ndimage.maximum_filter1d(limited(landscape), 3, axis=1)
+    for k, values, capped in zip(landscape["k"].values, landscape.values, cut_off, strict=True):
         if len(found) >= count > 0 and values.max() <= found[count - 1].height:
             continue
         # Rounded, since a ridge is level only to the last digits.
@@ -101,6 +131,6 @@ def peaks(landscape: "DataArray", count: int = 5) -> list[Peak]:
         nodes = nodes[np.unique(labels[*nodes.T], return_index=True)[1]]
         for node in nodes[np.argsort(-values[*nodes.T], kind="stable")[:count]]:
             point = tuple(float(side[i]) for side, i in zip(sides, node, strict=True))
-            found.append(Peak(int(k), point, float(values[*node])))
+            found.append(Peak(int(k), point, float(values[*node]), bool(capped[*node])))
         found.sort(key=lambda peak: (-peak.height, peak.k))
     return found[:count]

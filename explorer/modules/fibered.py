@@ -1,25 +1,36 @@
 """The gudhi back end: a module known through one persistence run for each line."""
 
 from collections.abc import Callable
+from math import prod
 from typing import Any
 
 import numpy as np
 
 from explorer.landscapes import Grid, heights
 from explorer.modules import cache
-from explorer.modules.module import Module, Origin, Resolution
+from explorer.modules.boxes import coarse_resolution
+from explorer.modules.module import Guides, Module, Origin, Resolution
 from explorer.modules.paths import Line, Path, Steps
 from explorer.progress import on_threads
 
 
 class Fibered(Module):
-    """`run(degree, path)` gives a barcode. Each is cached, under its line and not the point given on it."""
+    """`run(degree, path)` gives a barcode. Each is cached, under its line and not the point given on it.
+
+    `require_time(runs)` raises LimitError if so many runs would take too long.
+    """
 
     backend = "gudhi"
 
-    def __init__(self, run: Callable[[int, Path], np.ndarray], origin: Origin) -> None:
-        super().__init__(origin)
-        self._run, self._cache = run, cache.current()
+    def __init__(
+        self,
+        run: Callable[[int, Path], np.ndarray],
+        origin: Origin,
+        guides: Callable[[], Guides] | Guides = (),
+        require_time: Callable[[int], None] | None = None,
+    ) -> None:
+        super().__init__(origin, guides)
+        self._run, self._cache, self._require_time = run, cache.current(), require_time
 
     def __repr__(self) -> str:
         return f"<H{self.degree} in {self.parameters} parameters, line by line>"
@@ -30,16 +41,18 @@ class Fibered(Module):
 
     @property
     def default_resolution(self) -> int:
-        return {1: 101, 2: 21, 3: 9}.get(self.parameters, 4)
+        return coarse_resolution(self.parameters)
 
     def _grid(self, box: Any, resolution: Resolution, weights: tuple[float, ...] | None = None) -> Grid:
         grid = super()._grid(box, resolution, weights)
         if box is None and resolution is None and weights is not None:
-            return Grid(*self.shared_line_grid(grid.box, weights, self.default_resolution))
+            return Grid(grid.box, self.shared_line_grid(grid.box, weights, self.default_resolution)[1])
         return grid
 
-    def _extent(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.origin.bounds, np.full(self.parameters, 0.5)
+    def _ranks(self, grid: Grid, start: np.ndarray | None) -> np.ndarray:
+        if self._require_time:
+            self._require_time(prod(grid.shape[1:]))
+        return super()._ranks(grid, start)
 
     def _cached(self, path: Path, shift: float, *key: object) -> np.ndarray:
         name = cache.digest(self.origin.digest, self.degree, *key)
@@ -77,6 +90,8 @@ class Fibered(Module):
         _, line, counts = np.unique(offsets[known], axis=0, return_inverse=True, return_counts=True)
         lines = np.split(known[np.argsort(line.ravel(), kind="stable")], np.cumsum(counts))[:-1]
         values = np.zeros((len(nodes), k))
+        if self._require_time:
+            self._require_time(len(lines))
 
         def fill(members: np.ndarray) -> None:
             first = members[0]

@@ -8,6 +8,7 @@ import numpy as np
 from explorer.datasets import as_numbers
 from explorer.errors import InputError
 from explorer.landscapes import Axis
+from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
 from explorer.modules.columns import Columns
 from explorer.modules.fibered import Fibered
@@ -35,7 +36,8 @@ def rectangles(corners: Any) -> Module:
     relations[np.arange(len(axis)), axis] = upper[rectangle, axis]
     grades = np.vstack([lower, relations]) if len(lower) else np.zeros((1, array.shape[2]))
     axes = tuple(Axis(f"x{i + 1}") for i in range(array.shape[2]))
-    origin = Origin(axes, np.array([grades.min(axis=0), grades.max(axis=0)]), digest("rectangles", array))
+    spans = tuple(map(Span.between, grades.min(axis=0), grades.max(axis=0)))
+    origin = Origin(axes, spans, digest("rectangles", array))
     if len(axes) == 2:
         return Presentation(minimise(Graded(lower, relations, Columns.of_table(rectangle[:, None]))), origin)
     return Fibered(partial(_bars, lower, relations, rectangle), origin)

@@ -1,12 +1,17 @@
 """Minimal presentations of two-parameter homology: chunk reduction, then Lesnick and Wright's method."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from explorer import limits
 from explorer.modules.columns import Columns, labels
 from explorer.modules.kernels.reduction import eliminate, insert_columns
-from explorer.progress import report
+from explorer.progress import on_threads, report, together
+
+# Up to so many, starting threads costs more than they save.
+FEW_COLUMNS = 5_000
 
 
 class Graded(NamedTuple):
@@ -33,7 +38,12 @@ def reduce(
 
 
 def _divide(columns: Columns, basis: Columns, holder: np.ndarray, *, quotient: bool) -> Columns:
-    return Columns(*eliminate(columns.indptr, columns.indices, basis.indptr, basis.indices, holder, quotient))
+    def part(indptr: np.ndarray) -> Columns:
+        return Columns(*eliminate(indptr, columns.indices, basis.indptr, basis.indices, holder, quotient))
+
+    cuts = np.linspace(0, len(columns), 2 + (len(columns) > FEW_COLUMNS) * 2 * limits.threads(), dtype=int)
+    parts = [columns.indptr[start : stop + 1] for start, stop in pairwise(cuts)]
+    return Columns.joined(on_threads("Reducing relations", part, parts))
 
 
 class Cycles:
@@ -70,11 +80,14 @@ class Cycles:
 
     def quotient(self, grades: np.ndarray, boundaries: Columns) -> Graded:
         """The minimal presentation of these cycles modulo some, given by their entries in `pivots`."""
-        report("Reducing relations")
-        needed = _generating(grades, boundaries, len(self.pivots))
-        report("Writing relations in cycles")
+        # In their own order, relations that lie close together share the cycles that they read.
+        tasks = [
+            lambda: np.sort(_generating(grades, boundaries, len(self.pivots))),
+            lambda: self._recording(self._emptied),
+        ]
+        needed, basis = together("Reducing relations", tasks, len(boundaries) > FEW_COLUMNS)
         holder = np.arange(len(self.pivots), dtype=np.int32)
-        relations = _divide(boundaries.take(needed), self._recording(self._emptied), holder, quotient=True)
+        relations = _divide(boundaries.take(needed), basis, holder, quotient=True)
         return _cancel(Graded(self.grades, grades[needed], relations))[0]
 
 

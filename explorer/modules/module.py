@@ -1,7 +1,7 @@
 """What every module can do, given its barcode along a path."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -16,30 +16,43 @@ from explorer.landscapes.grid import (
     Grid,
     checked_box,
     checked_point,
+    covering,
     fit_weights,
     normalised_weights,
     signs,
 )
+from explorer.modules.boxes import Span, coarse_resolution, roomy, sharing_lines
 from explorer.modules.paths import Line, Path, Steps
 from explorer.progress import on_threads
 
 if TYPE_CHECKING:
     from xarray import DataArray
 
+    from explorer.modules.presentation import Presentation
+
 Resolution = int | Sequence[int] | None
 
 
 @dataclass(frozen=True)
 class Origin:
-    """What a module knows of its filtration. `bounds` is the least and greatest grade on each axis."""
+    """What a module knows of its filtration."""
 
     axes: tuple[Axis, ...]
-    bounds: np.ndarray
+    spans: tuple[Span, ...]
     digest: str
     degree: int = 0
     is_rips: bool = False
     max_scale: float = np.inf
     settings: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def bounds(self) -> np.ndarray:
+        """The least and the greatest grade on each axis."""
+        return np.transpose([(span.low, span.high) for span in self.spans])
+
+
+# Presentations, each with the axes that it shares with a module whose default box it is to decide.
+Guides = Sequence[tuple[tuple[int, int], "Presentation"]]
 
 
 class Module(ABC):
@@ -47,8 +60,9 @@ class Module(ABC):
 
     backend: str
 
-    def __init__(self, origin: Origin) -> None:
-        self.origin = origin
+    def __init__(self, origin: Origin, guides: Callable[[], Guides] | Guides = ()) -> None:
+        self.origin, self._guides = origin, guides
+        self._boxes: dict[object, np.ndarray] = {}
         self.axes, self.degree, self.max_scale = origin.axes, origin.degree, origin.max_scale
         self.parameters = len(self.axes)
         self.settings = {**origin.settings, "degree": self.degree, "backend": self.backend}
@@ -67,13 +81,6 @@ class Module(ABC):
     def _heights(self, nodes: np.ndarray, weights: tuple[float, ...], k: int) -> np.ndarray:
         """λ(1), ..., λ(k) at each grade, as (nodes, k), with no regard to the cap. The first axis ascends."""
 
-    @abstractmethod
-    def _extent(self) -> tuple[np.ndarray, np.ndarray]:
-        """The bounds of the finite grades, and a share for each axis.
-
-        The share is that of the longest bar across the other axes, at this one's far end, in their side.
-        """
-
     def _grid(self, box: Any, resolution: Resolution, weights: tuple[float, ...] | None = None) -> Grid:
         box = self.default_box(weights) if box is None else checked_box(box, self.parameters)
         return Grid(box, self.default_resolution if resolution is None else resolution)
@@ -84,6 +91,15 @@ class Module(ABC):
 
     def _grade(self, point: Any) -> np.ndarray:
         return checked_point(point, self.parameters) * self._signs
+
+    def _known_grade(self, point: Any) -> np.ndarray:
+        grade = self._grade(point)
+        if grade[0] > self.max_scale:
+            raise InputError(
+                f"The rank at {self.axes[0].name} {grade[0]:g} is not known, since max_scale is "
+                f"{self.max_scale:g}. Raise max_scale, or leave it unset."
+            )
+        return grade
 
     def barcode_along(self, point: Any, weights: Any = None) -> np.ndarray:
         """The (birth, death) in t of each bar on the line `point + t / weights`."""
@@ -104,10 +120,14 @@ class Module(ABC):
             weights = normalised_weights(weights, self.parameters)
             grid = self._grid(box, resolution, weights)
         grid.require_room(k)
-        nodes = self._nodes(grid).reshape(-1, self.parameters)
+        return self._array(
+            "landscape", self._values(self._nodes(grid), weights, k), grid, k=k, weights=weights
+        )
+
+    def _values(self, nodes: np.ndarray, weights: tuple[float, ...], k: int) -> np.ndarray:
+        shape, nodes = nodes.shape[:-1], nodes.reshape(-1, self.parameters)
         to_cap = (weights[0] * (self.max_scale - nodes[:, :1])).clip(min=0)
-        values = np.minimum(self._heights(nodes, weights, k), to_cap).T.reshape(k, *grid.shape)
-        return self._array("landscape", values, grid, k=k, weights=weights)
+        return np.minimum(self._heights(nodes, weights, k), to_cap).T.reshape(k, *shape)
 
     def hilbert_function(self, box: Any = None, resolution: Resolution = None) -> "DataArray":
         """The dimension of the module at each node."""
@@ -117,11 +137,11 @@ class Module(ABC):
     def rank_function(self, a: Any, box: Any = None, resolution: Resolution = None) -> "DataArray":
         """β(a, b) at each node b; zero where b does not come after a."""
         grid = self._grid(box, resolution)
-        return self._array("rank", self._ranks(grid, self._grade(a)), grid, start=tuple(map(float, a)))
+        return self._array("rank", self._ranks(grid, self._known_grade(a)), grid, start=tuple(map(float, a)))
 
     def rank(self, a: Any, b: Any) -> int:
         """β(a, b): how many independent features at a are still there at b."""
-        steps = Steps(np.array([self._grade(a), self._grade(b)]))
+        steps = Steps(np.array([self._known_grade(a), self._known_grade(b)]))
         for axis, first, second in zip(self.axes, *steps.points, strict=True):
             if first > second:
                 order = "at least" if axis.downward else "at most"
@@ -176,35 +196,49 @@ class Module(ABC):
         return DataArray(values, coordinates, tuple(coordinates), name, attrs)
 
     def default_box(self, weights: Any = None) -> Box:
-        """The span of the finite grades, with room for peaks to rise under `weights`, or fitted ones.
+        """Where the landscapes change, under these weights or fitted ones. No few points decide it."""
+        weights = None if weights is None else normalised_weights(weights, self.parameters)
+        if weights not in self._boxes:
+            sides = self._default_sides(weights)
+            if weights is not None:  # as gudhi needs it, so that both back ends have one box
+                sides = sharing_lines(sides, weights, coarse_resolution(self.parameters), grow=False)[0]
+            self._boxes[weights] = sides
+        return self._box(self._boxes[weights])
 
-        A bar that takes a share s of one side and lasts for ever along another axis needs, to reach its
-        height, s/2 of that side's weighted length there.
-        """
-        (low, high), shares = self._extent()
-        sides = high - low
-        # A side within rounding of zero is none: such is the codensity of evenly spaced points.
-        flat = sides <= 1e-12 * np.maximum(abs(low), abs(high))
-        spans = np.where(flat, 0, sides)
-        sides = np.where(flat, spans.max() or abs(low).max() or 1.0, sides)
-        room = np.where(flat, sides, sides * np.maximum(shares / (2 - shares), 0.1))
-        if weights is not None:
-            weights = np.array(normalised_weights(weights, self.parameters))
-            others = [np.delete(spans * weights, i).max(initial=0) for i in range(self.parameters)]
-            room = np.maximum(room, shares / 2 * others / weights)
-        if self.origin.is_rips:
-            room[0] = min(sides[0] * (1 if flat[0] else 0.05), self.max_scale - high[0])
-        ends = np.sort(np.c_[low, high + room] * self._signs[:, None], axis=1) + 0.0
-        return checked_box(ends)
+    def whole_box(self) -> Box:
+        """A box that holds the default one, and every grade at which the module changes."""
+        low, high = self._grade_bounds()
+        whole = roomy(self.origin.spans, np.c_[low, high], 0.05, None)
+        return covering([self._box(whole), self.default_box()])
+
+    def _grade_bounds(self) -> np.ndarray:
+        return self.origin.bounds
+
+    def _default_sides(self, weights: tuple[float, ...] | None) -> np.ndarray:
+        if callable(self._guides):
+            self._guides = self._guides()  # which also lets go of the filtration
+        found: dict[int, list[np.ndarray]] = {}
+        for axes, guide in self._guides:
+            own = None if weights is None else normalised_weights([weights[axis] for axis in axes], 2)
+            for axis, side in zip(axes, guide.structure(own), strict=True):
+                found.setdefault(axis, []).append(side)
+        if not found:
+            return self._unguided_sides(weights)
+        return np.array([(np.min(found[axis]), np.max(found[axis])) for axis in sorted(found)])
+
+    def _unguided_sides(self, weights: tuple[float, ...] | None) -> np.ndarray:
+        spans = self.origin.spans
+        return roomy(spans, np.array([span.usual for span in spans], float), 0.25, weights)
+
+    def _box(self, sides: np.ndarray) -> Box:
+        return checked_box(np.sort(sides * self._signs[:, None], axis=1) + 0.0)
 
     def shared_line_grid(self, box: Any, weights: Any, resolution: int) -> tuple[Box, tuple[int, ...]]:
         """A box and resolution near those given whose nodes share lines: steps in whole ratios to 1/w."""
-        low, high = np.transpose(checked_box(box, self.parameters))
-        weights = np.array(normalised_weights(weights, self.parameters))
-        sides, intervals = (high - low) * weights, whole_number("resolution", resolution, 2) - 1
-        parts = np.ceil(sides.max() / np.where(sides > 0, sides, np.inf) / 2).clip(min=1)
-        steps = (sides.max() or 1) / intervals / parts
-        counts = np.ceil(sides / steps - 1e-9)
-        lengths = counts * steps / weights
-        ends = np.where(self._signs[:, None] > 0, np.c_[low, low + lengths], np.c_[high - lengths, high])
-        return checked_box(ends), tuple(int(count) + 1 for count in counts)
+        sides = np.sort(checked_box(box, self.parameters) * self._signs[:, None], axis=1)
+        weights, resolution = (
+            normalised_weights(weights, self.parameters),
+            whole_number("resolution", resolution, 2),
+        )
+        sides, shape = sharing_lines(sides, weights, resolution, grow=True)
+        return self._box(sides), shape

@@ -1,19 +1,23 @@
 """A two-parameter module as generators and relations: small enough to make every line instant."""
 
-from functools import cached_property
+from collections.abc import Callable
 
 import numpy as np
 
 from explorer import limits
+from explorer.landscapes import Grid
+from explorer.modules.boxes import Span, cropped, roomy
 from explorer.modules.columns import Columns
 from explorer.modules.kernels.bands import raise_landscape, split_band
 from explorer.modules.minimal import Cycles, Graded
-from explorer.modules.module import Module, Origin
+from explorer.modules.module import Guides, Module, Origin
 from explorer.modules.paths import Path
 from explorer.progress import on_threads
 
 # Below this many generators and nodes, starting threads costs more than they save.
 SMALL_MATRIX, SMALL_GRID = 300, 50_000
+# So many landscapes decide the default box, whatever k is.
+LEVELS = 3
 
 
 def barcode(births: np.ndarray, deaths: np.ndarray, rows: Columns) -> np.ndarray:
@@ -27,8 +31,8 @@ class Presentation(Module):
 
     backend = "presentation"
 
-    def __init__(self, matrix: Graded, origin: Origin) -> None:
-        super().__init__(origin)
+    def __init__(self, matrix: Graded, origin: Origin, guides: Callable[[], Guides] | Guides = ()) -> None:
+        super().__init__(origin, guides)
         self.generators, self.relations, self._columns = matrix
         self.indptr, self.indices = self._columns.indptr, self._columns.indices
         self._rows = self._columns.transposed(len(self.generators))
@@ -68,24 +72,47 @@ class Presentation(Module):
         )
         return heights
 
-    def _extent(self) -> tuple[np.ndarray, np.ndarray]:
-        return self._measured_extent
-
-    @cached_property
-    def _measured_extent(self) -> tuple[np.ndarray, np.ndarray]:
+    def _grade_bounds(self) -> np.ndarray:
         if self.is_zero:
-            return self.origin.bounds, np.zeros(2)
+            return self.origin.bounds
         grades = np.vstack([self.generators, self.relations])
         low, high = grades.min(axis=0), grades.max(axis=0)
-        across = [barcode(self.generators[:, axis], self.relations[:, axis], self._rows) for axis in (0, 1)]
         if self.origin.is_rips:
             low[0] = 0
+        if np.isfinite(self.max_scale):
             # Every H0 has one cluster that lasts; any more were cut short by the cap.
-            if np.isfinite(self.max_scale) and (
-                np.isinf(across[0]).sum() > (self.degree == 0) or high[0] == 0
-            ):
+            bars = barcode(self.generators[:, 0], self.relations[:, 0], self._rows)
+            if np.isinf(bars).sum() > (self.degree == 0) or high[0] == 0:
                 high[0] = self.max_scale
-        longest = [
-            np.diff(np.minimum(bars, top)).max(initial=0) for bars, top in zip(across, high, strict=True)
-        ]
-        return np.array([low, high]), (longest / np.where(high > low, high - low, 1))[::-1]
+        return np.array([low, high])
+
+    def _unguided_sides(self, weights: tuple[float, ...] | None) -> np.ndarray:
+        return self.structure(weights)
+
+    def structure(self, weights: tuple[float, ...] | None) -> np.ndarray:
+        """The least and greatest grade, on each axis, of the part in which the landscapes change."""
+        spans, (low, high) = list(self.origin.spans), self._grade_bounds()
+        if self.origin.is_rips:
+            spans[0] = Span.between(0, high[0], self.max_scale)
+        usual = np.array([span.usual for span in spans], float)
+        sides = np.c_[np.where(low < usual[:, 1], np.maximum(low, usual[:, 0]), usual[:, 0]), usual[:, 1]]
+        outer = roomy(spans, sides, 0.5, weights)
+        if self.origin.is_rips and high[0]:
+            outer[0, 1] = min(1.05 * high[0], self.max_scale)
+
+        def heights(grid: Grid, weights: tuple[float, ...]) -> np.ndarray:
+            nodes = np.stack(np.meshgrid(*grid.nodes, indexing="ij"), axis=-1)
+            values = self._values(nodes, weights, LEVELS + 1)
+            # In the H0 of data, the first landscape is the cluster that lasts, and rises for ever.
+            return (
+                values[1:]
+                if self.degree == 0 and "filtration" in self.settings and values[1].any()
+                else values[:-1]
+            )
+
+        # Only on Rips axes can the grades reach many times farther than the structure.
+        passes = 0 if self.is_zero else 3 if self.origin.is_rips else 1
+        box = cropped(heights, outer, weights, passes)
+        if self.origin.is_rips:
+            box[0, 0] = 0
+        return box

@@ -12,8 +12,8 @@ from explorer.datasets import DistanceMatrix, PointCloud
 from explorer.errors import InputError, LimitError, whole_number
 from explorer.filtrations import FUNCTIONS
 from explorer.formats.source import listed
-from explorer.landscapes import Grid, heights
-from explorer.landscapes.grid import signs
+from explorer.landscapes import Box, Grid, heights
+from explorer.landscapes.grid import checked_box, covering, signs
 from explorer.modules import Module
 from explorer.progress import report
 from explorer.settings import Settings
@@ -31,7 +31,8 @@ class Cohort:
     """Each array has an entry for each of `members`, in the order of the input.
 
     `counts` are the points that went into each landscape, and `original_counts` those before any
-    subsampling. `sweep` holds the landscapes at each of `sweep_weights`, on a coarser grid.
+    subsampling. `sweep` holds the landscapes at each of `sweep_weights`, on a coarser grid. `on_region`
+    holds them on the region to be integrated over, if that reaches outside the box.
     """
 
     members: tuple[Member, ...]
@@ -40,6 +41,7 @@ class Cohort:
     landscapes: xr.DataArray
     scale_only: xr.DataArray
     sweep: tuple[xr.DataArray, ...]
+    on_region: xr.DataArray | None
     counts: np.ndarray | None
     original_counts: np.ndarray | None
     notes: tuple[str, ...]
@@ -59,7 +61,7 @@ class Cohort:
 
 def scale_only_landscape(module: Module, nodes: np.ndarray, k: int) -> np.ndarray:
     """The one-parameter landscapes along the first axis, with every other parameter at its end."""
-    sign, box = signs(module.axes), np.array(module.default_box())
+    sign, box = signs(module.axes), np.array(module.whole_box())
     # So far out, every grade enters the line by its first coordinate alone.
     point = sign * ((sign[:, None] * box).max(axis=1) + 2 * np.ptp(box, axis=1).sum())
     point[0] = sign[0] * (sign[0] * box[0]).min()
@@ -134,6 +136,7 @@ def compute_cohort(
     skip_failed: bool = False,
     seed: int = 0,
     notes: Sequence[str] = (),
+    region: Box | None = None,
 ) -> Cohort:
     run, notes = _Run(members, settings, skip_failed, seed), list(notes)
     surveys = run.surveys(settings, workers)
@@ -171,7 +174,11 @@ def compute_cohort(
         else []
     )
 
-    found = workers.map("Computing landscapes", _landscapes, run.data(), len(run.members), shared, swept)
+    # A region chosen in advance must not be cut by a box that the data chose, nor move that box.
+    beyond = region is not None and covering([shared.box, checked_box(region, parameters)]) != shared.box
+    others = swept + [replace(shared, box=region)] * beyond
+
+    found = workers.map("Computing landscapes", _landscapes, run.data(), len(run.members), shared, others)
     results = run.keep(list(found))
     report("Gathering landscapes")
     template = results[0][0].copy()
@@ -197,7 +204,8 @@ def compute_cohort(
         shared,
         landscapes,
         scale_only,
-        tuple(sweeps),
+        tuple(sweeps[: len(swept)]),
+        sweeps[-1] if beyond else None,
         column(counts),
         column(before),
         tuple(dict.fromkeys(notes)),

@@ -17,7 +17,7 @@ import explorer
 from explorer.errors import InputError, LimitError, whole_number
 from explorer.formats import check_output, jsonable, replacing, write_table
 from explorer.formats.source import listed
-from explorer.landscapes import Box
+from explorer.landscapes import Box, limited
 from explorer.landscapes.grid import checked_box
 from explorer.progress import report
 from explorer.settings import NAMES
@@ -216,6 +216,12 @@ class Comparison:
             raise InputError(
                 f"The region has no area inside the box {landscapes.attrs['box']}. Move it, or widen the box."
             )
+        if (
+            (own := self.cohort.on_region) is not None
+            and region is not None
+            and checked_box(region) == own.attrs["box"]
+        ):
+            landscapes, measure = own, geometry.measure(own, region, k)
         values = landscapes.values.reshape(len(landscapes), -1) @ measure.ravel()
         tests = []
         for pair in self.pairs:
@@ -227,6 +233,7 @@ class Comparison:
             "region": (box if region is None else np.clip(region, box[:, :1], box[:, 1:])).tolist(),
             "k": k,
             "samples": values,
+            "capped": bool((limited(landscapes) & (measure > 0)).any()),
             "groups": {
                 name: asdict(mean_interval(self.cohort.design([name]).observe(values), level))
                 for name in self.design.names

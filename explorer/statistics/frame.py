@@ -10,7 +10,7 @@ import numpy as np
 
 from explorer.datasets import PointCloud
 from explorer.landscapes import Axis, Box, fit_weights, normalised_weights
-from explorer.landscapes.grid import checked_box, covering
+from explorer.landscapes.grid import checked_box, typical
 from explorer.settings import Settings
 from explorer.statistics.parallel import Failure, Workers
 
@@ -46,7 +46,7 @@ def survey(data: Any, settings: Settings) -> Survey:
 
 def extent(data: Any, settings: Settings) -> tuple[Box, bool]:
     module = settings.module(settings.filter(data))
-    return module.default_box(), module.is_zero
+    return module.default_box(None if isinstance(settings.weights, str) else settings.weights), module.is_zero
 
 
 def commonest(values: Iterable[Any]) -> Any:
@@ -73,10 +73,10 @@ def mismatches(surveys: Sequence[Survey | Failure]) -> list[Survey | Failure]:
 
 
 def shared_filtration(settings: Settings, surveys: Sequence[Survey]) -> Settings:
-    """The lowest cap that any sample needs, and the median of the bandwidths that they would choose."""
+    """The lowest cap that any sample's file sets, and the median of the bandwidths that they would choose."""
     chosen: dict[str, Any] = {}
     cap = min(found.max_scale for found in surveys)
-    if settings.max_scale is None and (math.isfinite(cap) or "max_scale" in surveys[0].settings):
+    if settings.max_scale is None and math.isfinite(cap):
         chosen["max_scale"] = cap
     bandwidths = [
         found.settings["bandwidth"]
@@ -93,7 +93,7 @@ def shared_filtration(settings: Settings, surveys: Sequence[Survey]) -> Settings
 def shared_grid(
     settings: Settings, parameters: int, workers: Workers, data: Callable[[], Iterable[Any]], total: int
 ) -> Settings:
-    """A box that covers every sample's own, and the weights for it."""
+    """A box that suits the samples, which no one of them decides, and the weights for it."""
     box, presented = settings.box, parameters == 2 and settings.backend != "gudhi"
     if box is None:
         found = [
@@ -103,7 +103,7 @@ def shared_grid(
         ]
         # A zero module's box is arbitrary, and must not stretch the others'.
         boxes = [own for own, zero in found if not zero] or [own for own, _ in found]
-        box = covering(boxes or [((0.0, 1.0),) * parameters])
+        box = typical(boxes or [((0.0, 1.0),) * parameters])
     box = checked_box(box, parameters)
     fitted = isinstance(settings.weights, str) and settings.weights == "fit"
     weights = fit_weights(box) if fitted else normalised_weights(settings.weights, parameters)

@@ -111,8 +111,8 @@ def interleaving_lower_bound(
     weights: Iterable[Sequence[float]] | None = None,
 ) -> float:
     """The greatest ∞-distance over `weights`, which is at most the interleaving distance."""
-    if [axis.downward for axis in a.axes] != [axis.downward for axis in b.axes] or a.max_scale != b.max_scale:
-        raise InputError("The modules are incomparable; give them the same axes and the same max_scale.")
+    if [axis.downward for axis in a.axes] != [axis.downward for axis in b.axes]:
+        raise InputError("The modules are incomparable; give them the same axes.")
     box = box or covering([a.default_box(), b.default_box()])
     if weights is None:
         weights = [(1.0,) * len(box), *swept_weights(box, [2.0**power for power in range(-5, 6)])]

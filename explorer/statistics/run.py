@@ -79,6 +79,6 @@ def compare(
     with Workers(jobs, scheduler, len(members) < 100 if threads is None else threads) as workers:
         cohort = compute_cohort(
             members, settings, workers, equal_counts=equal_counts, sweep=sweep, skip_failed=skip_failed,
-            seed=chosen.seed, notes=notes,
+            seed=chosen.seed, notes=notes, region=chosen.region,
         )  # fmt: skip
     return Comparison(cohort, chosen)

@@ -94,11 +94,8 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
             self.axes_ = surveys[0].axes
             shared = shared_filtration(settings, surveys)
             self.settings_ = shared_grid(shared, len(self.axes_), workers, data, len(items))
-        self.max_scale_, self.box_, self.weights_ = (
-            shared.max_scale,
-            self.settings_.box,
-            self.settings_.weights,
-        )
+        self.max_scale_ = shared.max_scale or np.inf
+        self.box_, self.weights_ = self.settings_.box, self.settings_.weights
         self.shape_ = (self.k, *Grid(self.box_, self.settings_.resolution or 0).shape)
         return self
 

@@ -1,11 +1,9 @@
 """Bad input, limits and the defaults that are chosen from the data."""
 
-import re
 import tracemalloc
 
 import numpy as np
 import pytest
-from scipy.spatial import KDTree
 
 import explorer
 from explorer import limits
@@ -60,30 +58,6 @@ def test_a_bad_cap_is_refused(max_scale):
         explorer.function_rips(CIRCLE, max_scale=max_scale)
 
 
-def test_there_is_no_cap_up_to_3000_points_and_a_chosen_one_above():
-    points = RNG.uniform(size=(6000, 2))
-    assert explorer.function_rips(points[:3000]).settings["max_scale"] == np.inf
-    filtration = explorer.function_rips(points)
-    cap = filtration.settings["max_scale"]
-    assert 0.7e6 < len(KDTree(points).query_pairs(cap, output_type="ndarray")) < 1.1e6
-    assert f"{cap:g}" in filtration.notes[0]
-    assert explorer.function_rips(points[::-1]).max_scale == cap
-
-
-def test_too_many_edges_are_refused_before_memory_is_spent_with_a_cap_that_fits():
-    cloud = explorer.PointCloud(RNG.uniform(size=(300_000, 2)))
-    tracemalloc.start()
-    with pytest.raises(explorer.LimitError, match="edges are over the limit") as refusal:
-        explorer.function_rips(cloud, max_scale=1)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 300e6
-    cap = float(re.search(r"max_scale to about ([\d.]+)", str(refusal.value))[1])
-    # Uniform points have n² π r² / 2 pairs within a small r.
-    assert 0.5 < 300_000**2 * np.pi * cap**2 / 2 / limits.MAX_EDGES < 1
-    assert explorer.function_rips(cloud, max_scale=cap).max_scale == cap
-
-
 def test_the_limits_on_simplices_slices_points_and_pixels():
     points = RNG.uniform(size=(5000, 3))
     with pytest.raises(explorer.LimitError, match=r"2-simplices are over .* max_scale to about"):
@@ -91,31 +65,21 @@ def test_the_limits_on_simplices_slices_points_and_pixels():
     with pytest.raises(explorer.LimitError, match="raise degree_step"):
         explorer.degree_rips(points, max_scale=np.inf).homology(1)
     with pytest.raises(explorer.LimitError, match="remove duplicate points"):
-        explorer.function_rips(np.zeros((50_000, 2)))
+        explorer.function_rips(np.zeros((50_000, 4)))
     with pytest.raises(explorer.LimitError, match="subsample"):
         explorer.PointCloud(np.broadcast_to(0.0, (limits.MAX_POINTS + 1, 1)))
     with pytest.raises(explorer.LimitError, match="crop"):
         explorer.Image(np.broadcast_to(0.0, (2, 10**5, 10**5)))
 
 
-def test_a_capped_cloud_takes_no_square_array():
-    points = RNG.uniform(size=(40_000, 2))
+@pytest.mark.parametrize(("dimension", "cap"), [(2, None), (4, 0.05)])
+def test_a_large_cloud_takes_no_square_array(dimension, cap):
+    points = RNG.uniform(size=(40_000, dimension))
     tracemalloc.start()
-    explorer.function_rips(points, max_scale=0.01).homology(1)
+    explorer.function_rips(points, max_scale=cap).homology(1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 40_000**2 / 8
-
-
-@pytest.mark.parametrize("weights", [None, "fit", (1, 0.2)])
-@pytest.mark.parametrize("noise", [0, 0.01])
-def test_the_default_box_lets_the_peak_rise(weights, noise):
-    # The loop of 30 points on the unit circle lives from their spacing to √3.
-    module = explorer.function_rips(CIRCLE, 1 + noise * np.arange(30)).homology(1)
-    landscape = module.landscape(1, resolution=201, weights=weights)
-    half_life = (3**0.5 - 2 * np.sin(np.pi / 30)) / 2
-    assert landscape.max() == pytest.approx(landscape.attrs["weights"][0] * half_life, rel=0.05)
-    assert landscape.attrs["box"][0][0] == 0
 
 
 def test_a_landscape_is_labelled_and_records_its_settings():
@@ -142,7 +106,7 @@ def test_work_reports_its_stages_and_stops_when_cancelled():
         pytest.raises(Cancelled),
     ):
         explorer.function_rips(RNG.uniform(size=(400, 2))).homology(1)
-    assert "Listing edges" in stages
+    assert "Sorting the points" in stages
     assert "Finding cycles" not in stages
 
 

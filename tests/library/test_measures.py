@@ -13,7 +13,10 @@ def test_integrals_converge_to_the_pyramids_volume():
     errors = [abs(explorer.integral(PYRAMID.landscape(2, BOX, n)) - 4 / 3) for n in (21, 81, 321)]
     assert errors[0] > errors[1] > errors[2] < 1e-3
     fine = PYRAMID.landscape(2, BOX, 320)
-    assert explorer.integral(fine, [(1, 9), (-9, 1)], k=1) == pytest.approx(1 / 3, abs=1e-3)
+    assert explorer.integral(fine, [(1, 3), (-1, 1)], k=1) == pytest.approx(1 / 3, abs=1e-3)
+    for region in [(1, 9), (-1, 1)], [(5, 9), (-1, 1)]:
+        with pytest.raises(explorer.InputError, match="known only from -1 to 3"):
+            explorer.integral(fine, region)
     assert explorer.integral(fine, k=2) == 0
     # ∫ λ² = ∫₀¹ h² · 8(1 − h) dh
     assert explorer.norm(fine, 2) == pytest.approx((2 / 3) ** 0.5, abs=1e-3)
@@ -38,11 +41,11 @@ def test_other_grids_and_weights_are_incomparable(other):
 def test_peaks_are_listed_by_height_and_a_ridge_once_at_its_start():
     module = explorer.rectangles([((0, 0), (2, 2)), ((4, 1), (8, np.inf))])
     found = explorer.peaks(module.landscape(2, [(0, 8), (0, 8)], 33))
-    assert found == [(1, (6, 3), 2), (1, (1, 1), 1)]
+    assert found == [(1, (6, 3), 2, False), (1, (1, 1), 1, False)]
 
 
 def test_one_k_is_measured_as_all_are():
     first = PYRAMID.landscape(2, BOX, 201).sel(k=1)
     assert explorer.integral(first) == pytest.approx(4 / 3, abs=1e-3)
     assert explorer.norm(first, 1) == pytest.approx(4 / 3, abs=1e-3)
-    assert explorer.peaks(first) == [(1, (1, 1), 1)]
+    assert explorer.peaks(first) == [(1, (1, 1), 1, False)]

@@ -1,10 +1,12 @@
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 from algebra import in_span
 from cases import SPACES, random_space, random_values, random_weights
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
 
 import explorer
 
@@ -40,16 +42,16 @@ def lines(kind, build, degree):
 
 @pytest.mark.parametrize("build", ["function", "degree"])
 @pytest.mark.parametrize("kind", SPACES)
-def test_the_loop_is_a_cycle_from_birth_and_first_a_boundary_at_death(kind, build):
+def test_the_loop_is_one_curve_at_x_and_first_a_boundary_at_death(kind, build):
     def chain(pairs):
         return sum(1 << (24 * int(min(pair)) + int(max(pair))) for pair in pairs)
 
     found = list(lines(kind, build, 1))
     assert found
     for loop, edges in found:
-        assert not (np.bincount(loop.cells.ravel()) % 2).any()
-        assert set(loop.vertices) == set(loop.cells.ravel())
-        assert edges[tuple(loop.cells.T)].max() == pytest.approx(loop.birth)
+        assert len(set(loop.vertices)) == len(loop.vertices) > 3
+        np.testing.assert_array_equal(loop.cells, np.c_[loop.vertices, np.roll(loop.vertices, -1)])
+        assert loop.birth - 1e-12 <= edges[tuple(loop.cells.T)].max() <= 0
         triangles = [
             (edges[np.ix_(t, t)].max(), chain(combinations(t, 2))) for t in combinations(range(24), 3)
         ]
@@ -76,6 +78,49 @@ def test_the_loop_of_an_image_goes_round_its_bright_pixel():
     channels[:, 1, 1] = 4
     filtration = explorer.cubical(explorer.Image(channels))
     loop = filtration.representative(1, (1, 1))
-    assert (loop.birth, loop.death, loop.vertices.tolist()) == (-1, 3, [0, 1, 2, 3, 5, 6, 7, 8])
+    assert (loop.birth, loop.death) == (-1, 3)
+    assert loop.vertices.tolist() in ([0, 1, 2, 5, 8, 7, 6, 3], [0, 3, 6, 7, 8, 5, 2, 1])
     assert filtration.representative(1, (1, 1), k=2) is None
     assert filtration.representative(1, (5, 5)) is None
+
+
+def winding_and_area(places):
+    z = places @ (1, 1j)
+    return abs(round(np.angle(np.roll(z, 1) / z).sum() / 2 / np.pi)), abs(
+        (np.roll(z, 1) * z.conj()).imag.sum()
+    ) / 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("count", "radius"), [(600, 200), (3000, 130)])
+def test_the_loop_of_a_round_void_hugs_it(count, radius, seed):
+    points = np.random.default_rng(seed).uniform(-500, 500, (count, 2))
+    points = points[np.hypot(*points.T) > radius]
+    filtration = explorer.function_rips(points)
+    peak = explorer.peaks(filtration.homology(1).landscape(weights="fit"))[0]
+    loop = filtration.representative(1, peak.point, "fit")
+    assert min(-loop.birth, loop.death) == pytest.approx(peak.height)
+    winding, area = winding_and_area(points[loop.vertices])
+    assert winding == 1
+    assert 0.8 < area / (np.pi * radius**2) < 1.5
+
+
+def test_each_of_two_voids_that_were_one_has_its_own_loop():
+    # The wall between them enters last, so at its birth the larger void's cycle goes round both.
+    points = np.random.default_rng(0).uniform(-500, 500, (2500, 2))
+    centres, radii = np.array([(-170, 0), (180, 0)]), (190, 120)
+    points = points[(cdist(points, centres) > radii).all(axis=1)]
+    filtration = explorer.function_rips(points, 60.0 * (np.hypot(*points.T) < 150))
+    for k in 1, 2:
+        loop = filtration.representative(1, (130, 200), k=k)
+        windings = [winding_and_area(points[loop.vertices] - centre)[0] for centre in centres]
+        assert windings == ([1, 0] if loop.death > 150 else [0, 1])
+
+
+def test_rows_are_those_of_the_table_when_some_have_no_value():
+    angles = np.arange(8) * np.pi / 4
+    table = pd.DataFrame({"x": np.r_[9, 8, np.cos(angles)], "y": np.r_[9, 8, np.sin(angles)], "f": 0.0})
+    table.loc[[0, 1], "f"] = np.nan
+    loop = explorer.function_rips(explorer.read(table), "f").representative(1, (1.1, 1))
+    around = [3, 4, 5, 6, 7, 8, 9, 10]
+    assert loop.rows.tolist() in (around, around[:1] + around[:0:-1])

@@ -8,7 +8,6 @@ from scipy import stats
 from scipy.spatial.distance import cdist
 
 import explorer
-from explorer import limits
 from explorer.cli import main
 from explorer.errors import InputError
 
@@ -44,14 +43,6 @@ def test_the_grid_and_bandwidth_do_not_depend_on_the_labels(cells):
     assert one.settings == other.settings
     assert one.cohort.settings.bandwidth == one.settings["bandwidth"]
     np.testing.assert_array_equal(one.cohort.landscapes, other.cohort.landscapes)
-
-
-def test_samples_share_the_cap_that_the_largest_needs(monkeypatch):
-    monkeypatch.setattr(limits, "UNCAPPED_POINTS", 100)
-    random = np.random.default_rng(0)
-    samples = [random.random((size, 2)) for size in (30, 4000, 40, 50)]
-    cap = explorer.function_rips(samples[1]).max_scale
-    assert explorer.compare(samples, group=list("aabb"), **SMALL).settings["max_scale"] == cap < np.inf
 
 
 def test_the_unit_is_the_observation(table, cells):

@@ -33,31 +33,42 @@ def _precedes(times: np.ndarray, i: int, j: int) -> bool:
 
 
 @step
-def _sum(pool: np.ndarray, i: int, i_stop: int, j: int, j_stop: int, at: int) -> int:
-    """Writes the sum of two ascending columns of `pool` from `at` on, and returns where it ends."""
-    while i < i_stop or j < j_stop:
-        if j == j_stop or (i < i_stop and pool[i] < pool[j]):
-            pool[at] = pool[i]
-            at, i = at + 1, i + 1
-        elif i == i_stop or pool[j] < pool[i]:
-            pool[at] = pool[j]
-            at, j = at + 1, j + 1
-        else:
-            i, j = i + 1, j + 1
-    return at
+def _copy(source: np.ndarray, start: int, stop: int, target: np.ndarray, at: int) -> int:
+    for i in range(stop - start):
+        target[np.uint64(at + i)] = source[np.uint64(start + i)]
+    return at + stop - start
 
 
 @step
-def _compacted(pool: np.ndarray, start: np.ndarray, stop: np.ndarray, more: int) -> tuple[np.ndarray, int]:
+def _sum(pool: np.ndarray, i: int, i_stop: int, j: int, j_stop: int, total: np.ndarray) -> int:
+    """Writes the sum of two ascending columns of `pool` into `total`, and returns its length.
+
+    The first is often a large hole's rim and the second short, so the first is copied in runs.
+    """
+    length = 0
+    for place in range(j, j_stop):
+        row, end = pool[np.uint64(place)], i
+        while end + 16 < i_stop and pool[np.uint64(end + 16)] < row:
+            end += 16
+        while end < i_stop and pool[np.uint64(end)] < row:
+            end += 1
+        length = _copy(pool, i, end, total, length)
+        cancels = end < i_stop and pool[np.uint64(end)] == row
+        total[np.uint64(length)] = row
+        length, i = length + 1 - cancels, end + cancels
+    return _copy(pool, i, i_stop, total, length)
+
+
+@step
+def _compacted(pool: np.ndarray, state: np.ndarray, more: int) -> tuple[np.ndarray, int]:
     """A new pool with only what is still in use, and room for `more`; and where that room starts."""
-    size = more + len(start)
-    for r in range(len(start)):
-        size += stop[r] - start[r]
+    size = more + len(state)
+    for r in range(len(state)):
+        size += state[r, 1] - state[r, 0]
     compact, used = grown(pool[:0], size), 0
-    for r in range(len(start)):
-        for i in range(start[r], stop[r]):
-            compact[used + i - start[r]] = pool[i]
-        start[r], stop[r], used = used, used + stop[r] - start[r], used + stop[r] - start[r]
+    for r in range(len(state)):
+        end = _copy(pool, state[r, 0], state[r, 1], compact, used)
+        state[r, 0], state[r, 1], state[r, 2], used = used, end, end, end
     return compact, used
 
 
@@ -78,14 +89,15 @@ def split_band(matrix: Matrix, low: float, high: float) -> tuple[np.ndarray, Mat
     order = np.argsort(middle, kind="mergesort")
 
     # The rows of each column that are yet to be taken, ascending; the column waits at its highest.
-    state = np.zeros((4, columns), np.int64)
-    start, stop, behind, kept_as = state[0], state[1], state[2], state[3]
+    state = np.zeros((columns, 5), np.int32)
+    start, stop, room, behind, kept_as = state[:, 0], state[:, 1], state[:, 2], state[:, 3], state[:, 4]
     for r in indices:
         stop[r] += 1
     used = 0
     for r in range(columns):
         start[r], stop[r], used = used, used, used + stop[r]
-    pool = np.empty(2 * used + 16, np.int32)
+        room[r] = used
+    pool, total = np.empty(2 * used + 16, np.int32), np.empty(rows + 1, np.int32)
     for row in range(rows):
         for i in range(indptr[order[row]], indptr[order[row] + 1]):
             pool[stop[indices[i]]] = row
@@ -126,11 +138,13 @@ def split_band(matrix: Matrix, low: float, high: float) -> tuple[np.ndarray, Mat
             stop[r] -= r != first
             if splits or (r != first and first >= 0 and kept_as[r] < 0 and _precedes(dead, first, r)):
                 if stop[first] > start[first]:
-                    size = stop[r] - start[r] + stop[first] - start[first]
-                    if used + size > len(pool):
-                        pool, used = _compacted(pool, start, stop, size)
-                    end = _sum(pool, start[r], stop[r], start[first], stop[first], used)
-                    start[r], stop[r], used = used, end, end
+                    size = _sum(pool, start[r], stop[r], start[first], stop[first], total)
+                    # Fresh memory costs more than copying back; and a column that grew will grow again.
+                    if start[r] + size > room[r]:
+                        if used + 2 * size > len(pool):
+                            pool, used = _compacted(pool, state, 2 * size)
+                        start[r], room[r], used = used, used + 2 * size, used + 2 * size
+                    stop[r] = _copy(total, 0, size, pool, start[r])
             else:
                 if kept_as[r] < 0:
                     kept_as[r] = kept_columns

@@ -77,7 +77,7 @@ def eliminate(
     """
     rows = len(holder)
     out_indptr = np.zeros(len(indptr), np.int64)
-    out, used = np.empty(len(indices) + rows, np.int32), 0
+    out, used = np.empty(indptr[-1] - indptr[0] + rows, np.int32), 0
     column = working_column(rows)
     for j in range(len(indptr) - 1):
         if used + rows > len(out):

@@ -1,0 +1,89 @@
+"""H0 and H1 of function-Rips on points in the plane or in space, at all scales and with no list of edges."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from explorer import limits
+from explorer.modules.columns import Columns, offsets
+from explorer.modules.kernels import tree_lunes
+from explorer.modules.kernels.horizon import horizons
+from explorer.modules.kernels.trees import NEVER, tree_of
+from explorer.modules.minimal import Cycles, Graded, minimise
+from explorer.progress import on_threads, report
+
+MOST_DIMENSIONS = 3
+SAMPLED_POINTS = 48
+PAIRS_A_JOB = 200_000
+RELATIONS_A_JOB = 100_000
+
+
+class Horizon:
+    """Points are numbered by `values`, which ascend."""
+
+    def __init__(self, points: np.ndarray, values: np.ndarray, max_scale: float) -> None:
+        report("Sorting the points")
+        self.values, self.max_scale, self.planar = values, max_scale, points.shape[1] <= 2
+        # Scaled by a power of two, which is exact, so that no two places are 0 apart when squared.
+        self._unit = 2.0 ** (np.frexp(abs(points).max())[1] - 200)
+        points = points / self._unit
+        points[abs(points) < 2.0**-200] = 0
+        with np.errstate(over="ignore"):
+            self._reach = (np.float64(max_scale) / self._unit * (1 + 1e-12)) ** 2
+        # A point that coincides with an earlier one hangs on it by an edge of length 0, and adds no more.
+        order = np.lexsort(points.T)
+        is_first = np.r_[True, (points[order[1:]] != points[order[:-1]]).any(axis=1)]
+        firsts = order[is_first]
+        self._repeats = np.c_[order, firsts[is_first.cumsum() - 1]][~is_first]
+        self._tree = tree_of(points[firsts], firsts)
+        self._places = np.flatnonzero(self._tree.numbers != NEVER)
+        drawn = np.random.default_rng(0).choice(self._places, SAMPLED_POINTS)
+        self.pairs = len(self._places) * len(horizons(self._tree, drawn, self._reach)[1]) / SAMPLED_POINTS
+
+    def presentation(self, degree: int) -> Graded:
+        ends, (edges, relations, boundaries) = self.chains(degree)
+        if degree == 0:
+            return minimise(
+                Graded(np.c_[np.zeros(len(self.values)), self.values], edges, Columns.of_table(ends))
+            )
+        report("Finding cycles")
+        cycles = Cycles(edges, Columns.of_table(ends), len(self.values))
+        return cycles.quotient(relations, boundaries.in_rows(cycles.pivots, len(edges)))
+
+    def chains(self, degree: int) -> tuple[np.ndarray, Graded]:
+        """The critical edges' ends; and their grades, with those of the relations among them in H1."""
+        tree = self._tree
+
+        def search(places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            seen = horizons(tree, places, self._reach)
+            return tree_lunes.critical_cells(tree, places, *seen, self.planar, degree)
+
+        found = on_threads("Searching lunes", search, self._jobs(self._places, self.pairs, PAIRS_A_JOB))
+        (edges, edge_grades), (relations, relation_grades) = (
+            self._graded(np.concatenate(parts).reshape(-1, corners))
+            for parts, corners in zip(zip(*found, strict=True), (2, 4), strict=True)
+        )
+        graph = offsets(np.bincount(edges[:, 0], minlength=len(tree.points))), edges[:, 1].copy()
+        parts = on_threads(
+            "Following boundaries",
+            lambda some: Columns(*tree_lunes.boundaries(tree, *graph, some)),
+            self._jobs(relations, 10 * len(relations), 10 * RELATIONS_A_JOB),
+        )
+        repeat_grades = np.c_[np.zeros(len(self._repeats)), self.values[self._repeats[:, 0]]]
+        return np.vstack([tree.numbers[edges], self._repeats]), Graded(
+            np.vstack([edge_grades, repeat_grades]), relation_grades, Columns.joined(parts)
+        )
+
+    @staticmethod
+    def _jobs(items: np.ndarray, work: float, most: int) -> list[np.ndarray]:
+        count = int(max(work / most, min(work / 5_000, 4 * limits.threads()), 1))
+        return [
+            items[start:stop] for start, stop in pairwise(np.linspace(0, len(items), count + 1, dtype=int))
+        ]
+
+    def _graded(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Those within the cap, and their grades. A cell's first two corners are its longest edge."""
+        x, y, z = (self._tree.points[cells[:, 0]] - self._tree.points[cells[:, 1]]).T
+        lengths = np.sqrt(x * x + y * y + z * z) * self._unit
+        kept = lengths <= self.max_scale
+        return cells[kept], np.c_[lengths, self.values[self._tree.numbers[cells].max(axis=1)]][kept]
