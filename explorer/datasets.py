@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from explorer import distances as forms
 from explorer import limits
 from explorer.errors import InputError, LimitError
 
@@ -105,21 +106,24 @@ class PointCloud(MetricSpace):
 
 
 class DistanceMatrix(MetricSpace):
-    """Symmetric distances. The triangle inequality is not needed; pairs at `inf` are never joined."""
+    """Symmetric distances. The triangle inequality is not needed; pairs at `inf` are never joined.
+
+    It takes a square matrix, one with only a triangle filled in, SciPy's condensed form, or a sparse
+    matrix, whose absent pairs are at `inf`.
+    """
 
     def __init__(
         self, distances: ArrayLike, columns: Mapping[str, ArrayLike] | None = None, **description: Any
     ) -> None:
-        matrix = as_numbers("Distances", distances)
+        sparse = forms.is_sparse(distances)
+        matrix = forms.from_sparse(distances) if sparse else as_numbers("Distances", distances)
+        if matrix.ndim == 1:
+            matrix = forms.from_condensed(matrix)
         if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
             raise InputError(f"A distance matrix must be square, not of shape {matrix.shape}.")
-        if len(matrix) > limits.MAX_MATRIX_POINTS:
-            raise LimitError(
-                f"A distance matrix of {len(matrix):,} points is over the limit of "
-                f"{limits.MAX_MATRIX_POINTS:,}; give coordinates, or subsample."
-            )
+        forms.require_room(len(matrix))
         super().__init__(len(matrix), columns, **description)
-        self.distances = _checked(matrix)
+        self.distances = forms.checked(forms.completed(matrix))
 
     def subset(self, index: ArrayLike) -> Self:
         part = super().subset(index)
@@ -128,33 +132,6 @@ class DistanceMatrix(MetricSpace):
 
     def __repr__(self) -> str:
         return f"<DistanceMatrix of {len(self):,} points>"
-
-
-def _checked(matrix: np.ndarray) -> np.ndarray:
-    def entry(i: int, j: int) -> str:
-        return f"row {i + 1}, column {j + 1} is {matrix[i, j]:.12g}"
-
-    if not (matrix >= 0).all():
-        i, j = np.argwhere(~(matrix >= 0))[0]
-        raise InputError(
-            f"Distances must be 0 or more, but {entry(i, j)}. Use inf for a pair that is never joined."
-        )
-    # Libraries that compute each half separately differ in the last digits, and leave dust on the diagonal.
-    size = matrix.max(initial=0, where=np.isfinite(matrix))
-    if (matrix.diagonal() > 1e-7 * size).any():
-        i = int(np.argmax(matrix.diagonal()))
-        raise InputError(
-            f"A point must be at distance 0 from itself, but {entry(i, i)}. Is this a similarity?"
-        )
-    if not matrix.diagonal().any() and np.array_equal(matrix, matrix.T):
-        return matrix
-    uneven = ~np.isclose(matrix, matrix.T, rtol=1e-9, atol=1e-14 * size)
-    if uneven.any():
-        i, j = np.argwhere(uneven)[0]
-        raise InputError(f"A distance matrix must be symmetric, but {entry(i, j)} and {entry(j, i)}.")
-    matrix = np.minimum(matrix, matrix.T)
-    np.fill_diagonal(matrix, 0)
-    return matrix
 
 
 class Image:
@@ -199,10 +176,31 @@ Space = PointCloud | DistanceMatrix
 Dataset = Space | Image
 
 
+def from_array(data: Any) -> Space:
+    """Points or distances, told apart as in a file."""
+    if forms.is_sparse(data):
+        return DistanceMatrix(data)
+    array = as_numbers("Points", data)
+    if array.ndim == 1 and forms.could_be_condensed(array):
+        raise InputError(
+            f"These {len(array):,} numbers could be points on a line, or the distances between "
+            f"{forms.points_with(len(array)):,} points. Give PointCloud(array) or DistanceMatrix(array)."
+        )
+    if array.ndim != 2 or array.shape[0] != array.shape[1] or len(array) < 2:
+        return PointCloud(array)
+    # Three points in space may well have zeros on the diagonal.
+    if not (forms.resembles_distances if len(array) > 3 else forms.is_plainly_distances)(array):
+        return PointCloud(array, notes=["The array is square, and is read as points."] * (len(array) > 3))
+    try:
+        return DistanceMatrix(array, notes=["The array is square, and is read as distances."])
+    except InputError as error:
+        raise type(error)(f"{error} If the array's rows are points, give PointCloud(array).") from None
+
+
 def as_space(data: object) -> Space:
     """A copy: the caller's array may change, and a module must stay true to its digest."""
-    if isinstance(data, np.ndarray | list | tuple):
-        data = PointCloud(data)
+    if isinstance(data, np.ndarray | list | tuple) or forms.is_sparse(data):
+        data = from_array(data)
     if not isinstance(data, PointCloud | DistanceMatrix):
         raise InputError(
             f"This filtration needs a PointCloud or a DistanceMatrix, not {type(data).__name__}."

@@ -137,7 +137,7 @@ class ChainComplex(CellComplex):
             *(
                 array
                 for cells in blocks
-                for array in (cells.grades, cells.boundary.indptr, cells.boundary.indices)
+                for array in (cells.grades, cells.indptr, cells.boundary.indptr, cells.boundary.indices)
             ),
         )
 
@@ -148,7 +148,7 @@ class ChainComplex(CellComplex):
     def _barcode(self, degree: int, path: Path) -> np.ndarray:
         """gudhi takes no chain complex that is not of simplices or cubes, so each line is reduced here."""
         blocks = [self._cells(degree + 1 - i) for i in range(3)]
-        grades = [np.c_[cells.times(path), np.zeros(len(cells.grades))] for cells in blocks]
+        grades = [np.c_[cells.times(path), np.zeros(len(cells.boundary))] for cells in blocks]
         births, deaths, columns = homology(
             *(Graded(grades[i + 1], grades[i], blocks[i].boundary) for i in range(2))
         )
@@ -169,6 +169,16 @@ def plain_axes(axes: Sequence[Axis | str] | None, parameters: int) -> list[Axis]
     return [axis if isinstance(axis, Axis) else Axis(axis) for axis in axes]
 
 
+def _stacked(block: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The grades of one dimension, a row each, and the generator that each belongs to."""
+    if (isinstance(block, np.ndarray) and block.ndim == 2) or not len(block):
+        return as_numbers("Grades", block), np.arange(len(block))
+    each = [np.atleast_2d(as_numbers("Grades", grades)) for grades in block]
+    if len({grades.shape[1:] for grades in each}) > 1 or not all(grades.size for grades in each):
+        raise InputError("Each generator needs one or more grades, all of one length.")
+    return np.concatenate(each), np.repeat(np.arange(len(each)), [len(grades) for grades in each])
+
+
 def chain_complex(
     grades: Sequence[Any],
     boundaries: Sequence[Sequence[Sequence[int]]],
@@ -177,7 +187,7 @@ def chain_complex(
     default_degree: int | None = None,
     where: Sequence[Sequence[str]] | None = None,
 ) -> ChainComplex:
-    """A complex of free modules, lowest dimension first: each generator's grade, and its boundary's rows.
+    """A chain complex, lowest dimension first: each generator's grade or grades, and its boundary's rows.
 
     `where` names each generator in errors, such as by its line in a file.
     """
@@ -186,23 +196,23 @@ def chain_complex(
         raise InputError(
             f"There are grades for {len(grades)} dimensions, but boundaries for {len(boundaries)}."
         )
-    arrays = [as_numbers("Grades", block) for block in grades]
-    axes = plain_axes(axes, next((array.shape[1] for array in arrays if array.ndim == 2), 2))
+    arrays = [_stacked(block) for block in grades]
+    axes = plain_axes(axes, next((array.shape[1] for array, _ in arrays if array.ndim == 2), 2))
 
     def refusal(dimension: int, generator: int | np.integer, fault: str) -> InputError:
         name = where[dimension][int(generator)] if where else f"dimension {dimension}, generator {generator}"
         return InputError(f"{name[0].upper()}{name[1:]}: {fault}.")
 
     blocks: list[Cells] = []
-    for dimension, (array, lists) in enumerate(zip(arrays, boundaries, strict=True)):
-        lists = lists if dimension or len(lists) else [[]] * len(array)
-        if len(lists) != len(array) or (len(array) and array.shape[1:] != (len(axes),)):
+    for dimension, ((array, owners), lists) in enumerate(zip(arrays, boundaries, strict=True)):
+        lists = lists if dimension or len(lists) else [[]] * len(grades[dimension])
+        if len(lists) != len(grades[dimension]) or (len(array) and array.shape[1:] != (len(axes),)):
             raise InputError(
                 f"Each generator of dimension {dimension} needs one boundary, and a grade of {len(axes)} "
                 "numbers."
             )
-        array, rows = array.reshape(-1, len(axes)), len(blocks[-1].grades) if blocks else 0
-        for generator in np.flatnonzero(~np.isfinite(array).all(axis=1))[:1]:
+        array, rows = array.reshape(-1, len(axes)), len(blocks[-1].boundary) if blocks else 0
+        for generator in owners[~np.isfinite(array).all(axis=1)][:1]:
             raise refusal(dimension, generator, "a grade must be finite")
         for j, listed in enumerate(lists):
             for row in listed:
@@ -212,9 +222,8 @@ def chain_complex(
                         j,
                         f"its boundary names row {row}, but the {rows} rows below are numbered from 0",
                     )
-        blocks.append(
-            Cells.of_one_grade(Columns.of_lists(lists) + Columns.zero(len(lists)), array * signs(axes) + 0.0)
-        )
+        boundary = Columns.of_lists(lists) + Columns.zero(len(lists))
+        blocks.append(Cells.of_many_grades(boundary, array * signs(axes) + 0.0, owners))
     for dimension, (faces, cells) in enumerate(pairwise(blocks), 1):
         if late := first_late(cells, faces):
             raise refusal(
