@@ -22,8 +22,10 @@ BACKENDS = ("auto", "presentation", "gudhi")
 
 HELP = {
     "coordinates": "The columns that hold each point's position, such as x,y.",
-    "where": "Keep only the rows where a column has a value, such as Celltype=CD8.",
-    "datatype": "What bare numbers stand for: points, points_fn, metric, metric_fn, bifiltration or firep.",
+    "where": "Keep only the rows where a column has a value, such as Celltype=CD8; * stands for any text.",
+    "datatype": "What bare numbers stand for: points, points_fn, metric, metric_fn, bifiltration, firep or "
+    "image.",
+    "sheet": "The sheet of a workbook to read.",
     "filtration": f"How the data become a growing shape: {', '.join(FILTRATIONS)}.",
     "function": "What orders the points: a column, or codensity, dtm, gaussian, balldensity or eccentricity.",
     "reverse": "Let the points with the highest function values enter first.",
@@ -48,6 +50,7 @@ class Settings:
     coordinates: tuple[str, ...] | None = None
     where: Mapping[str, Any] | None = None
     datatype: str | None = None
+    sheet: str | None = None
     filtration: str | None = None
     function: str | tuple[str, ...] | None = None
     reverse: bool | tuple[bool, ...] | None = None
@@ -66,7 +69,7 @@ class Settings:
     def read(self, path: str | Path) -> "Dataset | Filtration":
         from explorer.formats import read
 
-        return read(path, coordinates=self.coordinates, where=self.where, datatype=self.datatype)
+        return read(path, **{name: getattr(self, name) for name in READING_SETTINGS})
 
     def filter(self, data: "Dataset | Filtration") -> "Filtration":
         """The filtration of `data`. Where a file describes one, these settings override the file's."""
@@ -85,6 +88,7 @@ class Settings:
 
 
 NAMES = tuple(field.name for field in fields(Settings))
+READING_SETTINGS = NAMES[: NAMES.index("filtration")]
 FILTRATION_SETTINGS = NAMES[NAMES.index("filtration") : NAMES.index("degree")]
 
 
@@ -128,6 +132,7 @@ _PARSERS: dict[str, tuple[Callable[[str], Any], str]] = {
     "coordinates": (lambda text: tuple(_split(text)), "column names, such as x,y"),
     "where": (_where, "COLUMN=VALUE, such as Celltype=CD8"),
     "datatype": (str, "a kind of data"),
+    "sheet": (str, "the name of a sheet"),
     "filtration": _one_of(FILTRATIONS),
     "function": (_one_or_many(str), "the name of a column or a built-in function"),
     "reverse": (_one_or_many(lambda text: bool(("false", "true").index(text.lower()))), "true or false"),
@@ -171,6 +176,8 @@ def format_setting(name: str, value: Any) -> str:
     def many(item: Any) -> Any:
         return item if isinstance(item, list | tuple) else [item]
 
+    if name == "sheet":
+        return str(value)
     if name == "where":
         return _join(f"{column}={word(item)}" for column, wanted in value.items() for item in many(wanted))
     if name == "box":

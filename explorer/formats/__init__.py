@@ -1,8 +1,10 @@
 """Files to datasets or filtrations, and results to files."""
 
-from explorer.formats.reader import DATATYPES, Description, describe, read
+from explorer.formats.description import Description, describe
+from explorer.formats.outputs import check_output, replacing
+from explorer.formats.reader import DATATYPES, read
 from explorer.formats.scc import write_scc
-from explorer.formats.writers import check_output, jsonable, replacing, write_landscape, write_table
+from explorer.formats.writers import jsonable, write_landscape, write_table
 
 __all__ = [
     "DATATYPES",

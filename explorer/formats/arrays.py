@@ -1,4 +1,4 @@
-"""NumPy's .npy files: points, distances or an image. Pickled objects are never loaded."""
+"""NumPy's .npy files: points, distances, samples of either, or an image. Pickled objects are never loaded."""
 
 import io
 import math
@@ -7,7 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from explorer.distances import is_plainly_distances
 from explorer.errors import InputError
+from explorer.formats.parts import Parts
 from explorer.formats.source import reading
 from explorer.formats.table import Table, from_frame
 
@@ -33,6 +35,31 @@ def read_array(name: str, data: bytes) -> np.ndarray:
     return array
 
 
+def array_stack(name: str, array: np.ndarray, datatype: str | None) -> Parts | None:
+    """Three axes as samples, each a cloud or a distance matrix; None if they are an image."""
+    _, rows, width = array.shape
+    if datatype == "image" or not array.size:
+        return None
+    if datatype is None and rows == width > 2 and all(map(is_plainly_distances, array)):
+        datatype = "metric"
+    if datatype is None and not could_be_clouds(array):
+        return None
+    numbers = [str(place + 1) for place in range(len(array))]
+    return Parts(
+        name,
+        "sample",
+        dict.fromkeys(numbers, int(rows)),
+        lambda number: array_table(name, array[int(number) - 1], ()),
+        datatype,
+        ("metric" if rows == width else "points", "image"),
+    )
+
+
+def could_be_clouds(array: np.ndarray) -> bool:
+    """Pixels of 8 or 16 bits are no coordinates."""
+    return array.shape[2] <= 3 < array.shape[1] and array.dtype.itemsize > 2
+
+
 def array_table(name: str, array: np.ndarray, labels: Sequence[str]) -> Table:
     if array.dtype.names:
         with reading(name, "table"):
@@ -43,6 +70,10 @@ def array_table(name: str, array: np.ndarray, labels: Sequence[str]) -> Table:
         raise InputError(f"{name} has shape {array.shape}. Save it as (points, dimensions).")
     table = Table(name, named=False)
     table.columns = {f"column {place + 1}": column.astype(float) for place, column in enumerate(matrix.T)}
+    names = list(table.columns)
+    table.cells = lambda rows: pd.DataFrame(
+        matrix[rows].astype(matrix.dtype.newbyteorder("=")), columns=names
+    )
     if array.dtype.kind == "u" and min(matrix.shape) > 10:
         table.notes.append("The array's rows are read as points. For pixels, use --datatype image.")
     return table

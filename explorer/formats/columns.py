@@ -8,29 +8,46 @@ from dataclasses import dataclass
 from explorer.errors import InputError
 from explorer.formats.source import listed, shown
 
-# Each pattern is matched against a name's key, with @ standing for x, y or z. The first wins.
-COORDINATES = (
-    "spatial@",  # AnnData
-    "centroid@(?P<unit>[\u03bcu]m|px|microns?)?",  # QuPath
-    "cell@position(?P<unit>microns?|pixels?)?",  # inForm
-    "@centroid",  # Xenium or MCMICRO
-    "center@global(?P<unit>px)",  # CosMx
-    "center@",  # MERSCOPE
-    "locationcenter@",  # CellProfiler
-    "@(?P<unit>[\u03bcumnck]?m|px|microns?|pixels?)?",
+# Each pattern is matched against a name's key, with @ standing for each axis's word. The first wins.
+COORDINATES: tuple[tuple[str, Sequence[str]], ...] = (
+    ("center@global(?P<unit>px)", "xyz"),  # CosMx, whose obsm["spatial"] is local to each field
+    ("spatial@", "xyz"),  # AnnData
+    ("centroid@(?P<unit>[\u03bcu]m|px|microns?)?", "xyz"),  # QuPath
+    ("cell@position(?P<unit>microns?|pixels?)?", "xyz"),  # inForm
+    ("@centroid", "xyz"),  # Xenium or MCMICRO
+    ("center@", "xyz"),  # MERSCOPE
+    ("locationcenter@", "xyz"),  # CellProfiler
+    ("@(?P<unit>[\u03bcumnck]?m|px|microns?|pixels?)?", "xyz"),
+    ("centroid@", "012"),  # scikit-image and steinbock
+    ("pos@", "xyz"),  # steinbock's tables, as imcRtools saves them
+    ("@@", "xy"),  # CODEX, whose Z.Z numbers the plane of best focus
+    ("(?P<unit>px)l@infullres", ("col", "row")),  # Visium
+    ("image@", ("col", "row")),  # Visium, as Seurat saves it
 )
 HALO_CORNERS = ("xmin", "xmax", "ymin", "ymax")
+VISIUM = ("barcode", "in_tissue", "array_row", "array_col", "pxl_row_in_fullres", "pxl_col_in_fullres")
 CELL_TYPES = (
     "celltype", "phenotype", "classification", "class", "classifierlabel", "cellclass",
     "annotation", "cluster", "leiden", "type",
 )  # fmt: skip
-SLIDE = re.compile(r"(image|slide|sample|library|sheet)(name|id|number|location|filename|tag)?")
+CODEX_TILE = "samplextileytile"
+_NUMBERED = "(name|id|number|num|no|nr)?"
+SLIDE = re.compile(
+    rf"(image|slide|sample|library|sheet)({_NUMBERED}|location|filename|tag)|annotationid|{CODEX_TILE}"
+)
 # These name separate pieces of tissue in some tables, and parts of one piece in others.
 PERHAPS_SLIDE = re.compile(
-    r"(region|roi|fov|core|section|slice|file|specimen|origident|patient|case|donor|subject|mouse|animal)"
-    r"(name|id|number)?"
+    r"(metadata)?(region|roi|fov|(tma)?core|well|frame|section|slice|file|specimen|origident|patient|case"
+    rf"|donor|subject|mouse|animal){_NUMBERED}"
 )
 PATIENT = re.compile(r"(patient|case|donor|subject|mouse|animal)(name|id|number)?")
+_CLASSES = re.compile(r"type|class|cluster|leiden|louvain|lineage|population|^(label|annotation)s?$")
+_OF_SLIDE = re.compile(r"image|slide|sample|tissue|patient|tumou?r")
+_AXIS_PAIRS = {
+    "x": "y", "X": "Y", "col": "row", "column": "row", "lon": "lat", "longitude": "latitude",
+    "east": "north", "easting": "northing",
+}  # fmt: skip
+_NO_POSITION = re.compile(r"tile|array|index|idx|id$|min|max|size|width|chr")
 _UNITS = {"\u03bcm": "µm", "um": "µm", "micron": "µm", "pixel": "px"}
 
 
@@ -42,7 +59,6 @@ class Coordinates:
 
 def key(name: str) -> str:
     """A name without the case, spaces and punctuation that change from one save to the next."""
-    name = name.replace("\\xb5", "µ")  # as Windows programs save it
     return re.sub(r"[\s_.:()\[\]]|(?<=\w)-(?=\w)", "", unicodedata.normalize("NFKC", name).lower())
 
 
@@ -59,10 +75,10 @@ def find(wanted: str, names: Sequence[str], file: str) -> str:
 
 def coordinates(names: Iterable[str]) -> Coordinates | None:
     keys = {name: key(name) for name in names}
-    for pattern in COORDINATES:
+    for pattern, words in COORDINATES:
         by_unit: dict[str, dict[str, list[str]]] = {}
-        for axis in "xyz":
-            expression = re.compile(pattern.replace("@", axis))
+        for axis, word in zip("xyz", words, strict=False):
+            expression = re.compile(pattern.replace("@", word))
             for name, text in keys.items():
                 if match := expression.fullmatch(text):
                     unit = (match.groupdict().get("unit") or "").removesuffix("s")
@@ -77,9 +93,20 @@ def coordinates(names: Iterable[str]) -> Coordinates | None:
     return None
 
 
-def has_tiles(names: Iterable[str]) -> bool:
-    """CosMx and MERSCOPE place every field of view in the coordinates of the whole slide."""
-    return not {"centerxglobalpx", "centerx"}.isdisjoint(map(key, names))
+def likely_pair(names: Sequence[str]) -> tuple[str, str] | None:
+    """Two names that differ only as the names of two axes do, such as PosX and PosY."""
+    for name in names:
+        for word in re.finditer(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name):
+            other = _AXIS_PAIRS.get(word[0]) or _AXIS_PAIRS.get(word[0].lower(), "").capitalize()
+            partner = name[: word.start()] + other + name[word.end() :]
+            if other and partner in names and not _NO_POSITION.search(key(name)):
+                return name, partner
+    return None
+
+
+def names_classes(name: str) -> bool:
+    """Whether a column says what kind of cell each row is."""
+    return bool(_CLASSES.search(key(name))) and not _OF_SLIDE.match(key(name))
 
 
 def cell_type(names: Iterable[str]) -> str | None:

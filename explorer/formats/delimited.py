@@ -1,19 +1,19 @@
 """CSV, TSV and TXT tables."""
 
-import csv
-import io
 import re
-import warnings
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from explorer.errors import InputError
+from explorer.formats.columns import VISIUM
 from explorer.formats.layout import HEAD_LINES, SPACES, Layout, find_layout, is_comment, split
-from explorer.formats.numerals import MISSING
-from explorer.formats.source import listed, other_kind, require_size, shown
+from explorer.formats.numerals import decimal_mark, is_number
+from explorer.formats.records import first_lines, parse, ragged, written_cells
+from explorer.formats.source import listed, other_kind
 from explorer.formats.table import Table, is_label
 
 SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average|median|sd|std|stdev|min|max", re.IGNORECASE)
@@ -25,49 +25,103 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def read_delimited(name: str, text: str, labels: Sequence[str] = (), separator: str | None = None) -> Table:
+    """`separator` is given only for text that we wrote, whose numbers have no grouped digits."""
     head = list(islice(_lines(text), HEAD_LINES))
     layout = find_layout(head, separator)
     if layout is None:
         if text.strip():
             raise other_kind(name, "holds no table of numbers")
         raise InputError(f"{name} is empty. Save it again with its rows.")
-    body = text[sum(len(line) + 1 for line in head[: layout.start]) :]
-    if "#" in body or "```" in body:
-        body = REMARK.sub(lambda line: "" if is_comment(line[0], layout.separator) else line[0], body)
-    notes = [
-        f"Line {index + 1}, {shown(head[index])}, is not data and was skipped." for index in layout.skipped
-    ]
+    # A note never quotes a line: a title may hold a patient's name, and notes are saved with results.
+    notes = [f"Line {index + 1} is not data, and was skipped." for index in layout.skipped]
+    body = _without_comments(name, text[sum(len(line) + 1 for line in head[: layout.start]) :], layout, notes)
     body, summary = _without_summary(body.rstrip("\n"), layout)
     if summary:
         notes.append(f"Left out as a summary at the end: {listed(summary)}.")
 
-    header = layout.header or []
-    if layout.header and len(header) == layout.width - 1 and _has_row_names(head, layout):
+    header = layout.header or _visium_header(layout)
+    if header and len(header) == layout.width - 1 and _has_row_names(head, layout):
         header = ["", *header]
     names = header + [""] * (layout.width - len(header))
-    frame = _parse(name, body, layout, names, labels)
+    numeric = {place for place in layout.numeric if not is_label(names[place], labels)}
+    frame, mark = parse(name, body, layout, len(names), numeric), layout.mark
+    if separator is None and (dotted := _perhaps_grouped(frame, layout)):
+        frame = parse(name, body, layout, len(names), numeric - dotted)
+        mark = decimal_mark(pd.unique(frame[list(dotted)].fillna("").to_numpy().ravel())) or ","
     # pandas reports lines as rows only if it keeps the blank ones.
     filled = np.zeros(len(frame), bool)
     for _, values in frame.items():
         filled |= (values.notna() & values.ne("")).to_numpy()
-    lines = np.flatnonzero(filled) + layout.start + 1
+    lines = first_lines(name, frame, body, layout)[filled]
     frame = frame if filled.all() else frame[filled]
 
-    table = Table(name, named=layout.header is not None, notes=notes, place=lambda row: f"line {lines[row]}")
+    table = Table(name, named=bool(header), notes=notes, place=lambda row: f"line {lines[row]}")
+    kept = []
     for place, (_, values) in enumerate(frame.items()):
         column = names[place] if place < len(names) else ""
         held = (values.notna() & values.ne("")).to_numpy()
-        if place >= (len(header) if layout.header else _usual_width(head, layout)) and held.any():
-            raise _ragged(name, lines[np.argmax(held)], layout)
+        if place >= (len(header) or _usual_width(head, layout)) and held.any():
+            raise ragged(name, lines[np.argmax(held)], layout)
         if column or held.any():
-            table.add(column, values, layout.mark, is_label(column, labels))
+            table.add(column, values, mark, is_label(column, labels))
+            kept.append(place)
     if layout.separator == SPACES:
         _require_full_lines(name, body, layout, len(table.columns))
+    if header[:2] == ["0", "1"]:
+        notes.append("The first row, 0, 1, ..., is taken as a header. If it is a point, write 0.0 for its 0.")
+    table.cells = partial(
+        written_cells, name, body, layout, lines, dict(zip(kept, table.columns, strict=True))
+    )
     return table
 
 
+def _without_comments(name: str, body: str, layout: Layout, notes: list[str]) -> str:
+    """A comment that holds numbers may be a row that was struck out, so those are counted."""
+    struck = 0
+
+    def kept(line: re.Match[str]) -> str:
+        nonlocal struck
+        if not is_comment(line[0], layout.separator, layout.model):
+            return line[0]
+        struck += any(map(is_number, split(line[0], layout.separator)[1:]))
+        return ""
+
+    body = REMARK.sub(kept, body) if "#" in body or "```" in body else body
+    if struck:
+        if struck > (rows := sum(1 for line in _lines(body) if line.strip())):
+            raise InputError(
+                f"{name}: {struck:,} of {struck + rows:,} lines of numbers start with #, which makes them "
+                "comments. Remove the #, or delete those lines."
+            )
+        notes.append(f"Skipped as comments, since they start with #: {struck:,} of the lines of numbers.")
+    return body
+
+
+def _visium_header(layout: Layout) -> list[str]:
+    """Before version 2, Space Ranger wrote its table of positions with none."""
+    spots = layout.width == len(VISIUM) and re.fullmatch(r"[ACGT]{16}-\d+", "".join(layout.model[:1]))
+    return list(VISIUM) if spots else []
+
+
+def _perhaps_grouped(frame: pd.DataFrame, layout: Layout) -> set[int]:
+    """The columns with numbers such as 1.306, if the file's points may all be thousands separators."""
+    if layout.mark is not None or layout.separator == ",":
+        return set()
+    dotted, foreign = set(), layout.separator == ";"
+    for place, column in frame.select_dtypes("float").items():
+        values = column.dropna().abs()
+        if len(fractions := values[values % 1 > 0]):
+            if not (fractions.between(1, 1000) & fractions.round(3).eq(fractions)).all():
+                return set()
+            dotted.add(place)
+            foreign |= values[values % 1 == 0].between(100, 999).any()
+    return dotted if foreign else set()
+
+
 def _data_rows(head: list[str], layout: Layout) -> list[list[str]]:
-    lines = (line for line in head[layout.start :][:30] if not is_comment(line, layout.separator))
+    lines = (
+        line for line in head[layout.start :][:30] if not is_comment(line, layout.separator, layout.model)
+    )
     return [cells for line in lines if (cells := split(line, layout.separator))]
 
 
@@ -80,7 +134,7 @@ def _require_full_lines(name: str, body: str, layout: Layout, width: int) -> Non
     """Between spaces, an empty cell leaves no trace but that the later ones move left."""
     for number, line in enumerate(_lines(body), layout.start + 1):
         if 0 < len(split(line, SPACES) if '"' in line else line.split()) < width:
-            raise _ragged(name, number, layout, "fewer")
+            raise ragged(name, number, layout, "fewer")
 
 
 def _has_row_names(head: list[str], layout: Layout) -> bool:
@@ -100,56 +154,3 @@ def _without_summary(body: str, layout: Layout) -> tuple[str, list[str]]:
         if not word or word in rest:
             return body, words
         body, words = rest.rstrip("\n"), [word, *words]
-
-
-def _ragged(name: str, line: int, layout: Layout, more: str = "more") -> InputError:
-    if layout.header is not None:
-        return InputError(
-            f"{name}, line {line}: there are {more} cells than the header has names. Name every column, "
-            "write NA for a missing value, and put quotes around a cell that holds the separator."
-        )
-    return InputError(
-        f"{name}, line {line}: the number of values differs from other lines'. If the first line holds a "
-        "function's values, use --datatype points_fn (or metric_fn); for the upper triangle of a distance "
-        "matrix, --datatype metric."
-    )
-
-
-def _parse(name: str, body: str, layout: Layout, names: list[str], labels: Sequence[str]) -> pd.DataFrame:
-    # A few spare columns take trailing separators, and catch rows that are too long.
-    first = body.partition("\n")[0]
-    width = max(len(names), 0 if layout.separator == SPACES else _width(first, layout.separator)) + 2
-    require_size(name, body.count("\n") * width, "would, as a table, take")
-    numeric = {place for place in layout.numeric if not is_label(names[place], labels)}
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return pd.read_csv(
-                io.BytesIO(body.encode()),
-                sep=r"\s+" if layout.separator == SPACES else layout.separator,
-                header=None,
-                names=range(width),
-                index_col=False,
-                dtype={place: str for place in range(width) if place not in numeric},
-                na_values=dict.fromkeys(numeric, MISSING),
-                keep_default_na=False,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-                decimal=layout.mark or ".",
-                float_precision="round_trip",
-                low_memory=False,
-                engine="c",
-            )
-    except (pd.errors.ParserError, OverflowError) as error:
-        if long := re.search(r"fields in line (\d+)", str(error)):
-            raise _ragged(name, int(long[1]) + layout.start, layout) from None
-        if quote := re.search(r"starting at row (\d+)", str(error)):
-            line = int(quote[1]) + layout.start + 1
-            raise InputError(f"{name}, line {line}: a quote is never closed. Close or remove it.") from None
-        raise other_kind(name, "cannot be read as a table") from None
-
-
-def _width(line: str, separator: str) -> int:
-    try:
-        return len(next(csv.reader([line], delimiter=separator), []))
-    except csv.Error:
-        return 0

@@ -9,7 +9,7 @@ import pandas as pd
 
 from explorer.errors import InputError
 from explorer.formats.source import optional, other_kind, reading, require_size, shown
-from explorer.formats.table import Table, from_frame
+from explorer.formats.table import Table, from_frame, tidy
 
 
 class _Reader:
@@ -48,10 +48,13 @@ class _Reader:
             categories = self.child(node, "categories")
         else:
             values = self.array(self.child(node, "values"))
-            return pd.Series(values).mask(self.array(self.child(node, "mask")))
+            exact = pd.array(values) if values.dtype.kind in "iu" else values
+            return pd.Series(exact).mask(self.array(self.child(node, "mask")))
         if not isinstance(categories, self.h5py.Dataset):
             categories = self.child(categories, "values")
-        return pd.Series(self.array(categories)).reindex(self.array(codes)).to_numpy()
+        names = self.array(categories)
+        exact = pd.array(names) if names.dtype.kind in "iu" else names
+        return pd.Series(exact).reindex(self.array(codes)).array
 
     def frame(self, group: Any) -> dict[str, Any]:
         keys = [*group.attrs.get("column-order", ())]
@@ -77,4 +80,16 @@ def read_h5ad(path: Path, labels: Sequence[str]) -> Table:
             )
         named = {f"spatial_{axis}": values for axis, values in zip("xyz", positions, strict=False)}
         frame = pd.DataFrame(named | {key: v for key, v in reader.frame(obs).items() if key not in named})
-    return from_frame(path.name, frame, labels)
+        index = str(obs.attrs.get("_index", "_index"))
+        cell_names = None if index in frame or reader.child(obs, index) is None else reader.column(obs, index)
+    table = from_frame(path.name, frame, labels)
+
+    def cells(rows: np.ndarray) -> pd.DataFrame:
+        some = frame.iloc[rows].copy()
+        if cell_names is not None and len(cell_names) == len(frame):
+            some.insert(0, "obs_names" if index == "_index" else index, np.asarray(cell_names)[rows], True)
+        texts = some.select_dtypes(object).map(lambda cell: tidy(cell) if isinstance(cell, bytes) else cell)
+        return some.assign(**texts)
+
+    table.cells = cells
+    return table

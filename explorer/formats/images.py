@@ -2,8 +2,11 @@
 
 import io
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
@@ -12,6 +15,7 @@ from explorer import limits
 from explorer.datasets import Image
 from explorer.errors import InputError, LimitError
 from explorer.formats.columns import find
+from explorer.formats.parts import Parts
 from explorer.formats.source import optional, reading, require_size
 
 COLOURS = {
@@ -20,6 +24,8 @@ COLOURS = {
     3: ("red", "green", "blue"),
     4: ("red", "green", "blue", "alpha"),
 }
+# The photographs that a slide scanner saves beside the scan.
+ASIDE = re.compile(r"(label|macro|overview|thumbnail)( image)?", re.IGNORECASE)
 
 
 @dataclass
@@ -28,6 +34,7 @@ class Picture:
     channels: np.ndarray
     names: Sequence[str] = ()
     notes: Sequence[str] = ()
+    datatypes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not len(set(self.names) - {""}) == len(self.names) == len(self.channels):
@@ -89,33 +96,66 @@ def read_png(name: str, data: bytes) -> Picture:
     return Picture(name, channels, COLOURS[len(channels)])
 
 
-def read_tiff(name: str, data: bytes) -> Picture:
+@contextmanager
+def _opened(name: str, data: bytes) -> Iterator[Any]:
     tifffile = optional("tifffile", "tiff", name)
     # These options stop tifffile from opening other files that the metadata names.
     alone = {"_multifile": False, "is_mmstack": False, "is_ndtiff": False}
     with reading(name, "TIFF image"), tifffile.TiffFile(io.BytesIO(data), **alone) as file:
-        series, page = file.series[0], file.series[0].keyframe
-        sizes = dict(zip(series.axes, series.shape, strict=True))
-        _require_pixels(name, sizes["Y"], sizes["X"])
-        require_size(name, 8 * max(math.prod(series.shape), math.prod(page.chunks)), "unpacks to")
-        others = [axis for axis in series.axes if axis not in "YX" and sizes[axis] > 1]
-        if len(others) > 1 or set(others) & set("ZT"):
-            raise InputError(
-                f"{name} is a stack, with axes {series.axes} of sizes {series.shape}. "
-                "Save one plane and time point, with its channels."
-            )
-        if page.compression not in tifffile.TIFF.DECOMPRESSORS:
-            optional("imagecodecs", "tiff", name)
-        pixels = np.moveaxis(series.asarray(), [series.axes.index(axis) for axis in "YX"], [-2, -1])
-        channels = pixels.reshape(-1, *pixels.shape[-2:])
-        # Some programs save each channel as an image of its own.
-        if len(channels) == 1 and all(other.shape == series.shape for other in file.series):
-            require_size(name, 8 * channels.size * len(file.series), "unpacks to")
-            channels = np.stack([other.asarray().reshape(channels.shape[1:]) for other in file.series])
-        names: Sequence[str] = ()
-        if file.is_ome:
-            tree = ElementTree.fromstring(file.ome_metadata)
-            names = [channel.get("Name", "") for channel in tree.iterfind(".//{*}Channel")]
-        elif page.photometric == tifffile.PHOTOMETRIC.RGB:
-            names = COLOURS.get(len(channels), ())
+        yield file
+
+
+def read_tiff(name: str, data: bytes) -> Picture | Parts:
+    with _opened(name, data) as file:
+        places = [
+            place
+            for place, series in enumerate(file.series)
+            if not (ASIDE.fullmatch(series.name) or series.keyframe.is_reduced)
+        ] or [0]
+        images = [file.series[place] for place in places]
+        if len(images) == 1:
+            return _picture(name, file, places[0])
+        # With no metadata, channels are often saved as pages of their own.
+        if not file.is_ome and {(image.name, image.shape) for image in images} == {("", images[0].shape[:2])}:
+            require_size(name, 8 * math.prod(images[0].shape) * len(images), "unpacks to")
+            channels = np.concatenate([_picture(name, file, place).channels for place in places])
+            return Picture(name, channels, notes=[f"The file's {len(images):,} pages are taken as channels."])
+        titles = [image.name.strip() for image in images]
+        if len(set(titles) - {""}) < len(titles):
+            titles = [str(number + 1) for number in range(len(images))]
+        sizes = [image.keyframe.imagelength * image.keyframe.imagewidth for image in images]
+
+    def part(title: str) -> Picture:
+        with _opened(name, data) as file:
+            return _picture(name, file, places[titles.index(title)])
+
+    return Parts(name, "image", dict(zip(titles, sizes, strict=True)), part, "image")
+
+
+def _picture(name: str, file: Any, place: int) -> Picture:
+    tifffile = optional("tifffile", "tiff", name)
+    series, page = file.series[place], file.series[place].keyframe
+    sizes = dict(zip(series.axes, series.shape, strict=True))
+    _require_pixels(name, sizes["Y"], sizes["X"])
+    require_size(name, 8 * max(math.prod(series.shape), math.prod(page.chunks)), "unpacks to")
+    others = [axis for axis in series.axes if axis not in "YX" and sizes[axis] > 1]
+    if len(others) > 1 or set(others) & set("ZT"):
+        raise InputError(
+            f"{name} is a stack, with axes {series.axes} of sizes {series.shape}. "
+            "Save one plane and time point, with its channels."
+        )
+    if page.compression not in tifffile.TIFF.DECOMPRESSORS:
+        optional("imagecodecs", "tiff", name)
+    pixels = np.moveaxis(series.asarray(), [series.axes.index(axis) for axis in "YX"], [-2, -1])
+    channels = pixels.reshape(-1, *pixels.shape[-2:])
+    names: Sequence[str] = ()
+    if file.is_ome:
+        described = ElementTree.fromstring(file.ome_metadata).findall("{*}Image")
+        if len(described) != len(file.series):  # the others are in other files
+            described, place = [image for image in described if image.get("Name") == series.name], 0
+        names = [
+            c.get("Name", "") for image in described[place:][:1] for c in image.iterfind(".//{*}Channel")
+        ]
+    if len(names) != len(channels) and page.photometric == tifffile.PHOTOMETRIC.RGB:
+        names = COLOURS.get(len(channels), ())
     return Picture(name, channels, names)

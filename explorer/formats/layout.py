@@ -1,6 +1,7 @@
 """Where the table is in a text file: its separator, its header and its first row of data."""
 
 import csv
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +18,9 @@ COMMENT = re.compile(r'\s*"?(#(?![A-Z/0]+[!?]|N/A|NV\b)|```)')
 
 DIGITS = re.compile(r"(?<![\w^/])\d")  # a number, and not the 8 of CD8 or the 2 of µm^2
 
+ZERO = re.compile(r"0([.,]0*)?(e[+-]0+)?")
+WHOLE = re.compile(r"-?[0-9]{1,18}")
+
 Row = tuple[int, list[str]]  # a line's index and its cells
 
 
@@ -30,6 +34,7 @@ class Layout:
     mark: str | None
     skipped: tuple[int, ...]  # lines above the data that are neither header, blank nor comment
     plausible: bool
+    model: list[str]  # a row's cells, by which another that starts with # is told from a comment
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -84,8 +89,11 @@ def _layout(lines: list[str], separator: str) -> Layout | None:
     rows: list[Row] = []
     comments: list[Row] = []
     budget = HEAD_CELLS
+    model = next(
+        (cells for line in lines[::-1] if not COMMENT.match(line) and (cells := split(line, separator))), []
+    )
     for index, line in enumerate(lines):
-        if is_comment(line, separator):
+        if is_comment(line, separator, model if rows else []):
             comments.append((index, split(line.lstrip(" #"), separator)))
         elif cells := split(line, separator):
             rows.append((index, cells))
@@ -130,7 +138,7 @@ def _layout(lines: list[str], separator: str) -> Layout | None:
     ]
     if not worded:
         worded = [row for row in comments if row[0] < end and _names_columns(row[1], width)][-1:]
-    if not worded and _counts_columns(rows):
+    if not worded and _numbers_are_names(rows, lines):
         worded = rows[:1]
     filled = {index for index, _ in rows}
     header = max(
@@ -180,6 +188,7 @@ def _layout(lines: list[str], separator: str) -> Layout | None:
         mark,
         tuple(row[0] for row in rows if row[0] < start and row != header),
         plausible=header is not None or len(numeric) == max(map(len, late)),
+        model=model,
     )
 
 
@@ -187,15 +196,20 @@ def _is_word(cell: str) -> bool:
     return is_text(cell) and not DIGITS.search(cell)
 
 
-def is_comment(line: str, separator: str) -> bool:
-    """Whether a line is a remark. A row whose first cell is like #12 or #N/A is not."""
+def is_comment(line: str, separator: str, model: list[str]) -> bool:
+    """Whether a line is a remark. A row whose first cell is like #12 or #N/A is not.
+
+    Nor is one like "# 12,3,4", if it is as wide as the row `model`, and that starts with a name.
+    """
     if not COMMENT.match(line):
         return False
-    return (
-        separator == SPACES
-        or not any(map(is_number, split(line, separator)[1:]))
-        or (line.lstrip().startswith("# "))
-    )
+    cells = split(line, separator)
+    if not any(map(is_number, cells[1:])):
+        return True
+    if separator != SPACES and not line.lstrip().startswith("# "):
+        return False
+    fits = len(cells) == len(model) if separator == SPACES else line.count(separator) + 1 >= len(model)
+    return not (model and fits and not is_number(model[0]))
 
 
 def _all_end_with(lines: list[str], rows: list[Row], separator: str) -> bool:
@@ -207,13 +221,31 @@ def _names_columns(cells: list[str], width: int) -> bool:
     return len(cells) == width and columns.coordinates(cells) is not None
 
 
-def _counts_columns(rows: list[Row]) -> bool:
-    """Whether the first row is 0, 1, 2, ..., which pandas writes over columns with no names."""
-    cells = rows[0][1]
+def _numbers_are_names(rows: list[Row], lines: list[str]) -> bool:
+    """Whether a first row of numbers is a header, such as the 0, 1, 2, ... of pandas or R's "1", "2"."""
+    cells, others = rows[0][1], [row for _, row in rows[1:]]
+    from_0, from_1 = ([str(n + base) for n in range(len(cells))] for base in (0, 1))
     if cells[0] == "":
-        return cells[1:] in ([str(n + base) for n in range(len(cells) - 1)] for base in (0, 1))
-    return (
-        cells == [str(n) for n in range(len(cells))]
-        and len(rows) > 10
-        and not any(cell.lstrip("-").isdigit() for _, row in rows[1:] for cell in row)
-    )
+        return cells[1:] in (from_0[:-1], from_1[:-1])
+    if not others:
+        return False
+    if lines[rows[0][0]].count('"') == 2 * len(cells) and not lines[rows[1][0]].rstrip().endswith('"'):
+        # Unless the quotes are there to protect decimal commas.
+        return not any("," in cell for cell in cells)
+    if cells not in (from_0, from_1) or any(len(row) != len(cells) for row in others):
+        return False
+    if len(cells) > 2 and len(others) > 1:
+        if all(ZERO.fullmatch(row[place]) for place, row in enumerate(others[: len(cells)])):
+            # It stands over a distance matrix, unless these are the zeros under a triangle.
+            zeros = ZERO.fullmatch(others[0][1]) and ZERO.fullmatch(others[1][0])
+            return len(others) <= len(cells) and not zeros
+        if ZERO.fullmatch(others[0][1]) and ZERO.fullmatch(others[1][2]):
+            return False  # a distance matrix's own first row
+    if cells != from_0:
+        return False
+    whole = [[int(cell) for cell in column if WHOLE.fullmatch(cell)] for column in zip(*others, strict=True)]
+    if not any(whole):
+        return len(others) >= (10 if len(cells) == 1 else 4)
+    # Among whole numbers, (0, 1) is a likely point only if the points fill much of their lattice.
+    places = math.prod(max(column) - min(column) + 1 if column else 1000 for column in whole)
+    return len(cells) > 1 and len(others) >= 4 and places > 100 * len(others)

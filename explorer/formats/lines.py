@@ -53,11 +53,16 @@ class Line:
             raise self.error(f'expected "{form}", with one semicolon.')
         return self.part(sides[0]), self.part(sides[1])
 
-    def generator(self, parameters: int, rows: int) -> tuple[list[float], list[int]]:
-        """`grade ; indices`, with indices into a block of `rows` generators."""
+    def generator(self, parameters: int, rows: int, several: bool = False) -> tuple[list[float], list[int]]:
+        """`grade ; indices`, with indices into a block of `rows` generators. `several` grades run on."""
         whole = self if ";" in self.text.partition("#")[0] else self.part(self.text.partition("#")[0] + ";")
         left, right = whole.halves("grade ; indices")
-        grade, indices = left.numbers(parameters, "a grade before the semicolon"), right.counts()
+        grade, indices = left.numbers(), right.counts()
+        if len(grade) != parameters and not (several and grade and len(grade) % parameters == 0):
+            raise self.error(
+                f"expected {'grades' if several else 'a grade'} of {parameters} numbers before the "
+                f"semicolon, but there are {len(grade):,}."
+            )
         if indices and max(indices) >= rows:
             raise self.error(
                 f"index {max(indices)} is past the next block, which has {rows:,} generators, from 0."

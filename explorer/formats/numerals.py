@@ -13,6 +13,8 @@ MISSING = frozenset(
     for spelling in (word, word.lower(), word.upper())
 ) | {"#N/A", "#NV", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"}
 
+WRITE_PLAINLY = "Write it as a plain number, such as 1234.5, or leave the cell empty."
+
 _UNIT = re.compile(r"(?<=\d) ?(%|[\u03bcumnck]m|px)$")
 _PATTERN = (
     r"[+-]?(?:(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}'\u2019 ][0-9]{{3}})+)(?:[{mark}][0-9]*)?"
@@ -51,13 +53,14 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 def to_numbers(cells: np.ndarray, mark: str | None) -> tuple[np.ndarray, tuple[int, str] | None]:
     """Read a column of text, given the decimal mark of its file.
 
-    Returns the numbers and, if it is not a column of numbers, the first row that is not and why.
+    Returns the numbers and, if it is not a column of numbers, the first row that is not, with
+    the reason and the remedy.
     """
     codes, spellings = pd.factorize(cells)
     texts = [_plain(cell) for cell in spellings]
 
-    def fault(index: int, why: str) -> tuple[np.ndarray, tuple[int, str]]:
-        return cells, (int(np.argmax(codes == index)), why)
+    def fault(index: int, why: str, remedy: str = WRITE_PLAINLY) -> tuple[np.ndarray, tuple[int, str]]:
+        return cells, (int(np.argmax(codes == index)), f"{why}. {remedy}")
 
     present = [index for index, text in enumerate(texts) if text not in MISSING]
     for index in present:
@@ -73,7 +76,12 @@ def to_numbers(cells: np.ndarray, mark: str | None) -> tuple[np.ndarray, tuple[i
                 return fault(index, "has another unit than the rows above it")
             text = text[: suffix.start()]
         if own is None and (("," in text and mark is None) or ("." in text and mark == ",")):
-            return fault(index, "could have a decimal mark or a thousands separator")
+            readings = f"{text.replace(',', '.')} or {re.sub('[.,]', '', text)}"
+            return fault(
+                index,
+                f"could have a decimal mark or a thousands separator, and so be {readings}",
+                "Save the file without thousands separators, with decimal points and commas between cells.",
+            )
         used = own or mark or "."
         if not _NUMBER[used].fullmatch(text):
             return fault(index, "has another decimal mark than the rest of its column")

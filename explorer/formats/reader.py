@@ -2,21 +2,26 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
-from explorer.datasets import Dataset
+from explorer.datasets import Dataset, PointCloud
 from explorer.errors import InputError
 from explorer.filtrations import Filtration
-from explorer.formats import arrays, columns, images, last_file, rivet, scc, spreadsheets
+from explorer.formats import arrays, images, last_file, matrices, points, rivet, scc, spreadsheets, triangles
 from explorer.formats.delimited import read_delimited
 from explorer.formats.h5ad import read_h5ad
 from explorer.formats.images import Picture
-from explorer.formats.source import contents, decode, first_bytes, other_kind, shown
+from explorer.formats.parts import Parts
+from explorer.formats.selection import select
+from explorer.formats.source import ZIP, contents, first_bytes, no_rows, other_kind, shown, text_of
 from explorer.formats.table import Table, from_frame
+from explorer.formats.triangles import Distances
 from explorer.progress import report
 
 Source: TypeAlias = str | Path | pd.DataFrame
@@ -36,20 +41,6 @@ FOREIGN = (
 
 
 @dataclass(frozen=True)
-class Description:
-    """What a file offers to choose from. For an image, `numeric` and `coordinates` name channels."""
-
-    kind: str
-    datatype: str | None = None
-    datatypes: tuple[str, ...] = ()
-    numeric: tuple[str, ...] = ()
-    categories: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
-    coordinates: tuple[str, ...] | None = None
-    cell_type: str | None = None
-    slide: str | None = None
-
-
-@dataclass(frozen=True)
 class Text:
     """A RIVET or scc2020 file, not yet parsed."""
 
@@ -59,11 +50,17 @@ class Text:
     choices: tuple[str, ...] = ()
 
 
-def load(path: Source, datatype: str | None = None, labels: Sequence[str] = ()) -> Table | Picture | Text:
+Found: TypeAlias = Table | Picture | Text | Distances | Parts
+
+
+def load(
+    path: Source, datatype: str | None = None, labels: Sequence[str] = (), sheet: str | None = None
+) -> Found:
     """`labels` are columns whose values are names, and are kept as they are written."""
     if datatype not in (None, *DATATYPES):
         raise InputError(f"datatype must be one of {', '.join(DATATYPES)}, not {shown(datatype)}.")
-    found: Table | Picture | Text
+    found: Found
+    sheet = None if sheet is None else str(sheet)
     if isinstance(path, pd.DataFrame):
         indexed = any(name is not None and name not in path for name in path.index.names)
         found = from_frame("The table", path.reset_index(allow_duplicates=True) if indexed else path, labels)
@@ -74,40 +71,69 @@ def load(path: Source, datatype: str | None = None, labels: Sequence[str] = ()) 
     else:
         file = Path(path)
         report(f"Reading {file.name}")
-        found = last_file.parsed(file, (datatype, *labels), lambda: _open(file, datatype, labels))
+        found = last_file.parsed(
+            file, (datatype, sheet, *labels), lambda: _open(file, datatype, labels, sheet)
+        )
+        if isinstance(found, Table) and not len(found):
+            raise no_rows(file.name)
     if isinstance(found, Table):
         found.add_halo_centres()
-    allowed = {Table: ("points", "metric"), Picture: ("image",), Text: DATATYPES[:-1]}[type(found)]
-    if datatype not in (None, *allowed):
+    if sheet is not None and not (isinstance(found, Table) and found.sheets):
+        raise InputError(f"{found.name} is not a workbook, so it has no sheet to choose. Drop --sheet.")
+    if datatype not in (None, *(allowed := _datatypes(found))):
         raise InputError(
             f"{found.name} cannot be read as {datatype}. Its datatype is {' or '.join(allowed)}."
         )
     return found
 
 
-def _open(path: Path, datatype: str | None, labels: Sequence[str]) -> Table | Picture | Text:
-    hdf5 = first_bytes(path).startswith(b"\x89HDF")
-    return read_h5ad(path, labels) if hdf5 else _load(path.name, contents(path), datatype, labels)
+def _datatypes(found: Found) -> tuple[str, ...]:
+    if isinstance(found, Table) or (isinstance(found, Parts) and found.datatype != "image"):
+        return "points", "metric"
+    return (
+        DATATYPES[:-1]
+        if isinstance(found, Text)
+        else ("metric" if isinstance(found, Distances) else "image",)
+    )
 
 
-def _load(name: str, data: bytes, datatype: str | None, labels: Sequence[str]) -> Table | Picture | Text:
+def _open(path: Path, datatype: str | None, labels: Sequence[str], sheet: str | None) -> Found:
+    if first_bytes(path).startswith(b"\x89HDF"):
+        return read_h5ad(path, labels)
+    name, data = path.name, contents(path)
     if data.startswith(b"\x93NUMPY"):
-        array = arrays.read_array(name, data)
-        if array.ndim == 3 or (datatype == "image" and not array.dtype.names):
-            return images.array_picture(name, array)
-        return arrays.array_table(name, array, labels)
+        return _array(name, arrays.read_array(name, data), datatype, labels)
     if data.startswith(b"\x89PNG"):
         return images.read_png(name, data)
     if data.startswith(TIFF):
         return images.read_tiff(name, data)
-    if data.startswith(b"PK\3\4"):
-        return spreadsheets.read_workbook(name, data, labels)
+    if data.startswith(triangles.MATRIX_MARKET) or (
+        data.startswith(ZIP) and triangles.is_sparse_archive(name, data)
+    ):
+        return triangles.read_sparse(name, data)
+    if data.startswith(ZIP):
+        return spreadsheets.read_workbook(name, data, labels, sheet)
     if data.startswith(b"PAR1") and b"\0" in data[-8:]:
         return spreadsheets.read_parquet(name, data, labels)
     if data.startswith(FOREIGN):
         raise other_kind(name)
-    text = decode(name, data)
+    text = text_of(name, data)
     del data
+    return _text(name, text, datatype, labels)
+
+
+def _array(name: str, array: np.ndarray, datatype: str | None, labels: Sequence[str]) -> Found:
+    if array.ndim == 3:
+        if stack := arrays.array_stack(name, array, datatype):
+            return stack
+        choices = ("points", "image") * arrays.could_be_clouds(array)
+        return replace(images.array_picture(name, array), datatypes=choices)
+    if datatype == "image" and not array.dtype.names:
+        return images.array_picture(name, array)
+    return arrays.array_table(name, array, labels)
+
+
+def _text(name: str, text: str, datatype: str | None, labels: Sequence[str]) -> Found:
     if text[:1000].lstrip().startswith(("{", "[{", "[[", "<?xml", "<!", "<html", "<svg")):
         raise other_kind(name)
     if scc.is_scc(name, text):
@@ -116,17 +142,28 @@ def _load(name: str, data: bytes, datatype: str | None, labels: Sequence[str]) -
         return Text(name, text, datatype or declared)
     if datatype in ("points_fn", "metric_fn", "bifiltration", "firep"):
         return Text(name, text, datatype, rivet.DATATYPES)
+    if datatype != "points" and (triangle := triangles.read_triangle(name, text, 2 if datatype else 3)):
+        return triangle
     if datatype == "metric":
         try:
             table = read_delimited(name, text, labels)
         except InputError:
             return Text(name, text, datatype, rivet.DATATYPES)
-        return table if table.named or table.is_full_square() else Text(name, text, datatype, rivet.DATATYPES)
+        return (
+            table
+            if table.named or matrices.has_a_form(table)
+            else Text(name, text, datatype, rivet.DATATYPES)
+        )
     return read_delimited(name, text, labels)
 
 
 def is_matrix(table: Table, datatype: str | None, coordinates: Sequence[str] | None = None) -> bool:
-    return datatype == "metric" or (datatype is None and coordinates is None and table.looks_like_distances())
+    """Asks, if the numbers could be either."""
+    if datatype is not None or coordinates is not None:
+        return datatype == "metric"
+    if question := matrices.doubt(table):
+        raise question
+    return matrices.looks_like_distances(table)
 
 
 def read(
@@ -135,77 +172,81 @@ def read(
     coordinates: Sequence[str] | None = None,
     where: Mapping[str, Any] | None = None,
     datatype: str | None = None,
+    sheet: str | None = None,
 ) -> Dataset | Filtration:
     """The points, distances or image in a file; for RIVET and scc2020, the filtration that it describes.
 
     `coordinates` names columns of a table, or channels of an image. `where` keeps the rows in which
-    each column has the given value, or one of a list. `datatype` says what bare numbers mean.
+    each column has the given value, or one of a list; * in a value stands for any text. `datatype` says
+    what bare numbers mean. `sheet` names the sheet of a workbook.
     """
     if not isinstance(where, Mapping | None):
         raise InputError(
             f'where maps columns to values, such as {{"Celltype": "CD8"}}; it was {shown(where)}.'
         )
-    return interpret(load(path, datatype, [str(name) for name in where or ()]), coordinates, where, datatype)
+    found = load(path, datatype, [str(name) for name in where or ()], sheet)
+    return with_sheet(interpret(found, coordinates, where, datatype), sheet)
+
+
+def with_sheet(data: Any, sheet: str | None) -> Any:
+    if sheet is not None:
+        data.settings["sheet"] = str(sheet)
+    return data
 
 
 def interpret(
-    found: Table | Picture | Text,
+    found: Found,
     coordinates: Sequence[str] | None,
     where: Mapping[str, Any] | None,
     datatype: str | None,
 ) -> Dataset | Filtration:
     if isinstance(coordinates, str):
         coordinates = [name.strip() for name in coordinates.split(",")]
+    if isinstance(found, Parts):
+        chosen = found.chosen(where)
+        part = interpret(found.part(chosen), coordinates, None, found.datatype)
+        part.settings |= {"where": {found.column: chosen}} | ({"datatype": datatype} if datatype else {})
+        return part
     if isinstance(found, Table) and not is_matrix(found, datatype, coordinates):
-        rows, in_force, notes = found.select(where)
-        if datatype is None and coordinates is None and len(found) > 1 and found.square():
+        rows, in_force, notes = select(found, where)
+        square = matrices.square(found)
+        if datatype is None and coordinates is None and len(found) > 1 and square:
             notes.append("The table is square, and is read as points. For distances, use --datatype metric.")
-        cloud = found.cloud(coordinates, rows, in_force, notes)
-        if found.square():
+        cloud = points.cloud(found, coordinates, rows, in_force, notes)
+        if square or datatype:
             cloud.settings["datatype"] = "points"
         return cloud
     if where:
         raise InputError(f"{found.name} is not a table of points, so `where` has no rows to choose. Drop it.")
     if isinstance(found, Picture):
-        return found.image(coordinates)
+        image = found.image(coordinates)
+        image.settings |= {"datatype": datatype} if datatype else {}
+        return image
     if coordinates is not None:
         raise InputError(
             f"{found.name} is not a table of points, so it has no coordinates to choose. Drop them."
         )
+    if isinstance(found, Distances):
+        return copy(found.matrix)
     if isinstance(found, Table):
         guess = "The table is square, and is read as distances. For points, use --datatype points."
-        return found.matrix([] if datatype else [guess])
+        return matrices.matrix(found, [] if datatype else [guess])
     if found.datatype == "scc2020":
         return scc.read_scc(found.name, found.text)
     return rivet.read_rivet(found.name, found.text, datatype)
 
 
-def describe(path: Source, datatype: str | None = None) -> Description:
-    """What the menus for this file should offer. It never asks for a choice."""
-    try:
-        found = load(path, datatype)
-    except InputError as error:
-        if "--datatype points_fn" in str(error):
-            return Description("filtration", None, rivet.DATATYPES)
-        raise
-    if isinstance(found, Text):
-        kind = "matrix" if found.choices and found.datatype == "metric" else "filtration"
-        return Description(kind, found.datatype, found.choices)
-    if isinstance(found, Picture):
-        return Description("image", "image", numeric=tuple(found.names), coordinates=found.varying())
-    choices = ("points", "metric") if found.square() else ()
-    if is_matrix(found, datatype):
-        return Description("matrix", "metric", choices)
-    recognised, categories, slide = found.recognised(), found.categories(), found.slide()
-    if slide is not None:
-        categories[slide] = found.counts(slide)
-    return Description(
-        "table",
-        "points",
-        choices,
-        tuple(found.numeric),
-        categories,
-        recognised.names if recognised else None,
-        columns.cell_type(categories),
-        slide,
-    )
+def cells_of(path: Source, cloud: PointCloud) -> pd.DataFrame | None:
+    """The cloud's rows, with each cell as it is in the file that they were read from; None if no table."""
+    where = cloud.settings.get("where") or {}
+    found = load(path, cloud.settings.get("datatype"), list(where), cloud.settings.get("sheet"))
+    table = found.part(found.chosen(where)) if isinstance(found, Parts) else found
+    if not isinstance(table, Table):
+        return None
+    rows = cloud.rows - 1
+    if rows.max(initial=0) >= len(table) or not all(
+        name in table.columns and np.array_equal(table.columns[name][rows], values)
+        for name, values in zip(cloud.coordinates, cloud.points.T, strict=True)
+    ):
+        raise InputError(f"{table.name} has changed since it was read. Open it again.")
+    return table.cells(rows).reset_index(drop=True)

@@ -18,15 +18,15 @@ from explorer.filtrations import (
     simplicial_complex,
 )
 from explorer.formats.lines import Line, Lines
-from explorer.formats.source import naming, shown
+from explorer.formats.source import naming, no_rows, shown
 from explorer.landscapes import Axis
 
 DATATYPES = ("points", "points_fn", "metric", "metric_fn", "bifiltration", "firep")
 OLD_WORDS = ("points", "metric", "bifiltration", "firep")
-FLAG = re.compile(r"(--[a-z_-]+|-[HxynVfb](?=\s|$))[\s=]*(.*)", re.IGNORECASE)
+FLAG = re.compile(r"(--[a-z_-]+|-[HxynVfbk](?=\s|$))[\s=]*(.*)", re.IGNORECASE)
 IGNORED = (
     "--xbins", "--ybins", "--num_threads", "--verbosity", "--format", "--minpres", "--betti", "--bounds",
-    "--barcodes", "--koszul", "--binary", "-x", "-y", "-n", "-v", "-f", "-b",
+    "--barcodes", "--koszul", "--binary", "--numthreads", "-x", "-y", "-n", "-v", "-f", "-b", "-k",
 )  # fmt: skip
 
 
@@ -41,9 +41,11 @@ class Header:
     degree: int | None = None
 
     def label(self, axis: str, text: str) -> None:
-        if text.startswith("[-]"):
-            self.reversed.add(axis)
-        self.labels[axis] = re.sub(r"^\[[+-]\]", "", text).strip()
+        if direction := re.match(r"\[\s*([+-]?)\s*\]", text):
+            text = text[direction.end() :]
+            if direction[1] == "-":
+                self.reversed.add(axis)
+        self.labels[axis] = text.strip()
 
     def cap(self, line: Line) -> None:
         (self.max_scale,) = line.numbers(1, "the maximum distance", finite=False)
@@ -194,7 +196,9 @@ def _points(lines: Lines, dimension: int | None) -> np.ndarray:
             raise line.error("expected a point.")
         if len(rows) > limits.MAX_POINTS:
             raise LimitError(f"{line.file} has over {limits.MAX_POINTS:,} points, the limit; subsample it.")
-    return np.array(rows, float).reshape(len(rows), dimension or 1)
+    if not rows:
+        raise no_rows(lines.file)
+    return np.array(rows, float)
 
 
 def _matrix(lines: Lines, header: Header, values: np.ndarray | None, size: int | None) -> DistanceMatrix:
@@ -206,6 +210,8 @@ def _matrix(lines: Lines, header: Header, values: np.ndarray | None, size: int |
             place = int(np.argmin(row >= 0))
             raise line.error(f"distance {place + 1} is {row[place]:g}, but must be 0 or more, or inf.")
     if size is None:
+        if not rows:
+            raise no_rows(lines.file)
         square = all(len(row) == len(rows) for _, row in rows) and (len(rows) != 1 or entries[0] == 0)
         size = len(rows) if square else (1 + math.isqrt(1 + 8 * len(entries))) // 2
     if size > limits.MAX_MATRIX_POINTS:

@@ -3,14 +3,15 @@
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from explorer.errors import InputError
 from explorer.filtrations import Filtration, chain_complex
 from explorer.formats.lines import Lines
+from explorer.formats.outputs import replacing, require_replaceable
 from explorer.formats.source import naming
-from explorer.formats.writers import replacing
 from explorer.landscapes import Axis
 from explorer.modules import Module, Presentation
 
@@ -42,7 +43,7 @@ def read_scc(name: str, text: str) -> Filtration:
     if not 0 < len(sizes) <= 64:
         raise line.error("expected the sizes of the blocks, highest dimension first.")
 
-    grades: list[np.ndarray] = []
+    grades: list[Any] = []
     boundaries: list[list[list[int]]] = []
     where = []
     for place, (size, rows) in enumerate(zip(sizes, [*sizes[1:], 0], strict=True)):
@@ -51,13 +52,16 @@ def read_scc(name: str, text: str) -> Filtration:
             used = {row: new for new, row in enumerate(sorted({r for rows in boundaries[-1] for r in rows}))}
             boundaries[-1] = [[used[row] for row in column] for column in boundaries[-1]]
             order = np.array([-1.0 if axis.downward else 1.0 for axis in axes])
-            grades.append(np.tile(order * (order * grades[-1]).min(axis=0, initial=np.inf), (len(used), 1)))
+            above = np.vstack([np.empty((0, parameters)), *grades[-1]])
+            grades.append(np.tile(order * (order * above).min(axis=0, initial=np.inf), (len(used), 1)))
             boundaries.append([[] for _ in used])
             where.append([f"row {row}" for row in used])
             break
         block = [lines.take(f"{sum(sizes):,} generators in all") for _ in range(size)]
-        generators = [line.generator(parameters, rows) for line in block]
-        grades.append(sign * np.array([grade for grade, _ in generators], float).reshape(-1, parameters))
+        generators = [line.generator(parameters, rows, several=True) for line in block]
+        flat = sign * np.reshape([number for grade, _ in generators for number in grade], (-1, parameters))
+        ends = np.cumsum([len(grade) // parameters for grade, _ in generators])
+        grades.append(flat if len(flat) == size else np.split(flat, ends[:-1]))
         boundaries.append([column for _, column in generators])
         where.append([line.place for line in block])
     lines.require_end("the sizes of the blocks allow")
@@ -88,7 +92,7 @@ def _axes(text: str, parameters: int) -> list[Axis]:
     return [Axis(f"parameter {place + 1}") for place in range(parameters)]
 
 
-def write_scc(presentation: Module, path: str | Path) -> None:
+def write_scc(presentation: Module, path: str | Path, *, force: bool = False) -> None:
     """Write relations, generators and an empty block, so that the module is the homology in degree 1.
 
     Downward axes are negated. The format has no cap on scale, so each generator gets a relation there.
@@ -97,6 +101,7 @@ def write_scc(presentation: Module, path: str | Path) -> None:
         raise InputError(
             'Only a presentation can be written as scc2020: use two parameters and backend="auto".'
         )
+    require_replaceable(Path(path), force)
     starts, rows = presentation.indptr.tolist(), presentation.indices.tolist()
     generators = presentation.generators.tolist()
     relations = [

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from explorer.errors import InputError
-from explorer.formats.source import contents, decode, first_bytes, reading
+from explorer.formats.source import contents, first_bytes, reading, text_of
 from explorer.formats.spreadsheets import sheet_texts
 from explorer.formats.table import Table, from_frame
 
@@ -15,7 +15,7 @@ def read_labels(path: Path) -> Table:
     """It may hold no number at all, so its header is the first of its fullest rows."""
     workbook = first_bytes(path).startswith(b"PK\3\4")
     data = contents(path)
-    text = max(sheet_texts(path.name, data).values(), key=len) if workbook else decode(path.name, data)
+    text = max(sheet_texts(path.name, data).values(), key=len) if workbook else text_of(path.name, data)
     lines = [line for line in text.split("\n") if line.strip() and not line.startswith("```")]
     separator = next((mark for mark in "\t;," if lines and mark in lines[-1]), None)
     if separator is None:

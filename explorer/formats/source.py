@@ -3,13 +3,14 @@
 import gzip
 import importlib
 import io
-import json
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
+
+from bs4 import UnicodeDammit
 
 from explorer import limits
 from explorer.errors import Cancelled, InputError, LimitError, missing_extra
@@ -19,9 +20,21 @@ KINDS = (
     "RIVET and scc2020 files, and images (PNG, TIFF, .npy)"
 )
 # What is taken from a folder. A file that is named is read whatever its ending.
-SUFFIXES = tuple(".csv .tsv .txt .gz .xlsx .parquet .npy .h5ad .png .tif .tiff .scc".split())  # noqa: SIM905
+SUFFIXES = tuple(".csv .tsv .txt .gz .xlsx .parquet .npy .mtx .h5ad .png .tif .tiff .scc".split())  # noqa: SIM905
 GZIP, ZIP = b"\x1f\x8b", b"PK\3\4"
 DEFLATE_RATIO = 1032  # the most that deflate can pack
+
+
+class Undecided(InputError):
+    """The file can be read in several ways, and `setting` must choose among `choices`."""
+
+    def __init__(self, message: str, setting: str = "datatype", choices: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.setting, self.choices = setting, tuple(choices)
+
+
+def no_rows(name: str) -> InputError:
+    return InputError(f"{name} has no rows of data. Save it again with its rows.")
 
 
 def other_kind(name: str, what: str = "is not a kind of file that can be read") -> InputError:
@@ -78,11 +91,11 @@ def contents(path: Path) -> bytes:
         return stream.read()
 
 
-def decode(name: str, data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32. Any other byte is spelled out, as in \\xb5m, so that labels stay distinct."""
-    text = data.decode(json.detect_encoding(data), "backslashreplace")
+def text_of(name: str, data: bytes) -> str:
+    """A text file's contents, with one kind of line end."""
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
     if "\0" in text:
-        raise other_kind(name, "holds NUL bytes, so it is not text, nor another kind that can be read")
+        raise other_kind(name, 'holds NUL bytes. If it is a table, save it again as "CSV UTF-8"')
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

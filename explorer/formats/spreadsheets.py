@@ -10,7 +10,8 @@ import pandas as pd
 
 from explorer.errors import InputError
 from explorer.formats.delimited import read_delimited
-from explorer.formats.source import optional, other_kind, reading, require_size
+from explorer.formats.layout import HEAD_LINES, find_layout
+from explorer.formats.source import Undecided, listed, optional, other_kind, reading, require_size, shown
 from explorer.formats.table import Table, from_frame
 
 
@@ -36,29 +37,52 @@ def sheet_texts(name: str, data: bytes) -> dict[str, str]:
     return texts
 
 
-def read_workbook(name: str, data: bytes, labels: Sequence[str]) -> Table:
+def read_workbook(name: str, data: bytes, labels: Sequence[str], sheet: str | None) -> Table:
     """Sheets go through the reader of text, since titles and empty rows are the same in both."""
-    texts = sheet_texts(name, data)
-    tables, errors = {}, []
-    for title, content in texts.items():
-        try:
-            tables[title] = read_delimited(name, content, labels, separator="\t")
-            tables[title].add_halo_centres()
-        except InputError as error:
-            errors.append((len(content), title, error))
-    cells = {title: table for title, table in tables.items() if table.named and table.recognised()}
-    if errors and not cells and max(errors)[0] >= max(map(len, texts.values())):
-        raise max(errors)[2]
-    tables = cells or tables
-    if not tables:
+    texts = {title: text for title, text in sheet_texts(name, data).items() if text.strip()}
+    if not texts:
         raise InputError(f"{name} has no sheet with a table. Save it again with its rows.")
-    title = max(tables, key=lambda title: len(tables[title]))
-    alike = {
-        other: table for other, table in tables.items() if list(table.columns) == list(tables[title].columns)
-    }
-    table = _stacked(name, alike, labels) if len(alike) > 1 else tables[title]
-    if others := [other for other in texts if other not in alike and texts[other].strip()]:
-        table.notes.append(f"Read sheet {', '.join(alike)}, and not {', '.join(others)}.")
+
+    def read(title: str) -> Table:
+        table = read_delimited(name, texts[title], labels, separator="\t")
+        table.add_halo_centres()
+        table.sheets = tuple(texts)
+        return table
+
+    if sheet is not None:
+        meant = [title for title in texts if title.strip().casefold() == sheet.strip().casefold()]
+        if not meant:
+            raise Undecided(
+                f"{name} has no sheet {shown(sheet)} with rows. Choose one of {listed(texts)}.",
+                "sheet",
+                texts,
+            )
+        return read(sheet if sheet in meant else meant[0])
+    if len(texts) == 1:
+        return read(*texts)
+    tables, faulty = {}, []
+    for title, text in texts.items():
+        try:
+            tables[title] = read(title)
+        except InputError:
+            # A sheet of cells with a fault in it is not passed over for another.
+            layout = find_layout(text.split("\n", HEAD_LINES)[:HEAD_LINES], "\t")
+            faulty += [title] if layout and layout.numeric else []
+    tables = {title: table for title, table in tables.items() if len(table)}
+    tables = {title: table for title, table in tables.items() if table.named and table.recognised()} or tables
+    if faulty or len({tuple(table.columns) for table in tables.values()}) != 1:
+        raise Undecided(
+            f"{name} has {len(texts):,} sheets: {listed(texts)}. Choose one, as in "
+            f'--sheet "{next(iter(tables or texts))}".',
+            "sheet",
+            texts,
+        )
+    table = _stacked(name, tables, labels) if len(tables) > 1 else next(iter(tables.values()))
+    table.sheets = tuple(texts)
+    if len(tables) < len(texts):
+        # By number: the names of the others are no part of the result.
+        numbers = " with ".join(str(place) for place, title in enumerate(texts, 1) if title in tables)
+        table.notes.append(f"Of the workbook's {len(texts):,} sheets with rows, this is number {numbers}.")
     return table
 
 
@@ -69,7 +93,13 @@ def _stacked(name: str, tables: dict[str, Table], labels: Sequence[str]) -> Tabl
     sheets = np.repeat(list(tables), [len(table) for table in tables.values()])
     stacked.add("sheet", pd.Series(sheets), label=True)
     stacked.named = all(table.named for table in tables.values())
-    stacked.notes = [note for table in tables.values() for note in table.notes]
+    stacked.notes = list(dict.fromkeys(note for table in tables.values() for note in table.notes))
+
+    def cells(rows: np.ndarray) -> pd.DataFrame:
+        whole = pd.concat([table.cells(np.arange(len(table))) for table in tables.values()])
+        return whole.assign(sheet=sheets).iloc[rows]
+
+    stacked.cells = cells
     return stacked
 
 
@@ -83,5 +113,8 @@ def read_parquet(name: str, data: bytes, labels: Sequence[str]) -> Table:
         flat = [field.name for field in file.schema_arrow if field.type.num_fields == 0]
         # Text stays in its dictionary: one long value in every row must not be copied for each.
         file = parquet.ParquetFile(io.BytesIO(data), read_dictionary=flat)
-        frame = file.read(columns=flat).to_pandas(ignore_metadata=True)
-    return from_frame(name, frame, labels)
+        stored = file.read(columns=flat)
+        frame = stored.to_pandas(ignore_metadata=True)
+    table = from_frame(name, frame, labels)
+    table.cells = lambda rows: stored.take(rows).to_pandas(ignore_metadata=True, integer_object_nulls=True)
+    return table

@@ -1,59 +1,25 @@
-"""Results to files: whole or not at all, with their settings and a format version."""
+"""Results to files, with their settings and a format version."""
 
 import json
 import math
-import os
 import re
-import secrets
 import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 import pandas as pd
 
-from explorer.errors import InputError
+from explorer.formats.outputs import check_output, replacing
 
 if TYPE_CHECKING:
     from xarray import DataArray
 
 FORMAT_VERSION = 1
 LANDSCAPE_SUFFIXES = (".npz", ".nc", ".csv")
-
-
-def check_output(path: str | Path, suffixes: tuple[str, ...], inputs: Any = ()) -> Path:
-    """Refuse, before any work is done, a file that could not or must not be written."""
-    path = Path(path)
-    if path.suffix.lower() not in suffixes:
-        raise InputError(f"{path.name} must end in {' or '.join(suffixes)}.")
-    if not path.parent.is_dir():
-        raise InputError(f"The folder for {path.name} does not exist. Make it first.")
-    if path.is_dir():
-        raise InputError(f"{path.name} is a folder. Name a file.")
-    if path.exists() and any(Path(source).exists() and path.samefile(source) for source in inputs):
-        raise InputError(f"{path.name} is the input, and would be overwritten. Choose another name.")
-    return path
-
-
-@contextmanager
-def replacing(path: str | Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is complete."""
-    path = Path(path)
-    partial = path.with_name(f".{secrets.token_hex(8)}.partial")
-    try:
-        with partial.open("xb") as file:
-            if path.is_file():
-                partial.chmod(path.stat().st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(f"{path.name} could not be written: {error.strerror or error}.") from error
-    finally:
-        partial.unlink(missing_ok=True)
+# A number with a sign is none.
+FORMULA = re.compile(r"(?![+-][.,]?[0-9][0-9.,]*([eE][+-]?[0-9]+)?( ?%)?\Z)(\s*[=+\-@]|[\t\r])")
 
 
 def jsonable(value: Any) -> Any:
@@ -73,7 +39,7 @@ def write_table(table: pd.DataFrame) -> str:
     """CSV text in which a spreadsheet takes no name or value for a formula."""
 
     def as_text(value: Any) -> Any:
-        return "'" + value if isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value) else value
+        return "'" + value if isinstance(value, str) and FORMULA.match(value) else value
 
     safe = table.copy()
     for place, dtype in enumerate(table.dtypes):
@@ -84,8 +50,8 @@ def write_table(table: pd.DataFrame) -> str:
     )
 
 
-def write_landscape(landscape: "DataArray", path: str | Path) -> None:
-    path = check_output(path, LANDSCAPE_SUFFIXES)
+def write_landscape(landscape: "DataArray", path: str | Path, *, force: bool = False) -> None:
+    path = check_output(path, LANDSCAPE_SUFFIXES, force=force)
     described = {**landscape.attrs, "axes": landscape.dims[1:], "format_version": FORMAT_VERSION}
     settings = json.dumps(jsonable(described))
     with replacing(path) as file:

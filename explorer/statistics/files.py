@@ -13,13 +13,16 @@ import pandas as pd
 from explorer.datasets import PointCloud
 from explorer.errors import InputError
 from explorer.filtrations import FUNCTIONS
-from explorer.formats import columns
-from explorer.formats.reader import interpret, is_matrix, load
+from explorer.formats import columns, points, slides
+from explorer.formats.parts import Parts
+from explorer.formats.reader import interpret, is_matrix, load, with_sheet
+from explorer.formats.selection import select
 from explorer.formats.sheets import read_labels
 from explorer.formats.source import SUFFIXES, listed, shown
 from explorer.formats.table import Table
+from explorer.notes import Quoting
 from explorer.settings import Settings
-from explorer.statistics.members import Member, stem
+from explorer.statistics.members import Member, stack_in, stem
 
 NO_LABEL = ("", "#N/A", "NA", "NaN", "nan")
 
@@ -27,6 +30,7 @@ NO_LABEL = ("", "#N/A", "NA", "NaN", "nan")
 def expand(paths: Iterable[str | Path], but: Path | None, notes: list[str]) -> list[Path]:
     """The files named, and those in the folders named, each once."""
     files: dict[Path, Path] = {}
+    others = 0
     for path in map(Path, paths):
         inside = [path]
         if path.is_dir():
@@ -36,10 +40,13 @@ def expand(paths: Iterable[str | Path], but: Path | None, notes: list[str]) -> l
                 if file.is_file()
                 and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
             ]
-            if others := [file.name for file in inside if file.suffix.lower() not in SUFFIXES]:
-                notes.append(f"Not read, by their file endings: {listed(others)}.")
+            others += sum(file.suffix.lower() not in SUFFIXES for file in inside)
             inside = [file for file in inside if file.suffix.lower() in SUFFIXES]
         files |= {file.resolve(): file for file in inside}
+    if others:
+        notes.append(
+            f"{others:,} of the files were not read, since they end in none of {' '.join(SUFFIXES)}."
+        )
     if but is not None:
         files.pop(but.resolve(), None)
     if not files:
@@ -64,6 +71,21 @@ def _require_group_folders(named: list[Path], files: list[Path]) -> None:
         raise InputError(f"Say which group each sample is in: {remedy}")
 
 
+def _require_labels(table: Table, rows: np.ndarray, names: Iterable[str]) -> None:
+    for name in names:
+        counts = table.counts(name, rows)
+        if 2 * (lost := sum(counts.get(label, 0) for label in NO_LABEL)) > len(rows):
+            raise InputError(
+                f"{lost:,} of {len(rows):,} rows of {table.name} have no {name}. Fill it in, or choose the "
+                "rows to compare with --where."
+            )
+
+
+def _naming(said: str, names: list[str]) -> str:
+    """Samples that are no part of the result are only counted in it."""
+    return Quoting(f"{said}: {listed(names)}.", f"{said}: {len(names):,}.")
+
+
 class Files:
     """Finds the samples in files. It keeps one file in memory at a time."""
 
@@ -85,7 +107,7 @@ class Files:
             role: name for role, name in self.roles.items() if name and role not in self.in_sheet
         }
         named = [*self.in_files.values(), *(settings.where or ())]
-        self._read = partial(load, datatype=settings.datatype, labels=named)
+        self._read = partial(load, datatype=settings.datatype, labels=named, sheet=settings.sheet)
         self._load = lru_cache(1)(self._read)
         if self.sheet is not None:
             self._note_patients(self.sheet, ())
@@ -105,11 +127,35 @@ class Files:
             folder = path.absolute().parent.name
             name = stem(path) if stems[stem(path)] == 1 else f"{folder}/{path.name}"
             whole = Member(name, folder, None, partial(self._whole, path), path, self.settings.where)
-            members += self._split(whole, path, len(files) == 1) if self.in_files else [whole]
+            if stack := stack_in(path, self.settings.datatype, alone := len(files) == 1):
+                members += self._stacked(whole, path, stack, alone)
+            else:
+                members += self._split(whole, path, alone) if self.in_files else [whole]
         if "group" not in self.in_files | self.in_sheet:
             _require_group_folders(list(map(Path, paths)), files)
             self.notes.append("Each file's group is the name of its folder.")
         return self._with_sheet(members)
+
+    def _stacked(self, whole: Member, path: Path, stack: Parts, alone: bool) -> list[Member]:
+        """The clouds or matrices of one array."""
+        if self.in_files:
+            raise InputError(f"{path.name} has no columns; give its groups by folder, or with --labels.")
+        self.notes.append(f"{path.name} is taken as {len(stack.sizes):,} samples, numbered from 1.")
+
+        def part(number: str) -> Any:
+            found = self._load(path)
+            assert isinstance(found, Parts)
+            return interpret(found.part(number), self.settings.coordinates, None, stack.datatype)
+
+        return [
+            replace(
+                whole,
+                name=number if alone else f"{whole.name} {number}",
+                load=partial(part, number),
+                where={stack.column: number},
+            )
+            for number in stack.matching(self.settings.where)
+        ]
 
     def _note_patients(self, table: Table, used: Iterable[str]) -> None:
         if "unit" not in self.in_files | self.in_sheet:
@@ -124,18 +170,21 @@ class Files:
         found, settings = self._load(path), self.settings
         if isinstance(found, Table) and not is_matrix(found, settings.datatype, settings.coordinates):
             return self._part(path, np.arange(len(found)), settings.where or {})
-        return interpret(found, settings.coordinates, settings.where, settings.datatype)
+        return with_sheet(
+            interpret(found, settings.coordinates, settings.where, settings.datatype), settings.sheet
+        )
 
     def _part(self, path: Path, rows: np.ndarray, where: Mapping[str, Any]) -> PointCloud:
         table = self._load(path)
         assert isinstance(table, Table)
-        rows, in_force, notes = table.select(where, rows)
+        rows, in_force, notes = select(table, where, rows)
         functions = self.settings.function or ()
         wanted = {columns.key(name) for name in ([functions] if isinstance(functions, str) else functions)}
         keep = [name for name in table.columns if columns.key(name) in wanted]
         if len(keep) < len(wanted - set(FUNCTIONS)):
             keep = table.numeric  # for the error to list
-        return table.cloud(self.settings.coordinates, rows, in_force, notes, keep)
+        cloud = points.cloud(table, self.settings.coordinates, rows, in_force, notes, keep)
+        return with_sheet(cloud, self.settings.sheet)
 
     def _split(self, whole: Member, path: Path, alone: bool) -> list[Member]:
         """The samples that a table's columns divide it into."""
@@ -148,14 +197,19 @@ class Files:
             names = {role: table.find(name) for role, name in self.in_files.items()}
             conditions = {table.find(name): value for name, value in (self.settings.where or {}).items()}
             if alone:
-                table.select(conditions)  # a misspelt value is an error, not a cohort of empty samples
+                # A misspelt value is an error, not a cohort of empty samples.
+                _require_labels(table, select(table, conditions)[0], names.values())
         except InputError as error:
             if alone:
                 raise
             return [replace(whole, group="", cause=str(error))]
-        if alone and "sample" not in names and (slide := table.slide()) not in (None, names.get("group")):
-            names["sample"] = str(slide)
-            self.notes.append(f"Each value of column {slide} is a sample.")
+        if alone and "sample" not in names:
+            found = slides.dividing(
+                table, np.arange(len(table)), points.positions(table, self.settings.coordinates)
+            )
+            if found and found[0] != names.get("group"):
+                names["sample"] = found[0]
+                self.notes.append(f"Each value of column {found[0]} is a sample.")
         self._note_patients(table, names.values())
         parts = self._parts(table, names)
         # A condition on what all of a sample's rows share chooses samples; any other chooses points.
@@ -169,7 +223,7 @@ class Files:
         members, dropped = [], []
         for label, rows in parts:
             name = label.get("sample", whole.name)
-            if of_samples and not len(table.select(of_samples, rows)[0]):
+            if of_samples and not len(select(table, of_samples, rows)[0]):
                 dropped.append(name)
                 continue
             if lacking := [names[role] for role, value in label.items() if value in NO_LABEL]:
@@ -181,7 +235,7 @@ class Files:
                 Member(name, label.get("group", whole.group), label.get("unit"), loader, path, where)
             )
         if dropped:
-            self.notes.append(f"Samples that `where` leaves out: {listed(dropped)}.")
+            self.notes.append(_naming("Samples that `where` leaves out", dropped))
         return members
 
     def _parts(self, table: Table, names: Mapping[str, str]) -> list[tuple[dict[str, str], np.ndarray]]:
@@ -192,7 +246,8 @@ class Files:
             lacking = " or no ".join(
                 name for role, name in names.items() if labels[role].isin(NO_LABEL).any()
             )
-            self.notes.append(f"{blank.sum():,} rows of {table.name} with no {lacking} were left out{whose}.")
+            said = f"{blank.sum():,} rows of {table.name} with no {lacking} were left out"
+            self.notes.append(Quoting(f"{said}{whose}.", f"{said}."))
         parts = sorted(labels.groupby(list(labels)).indices.values(), key=lambda rows: rows[0])
         # A sample with no labelled row at all is kept, to fail by name.
         samples = labels.get("sample", pd.Series([""] * len(labels)))
@@ -207,7 +262,7 @@ class Files:
         keys = sheet.labels(next(others, next(iter(sheet.columns))))
         known = {alias for member in members for alias in self._aliases(member)}
         if absent := [key for key in dict.fromkeys(keys) if key and key not in known]:
-            self.notes.append(f"Named in {sheet.name}, but not among the samples: {listed(absent)}.")
+            self.notes.append(_naming(f"Named in {sheet.name}, but not among the samples", absent))
         return [self._labelled(member, sheet, keys) for member in members]
 
     def _aliases(self, member: Member) -> list[str]:

@@ -11,10 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.datasets import Image, MetricSpace, PointCloud
+from explorer.datasets import Image, MetricSpace, from_array
+from explorer.distances import is_sparse
 from explorer.errors import InputError
 from explorer.filtrations import Filtration
-from explorer.settings import Settings
+from explorer.formats.parts import Parts
+from explorer.formats.reader import interpret, load
+from explorer.settings import READING_SETTINGS, Settings
 
 
 @dataclass(frozen=True)
@@ -33,17 +36,34 @@ class Member:
 def as_data(item: Any, settings: Settings) -> Any:
     if isinstance(item, str | Path | pd.DataFrame):
         return settings.read(item)
-    if given := [name for name in ("coordinates", "where", "datatype") if getattr(settings, name)]:
+    if given := [name for name in READING_SETTINGS if getattr(settings, name)]:
         raise InputError(
             f"{given[0]} applies to files and DataFrames; choose before making an array or dataset."
         )
-    return item if isinstance(item, MetricSpace | Image | Filtration) else PointCloud(item)
+    return item if isinstance(item, MetricSpace | Image | Filtration) else from_array(item)
+
+
+def stack_in(path: Path, datatype: str | None, alone: bool) -> Parts | None:
+    """The samples in a .npy file with three axes."""
+    try:
+        found = load(path, datatype) if path.name.lower().removesuffix(".gz").endswith(".npy") else None
+    except InputError:
+        return None  # it fails by name, when it is read as one sample
+    if not isinstance(found, Parts):
+        return None
+    # Among other files, three numbers to a row may as well be the colours of an image.
+    if found.datatype is None and (alone or len(found.part("1").columns) < 3):
+        return replace(found, datatype="points")
+    return found if found.datatype else None
 
 
 def as_list(samples: Any) -> list[Any]:
     """One sample, taken for many, would make a sample of each of its rows or columns."""
+    if isinstance(samples, str | Path) and (stack := stack_in(Path(samples), None, alone=True)):
+        return [interpret(stack.part(name), None, None, stack.datatype) for name in stack.sizes]
     single = isinstance(samples, str | Path | pd.DataFrame | Mapping | MetricSpace | Image | Filtration)
-    if single or (isinstance(samples, np.ndarray) and samples.dtype != object and samples.ndim < 3):
+    flat = isinstance(samples, np.ndarray) and samples.dtype != object and samples.ndim < 3
+    if single or flat or is_sparse(samples):
         raise InputError("Give a list of samples, each an array of points, a DataFrame, a dataset or a file.")
     return list(samples)
 
@@ -61,6 +81,12 @@ def from_lists(items: Sequence[Any], settings: Settings, names: Any, groups: Any
             )
         return [str(value) for value in values]
 
+    if (
+        len(items) == 1
+        and isinstance(items[0], str | Path)
+        and stack_in(Path(items[0]), settings.datatype, True)
+    ):
+        items, settings = as_list(items[0]), replace(settings, datatype=None)
     return [
         Member(name, group, unit, partial(as_data, item, settings))
         for item, name, group, unit in zip(

@@ -149,3 +149,18 @@ def test_every_example_of_rivet_gives_a_result(shared):
         explorer.read(shared / "data/rivet/circle_300pts_density.csv")
     old = explorer.read(shared / "data/immune/cd68_region_17.txt").homology(1)
     assert (len(old.generators), len(old.relations)) == (539, 787)
+
+
+@pytest.mark.parametrize(
+    ("label", "downward"),
+    [("[-] f", True), ("[ - ] f", True), ("[- ]f", True), ("[ + ] f", False), ("[] f", False)],
+)
+def test_spaces_in_the_brackets_of_a_label(file, label, downward):
+    axis = explorer.read(file(f"points\n2\n3\n{label}\n0 0 1\n1 0 2\n")).axes[1]
+    assert (axis.name, axis.downward) == ("f", downward)
+
+
+@pytest.mark.parametrize("flag", ["-k", "--koszul", "--numthreads 4", "--num_threads 4"])
+def test_flags_about_running_change_nothing(file, flag):
+    plain = explorer.read(file("--datatype points\n" + SQUARE)).digest
+    assert explorer.read(file(f"{flag}\n{SQUARE}")).digest == plain

@@ -59,3 +59,15 @@ def test_a_capped_and_reversed_module_reads_back(tmp_path, oracle, degree):
 def test_faults_name_their_line(file, body, message):
     with pytest.raises(InputError, match=message):
         explorer.read(file("scc2020\n" + body))
+
+
+@pytest.mark.parametrize("backend", ["presentation", "gudhi"])
+@pytest.mark.parametrize("last", ["0 0 ;\n0 1 1 0 ;\n0 0 ;\n", ""])
+def test_several_grades_to_a_cell(file, backend, last):
+    """The loop closes at (1, 4) or (4, 1), and is filled at (2, 7) or (6, 2)."""
+    text = f"scc2020\n2\n1 3 3\n2 7 6 2 ; 0 1 2\n1 4 4 1 ; 0 1\n0 1 1 0 ; 1 2\n0 0 ; 0 2\n{last}"
+    module = explorer.read(file(text)).homology(1, backend)
+    for point, bar in ((0, 0), [4, 6]), ((0, 4), [1, 3]), ((4, 0), [1, 2]):
+        assert module.barcode_along(point).tolist() == [bar]
+    with pytest.raises(InputError, match="Line 4: it enters before"):
+        explorer.read(file(text.replace("6 2 ;", "3 2 ;")))

@@ -195,8 +195,9 @@ def test_a_doubtful_file_is_refused_with_its_line(file, text, message):
         explorer.read(file(text))
 
 
-def test_a_header_alone_has_zero_landscapes(file):
-    assert not explorer.function_rips(explorer.read(file("x,y\n"))).homology(0).landscape().any()
+def test_an_empty_data_frame_has_zero_landscapes():
+    cloud = explorer.read(pd.DataFrame({"x": [], "y": []}))
+    assert not explorer.function_rips(cloud).homology(0).landscape().any()
 
 
 @pytest.mark.parametrize(("scale", "shift"), [(1e-9, 0), (1, 1e7)])

@@ -1,0 +1,109 @@
+"""What a file offers to choose from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from explorer.formats import columns, matrices, points, slides
+from explorer.formats.images import Picture
+from explorer.formats.parts import Parts
+from explorer.formats.reader import Found, Source, Text, is_matrix, load
+from explorer.formats.selection import EVERY
+from explorer.formats.source import Undecided
+from explorer.formats.table import Table
+from explorer.formats.triangles import Distances
+
+
+@dataclass(frozen=True)
+class Description:
+    """For an image, `numeric` and `coordinates` name channels.
+
+    `within` has the slides that another column cuts up again, with that column. `parts` are slides that
+    cannot be pooled. The kind "workbook" is one whose sheet is still to be chosen.
+    """
+
+    kind: str
+    datatype: str | None = None
+    datatypes: tuple[str, ...] = ()
+    numeric: tuple[str, ...] = ()
+    categories: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    coordinates: tuple[str, ...] | None = None
+    cell_type: str | None = None
+    slide: str | None = None
+    within: Mapping[str, str] = field(default_factory=dict)
+    parts: bool = False
+    sheets: tuple[str, ...] = ()
+
+
+def describe(
+    path: Source,
+    datatype: str | None = None,
+    sheet: str | None = None,
+    coordinates: Sequence[str] | None = None,
+) -> Description:
+    """What the menus for this file should offer. It never asks for a choice."""
+    try:
+        return _describe(load(path, datatype, sheet=sheet), datatype, coordinates)
+    except Undecided as question:
+        if question.setting == "sheet":
+            return Description("workbook", sheets=question.choices)
+        return Description("filtration", None, question.choices)
+
+
+def _describe(found: Found, datatype: str | None, coordinates: Sequence[str] | None) -> Description:
+    if isinstance(found, Text):
+        kind = "matrix" if found.choices and found.datatype == "metric" else "filtration"
+        return Description(kind, found.datatype, found.choices)
+    if isinstance(found, Distances):
+        return Description("matrix", "metric", found.datatypes)
+    if isinstance(found, Picture):
+        return Description("image", "image", found.datatypes, tuple(found.names), {}, found.varying())
+    if isinstance(found, Parts):
+        if found.datatype is None:
+            return Description("filtration", None, found.datatypes)
+        first = _describe(found.part(next(iter(found.sizes))), found.datatype, coordinates)
+        categories = {found.column: found.sizes}
+        return replace(
+            first, datatypes=found.datatypes, categories=categories, slide=found.column, parts=True
+        )
+    return replace(_table(found, datatype, coordinates), sheets=found.sheets)
+
+
+def _table(table: Table, datatype: str | None, coordinates: Sequence[str] | None) -> Description:
+    question = matrices.doubt(table)
+    choices = (
+        question.choices if question else ("points", "metric") if matrices.could_be_distances(table) else ()
+    )
+    if question and datatype is None and coordinates is None:
+        return Description("filtration", None, choices)
+    if is_matrix(table, datatype, coordinates):
+        return Description("matrix", "metric", choices)
+    recognised, categories, names = (
+        table.recognised(),
+        table.categories(),
+        points.positions(table, coordinates),
+    )
+    slide = next(iter(slides.dividing(table, np.arange(len(table)), names)), None)
+    within = {} if slide is None else _within(table, slide, names)
+    for column in filter(None, {slide, *within.values()}):
+        categories[column] = table.counts(column)
+    return Description(
+        "table",
+        "points",
+        choices,
+        tuple(table.numeric),
+        categories,
+        recognised.names if recognised else None,
+        columns.cell_type(categories),
+        slide,
+        within,
+    )
+
+
+def _within(table: Table, slide: str, coordinates: Sequence[str]) -> dict[str, str]:
+    labels = pd.Series(table.labels(slide))
+    parts = {**labels.groupby(labels).indices, EVERY: np.arange(len(table))}
+    left = {label: slides.unasked(table, rows, coordinates, [slide]) for label, rows in parts.items()}
+    return {label: found[0] for label, found in left.items() if found}

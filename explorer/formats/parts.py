@@ -1,0 +1,43 @@
+"""A file of several images, clouds or matrices, of which `where` chooses one."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from explorer.errors import InputError
+from explorer.formats.columns import key
+from explorer.formats.selection import meant, wanted_values
+from explorer.formats.source import Undecided, listed
+
+
+@dataclass(frozen=True)
+class Parts:
+    """`sizes` has each part's name, with its points or pixels. With no `datatype`, it may be one image."""
+
+    name: str
+    column: str
+    sizes: Mapping[str, int]
+    part: Callable[[str], Any]
+    datatype: str | None
+    datatypes: tuple[str, ...] = ()
+
+    def matching(self, where: Mapping[str, Any] | None) -> list[str]:
+        if any(key(str(column)) != self.column for column in where or ()):
+            raise InputError(f"{self.name} has no columns; `where` can only choose its {self.column}.")
+        values = [value for wanted in (where or {}).values() for value in wanted_values(wanted)] or ["*"]
+        return list(dict.fromkeys(name for value in values for name in meant(value, self.sizes, True)))
+
+    def chosen(self, where: Mapping[str, Any] | None) -> str:
+        if self.datatype is None:
+            raise Undecided(
+                f"{self.name} could be {len(self.sizes):,} clouds of {max(self.sizes.values()):,} points, or "
+                "one image. Say which, with --datatype points or --datatype image.",
+                choices=self.datatypes,
+            )
+        names = self.matching(where)
+        if len(names) != 1:
+            raise InputError(
+                f"{self.name} holds {len(self.sizes):,} {self.column}s: {listed(self.sizes, 6)}. "
+                f'Choose one, as in --where "{self.column}={next(iter(self.sizes))}".'
+            )
+        return names[0]
