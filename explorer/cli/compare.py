@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from explorer.cli.options import add_settings, progress_bar, settings_from
+from explorer.cli.options import add_force, add_settings, progress_bar, settings_from
 from explorer.errors import InputError
 from explorer.settings import parse_setting
 
@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("-o", "--output", metavar="OUT", type=Path, action="append", default=[],
         help="OUT.json, OUT.html, or OUT.csv for the table of samples; repeat it for more")  # fmt: skip
+    add_force(parser)
 
     add = parser.add_argument_group("samples").add_argument
     add("--sample", metavar="COLUMN", help="names each row's sample (default: a file is a sample)")
@@ -60,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
     from explorer.statistics.comparison import SUFFIXES
 
     for output in args.output:
-        check_output(output, SUFFIXES, [*args.files, *filter(None, [args.labels])])
+        check_output(output, SUFFIXES, [*args.files, *filter(None, [args.labels])], args.force)
         if output.suffix.lower() in READ and any(
             output.resolve().is_relative_to(f.resolve()) for f in args.files
         ):
@@ -79,7 +80,7 @@ def run(args: argparse.Namespace) -> None:
     with progress_bar():
         result = compare(args.files, settings=settings_from(args), region=region, **options)
         for output in args.output:
-            result.save(output)
+            result.save(output, force=args.force)
     print(result)
     for output in args.output:
         print(f"Wrote {output}.")

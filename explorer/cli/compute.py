@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from explorer.cli.options import add_settings, progress_bar, settings_from
+from explorer.cli.options import add_force, add_settings, progress_bar, settings_from
+from explorer.notes import for_saving
 from explorer.settings import NAMES, format_setting
 
 
@@ -17,6 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", required=True, type=Path, metavar="OUT",
         help="OUT.npz, .nc or .csv for the landscapes; OUT.scc for the module's presentation",
     )  # fmt: skip
+    add_force(parser)
     add_settings(parser)
 
 
@@ -31,7 +33,7 @@ def run(args: argparse.Namespace) -> None:
     from explorer.formats import check_output, write_landscape, write_scc
 
     settings = settings_from(args)
-    output = check_output(args.output, (".npz", ".nc", ".csv", ".scc"), [args.file])
+    output = check_output(args.output, (".npz", ".nc", ".csv", ".scc"), [args.file], args.force)
     with progress_bar():
         filtration = settings.filter(settings.read(args.file))
         module = settings.module(filtration)
@@ -39,12 +41,12 @@ def run(args: argparse.Namespace) -> None:
     for note in filtration.notes:
         print(f"Note: {note}")
     if landscape is None:
-        write_scc(module, output)
+        write_scc(module, output, force=args.force)
         print_settings(module.settings)
         print(f"Wrote the presentation to {output}.")
         return
-    landscape.attrs |= {"file": args.file.name, "notes": list(filtration.notes)}
-    write_landscape(landscape, output)
+    landscape.attrs |= {"file": args.file.name, "notes": for_saving(filtration.notes)}
+    write_landscape(landscape, output, force=args.force)
     print_settings(landscape.attrs)
     if module.is_zero:
         advice = "a higher --max-scale, or " * (module.max_scale < float("inf")) + "another --degree"

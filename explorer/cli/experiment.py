@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from explorer.cli.options import progress_bar
+from explorer.cli.options import add_force, progress_bar
 from explorer.errors import InputError, whole_number
 
 
@@ -15,6 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", type=Path, metavar="OUT",
         help="OUT.json for the figures; OUT.html for the comparison of circles or curvature",
     )  # fmt: skip
+    add_force(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -22,7 +23,9 @@ def run(args: argparse.Namespace) -> None:
     from explorer.statistics.experiments import EXPERIMENTS
     from explorer.statistics.report import html_report
 
-    html = args.output is not None and check_output(args.output, (".json", ".html")).suffix.lower() == ".html"
+    if args.output is not None:
+        check_output(args.output, (".json", ".html"), force=args.force)
+    html = args.output is not None and args.output.suffix.lower() == ".html"
     if html and args.name == "modes":
         raise InputError(
             "modes has no groups to report on. Write OUT.json, or open its sample in the dashboard."

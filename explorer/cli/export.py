@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from explorer.cli.options import add_settings, progress_bar, settings_from
+from explorer.cli.options import add_force, add_settings, progress_bar, settings_from
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", required=True, type=Path, metavar="REPORT.html", help="the file to write"
     )
     parser.add_argument("--without-points", action="store_true", help="leave the data out of the report")
+    add_force(parser)
     add_settings(parser)
 
 
@@ -23,7 +24,7 @@ def run(args: argparse.Namespace) -> None:
     from explorer.formats import check_output, replacing
 
     settings = settings_from(args)
-    output = check_output(args.output, (".html", ".htm"), [args.file])
+    output = check_output(args.output, (".html", ".htm"), [args.file], args.force)
     with progress_bar():
         scene = scene_of(args.file, settings)
         page = report(scene, points=not args.without_points).encode()

@@ -1,4 +1,4 @@
-"""What the commands share: the settings as options, and the progress bar."""
+"""What the commands share: the settings and --force as options, and the progress bar."""
 
 import argparse
 import sys
@@ -20,6 +20,12 @@ def add_settings(parser: argparse.ArgumentParser, names: Iterable[str] = NAMES) 
             )
         else:
             group.add_argument(flag, help=HELP[name])
+
+
+def add_force(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--force", action="store_true", help="replace an output file even if this program did not write it"
+    )
 
 
 def settings_from(args: argparse.Namespace) -> Settings:
