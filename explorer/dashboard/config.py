@@ -15,6 +15,7 @@ HELP = {
     "cell_type": "The column by which to choose rows, such as the type of each cell.",
     "slide": "The column that says which slide each row is from; slides are never mixed unless you ask.",
     "datatype": "What the numbers in this file stand for, such as positions or distances.",
+    "part": "Which of the file's images or samples to open.",
     "more": "A further function adds a parameter; three or more are computed line by line, on a coarse grid.",
     "bandwidths": "The widest smoothing of the density, in standard deviations of the data.",
     "remove": "Delete the files that you uploaded, and what was computed from them.",

@@ -16,14 +16,25 @@ from explorer.dashboard.study import find_feature
 from explorer.datasets import Image, PointCloud
 from explorer.errors import InputError
 from explorer.formats import write_landscape, write_table
+from explorer.formats.reader import cells_of
+from explorer.formats.table import tidy
+
+SIDES = "AB"
 
 
 def prepare(what: str, scene: Scene, sources: Sources) -> dict[str, Any]:
     """The message that carries one download."""
     if what == "python":
         return {"code": python_code(scene, [sources.locate(source) for source, _ in scene.state.sides])}
-    name, content = sources.run([source for source, _ in scene.state.sides], file_of, what, scene)
-    return {"file": {"name": f"{Path(scene.studies[0].name).stem}-{name}", "content": content}}
+    keys, stems = [source for source, _ in scene.state.sides], [Path(s.name).stem for s in scene.studies]
+    if what == "rows":
+        side = scene.state.side
+        name = f"{stems[side]}-{f'{SIDES[side]}-' * (len(set(stems)) < len(stems))}rows.csv"
+        content = sources.run(keys, rows_file, scene, sources.locate(keys[side]))
+    else:
+        ending, content = sources.run(keys, file_of, what, scene)
+        name = f"{stems[0]}-{ending}"
+    return {"file": {"name": name, "content": content}}
 
 
 def file_of(what: str, scene: Scene) -> tuple[str, bytes]:
@@ -32,8 +43,6 @@ def file_of(what: str, scene: Scene) -> tuple[str, bytes]:
             return _values(scene, Path(what).suffix)
         case "bars.csv":
             return what, write_table(bars_table(scene)).encode()
-        case "rows":
-            return "rows.csv", write_table(rows_table(scene)).encode()
         case "figure.svg" | "figure.png":
             from explorer.dashboard.figure import figure
 
@@ -85,34 +94,34 @@ def scene_feature(scene: Scene) -> dict[str, Any]:
     )
 
 
-def rows_table(scene: Scene) -> pd.DataFrame:
-    """The rows, or pixels, that the feature at x runs through."""
+def rows_file(scene: Scene, place: Any) -> bytes:
+    return write_table(rows_table(scene, place)).encode()
+
+
+def rows_table(scene: Scene, place: Any) -> pd.DataFrame:
+    """The rows, or pixels, that the feature at x runs through, in its order. `place` is their source."""
     study, vertices = scene.studies[scene.state.side], scene_feature(scene).get("vertices")
     data = study.dataset
     if vertices is None or data is None or study.picture is None:
         raise InputError(
             "There is no feature at x, so there are no rows to save. Click on a hill of the heatmap."
         )
-    vertices = np.sort(vertices)
-    columns: list[tuple[str, np.ndarray]]
     if isinstance(data, Image):
-        row, column = np.divmod(np.arange(len(data)), data.channels.shape[2])
-        columns = [
-            ("row", row + 1),
-            ("column", column + 1),
-            *zip(data.names, data.channels.reshape(len(data.names), -1), strict=True),
-        ]
-    else:
-        places = (
-            dict(zip(data.coordinates, data.points.T, strict=True)) if isinstance(data, PointCloud) else {}
-        )
-        functions = {
-            study.module.axes[shown["axis"]].name: shown["values"] for shown in study.picture["functions"]
-        }
-        named = places | data.columns
-        columns = [
-            ("row", data.rows),
-            *named.items(),
-            *(item for item in functions.items() if item[0] not in named),
-        ]
-    return pd.concat([pd.Series(values[vertices], name=name) for name, values in columns], axis=1)
+        row, column = np.divmod(vertices, data.channels.shape[2])
+        values = data.channels.reshape(len(data.names), -1)[:, vertices]
+        return _joined([("row", row + 1), ("column", column + 1), *zip(data.names, values, strict=True)])
+    some = data.subset(vertices)
+    known = dict(zip(some.coordinates, some.points.T, strict=True)) if isinstance(some, PointCloud) else {}
+    known |= some.columns
+    for shown in study.picture["functions"]:
+        known.setdefault(study.module.axes[shown["axis"]].name, shown["values"][vertices])
+    # The cloud holds numbers as floats, which would round an id and drop the zeros of 00001.
+    read = isinstance(place, str | Path | pd.DataFrame) and not study.described
+    cells = cells_of(place, some) if read and isinstance(some, PointCloud) else None
+    written = [] if cells is None else list(cells.items())
+    names = {tidy(name) for name, _ in written}
+    return _joined([("row", some.rows), *written, *(item for item in known.items() if item[0] not in names)])
+
+
+def _joined(columns: list[tuple[Any, Any]]) -> pd.DataFrame:
+    return pd.concat([pd.Series(values, name=name) for name, values in columns], axis=1)

@@ -14,14 +14,14 @@ from explorer.datasets import Dataset, Image, MetricSpace, PointCloud
 from explorer.errors import InputError
 from explorer.filtrations import FUNCTIONS, Filtration
 from explorer.formats import Description, describe
+from explorer.formats.selection import EVERY
 from explorer.modules import Module, Presentation
-from explorer.settings import BACKENDS, format_setting
+from explorer.settings import BACKENDS, Settings, format_setting
 from explorer.settings import HELP as SETTINGS_HELP
 
 Field = dict[str, Any]
 Options = Iterable[tuple[str, str]]
 
-EVERY = "*"
 FUNCTION_NAMES = {"dtm": "distance to measure", "gaussian": "Gaussian density", "balldensity": "ball density"}
 FILTRATIONS = {
     "function-rips": "function-Rips",
@@ -36,7 +36,7 @@ DATATYPES = {
 DEGREES = {"0": "0: clusters", "1": "1: loops", "2": "2: voids"}
 
 
-def description_of(place: Any, datatype: str | None) -> Description:
+def description_of(place: Any, settings: Settings) -> Description:
     if isinstance(place, MetricSpace):
         numeric = tuple(name for name, column in place.columns.items() if column.dtype.kind == "f")
         return Description("matrix", numeric=numeric)
@@ -44,7 +44,7 @@ def description_of(place: Any, datatype: str | None) -> Description:
         return Description("matrix")
     if isinstance(place, Dataset | Filtration | Module):
         return Description("filtration")
-    return describe(place, datatype)
+    return describe(place, settings.datatype, settings.sheet, settings.coordinates)
 
 
 def _columns(state: State, side: int, description: Description) -> dict[str, str | None]:
@@ -56,9 +56,17 @@ def _columns(state: State, side: int, description: Description) -> dict[str, str
     }
 
 
+def _inner_slide(description: Description, where: Mapping[str, Any]) -> str | None:
+    """The column that cuts the chosen slide up again."""
+    chosen = where.get(description.slide or "")
+    return description.within.get(chosen) if isinstance(chosen, str) else None
+
+
 def require_choices(state: State, side: int, description: Description) -> None:
     """The reader asks these too, but in the command line's words, and not of the user's slide column."""
     settings = state.sides[side][1]
+    if description.kind == "workbook":
+        raise InputError(f"This workbook has {len(description.sheets):,} sheets. Choose one under Sheet.")
     if description.datatypes and not description.datatype:
         raise InputError("This file does not say what its numbers are. Choose under The file holds.")
     if (
@@ -67,11 +75,19 @@ def require_choices(state: State, side: int, description: Description) -> None:
         and not (settings.coordinates or description.coordinates)
     ):
         raise InputError("Which columns hold the positions? Tick them under Coordinates, and press Apply.")
-    column, where = _columns(state, side, description)["slide"], settings.where or {}
-    chosen = bool(where) if column == description.slide else column in where
+    roles, where = _columns(state, side, description), settings.where or {}
+    column = roles["slide"]
+    if description.parts and not where and len(parts := description.categories[str(column)]) > 1:
+        raise InputError(f"This file holds {len(parts):,} {column}s. Choose one under {str(column).title()}.")
+    # A condition on a patient, say, may leave one slide; the reader finds out.
+    chosen = column in where or (column == description.slide and bool(where.keys() - {roles["cell_type"]}))
     if column is not None and not chosen and len(slides := description.categories[column]) > 1:
         raise InputError(
             f"This table holds {len(slides):,} slides, named in its column {column}. Choose one under Slide."
+        )
+    if (inner := _inner_slide(description, where)) and not where.keys() - set(roles.values()):
+        raise InputError(
+            f"These rows hold several slides, named in column {inner}. Choose one under {inner}."
         )
 
 
@@ -88,6 +104,7 @@ class _Form:
         self.state, self.description, self.study = state, description, study
         self.settings = state.sides[state.side][1]
         self.in_force: Mapping[str, Any] = study.module.settings if study else {}
+        self.where = dict(self.in_force.get("where") or self.settings.where or {})
 
     def value(self, name: str, default: Any = None) -> Any:
         given = getattr(self.settings, name)
@@ -118,6 +135,12 @@ class _Form:
 
     def data(self) -> list[Field]:
         description, fields = self.description, []
+        if len(description.sheets) > 1 or self.settings.sheet:
+            asking = description.kind == "workbook"
+            options = [("", "Automatic")] * (not asking) + [(name, name) for name in description.sheets]
+            fields.append(
+                self.select("sheet", "Sheet", options, self.settings.sheet or "", wide=True, wanted=asking)
+            )
         if description.datatypes:
             options = [(name, DATATYPES.get(name, name)) for name in description.datatypes]
             fields.append(
@@ -149,10 +172,15 @@ class _Form:
                     wanted=not chosen,
                 )
             )
-        if description.kind == "table":
+        if description.parts:
+            part = str(description.slide)
+            fields.append({**self.values("part", part.title(), part), "wide": True, "help": HELP["part"]})
+        elif description.kind == "table":
             columns = _columns(self.state, self.state.side, description)
             if columns["slide"]:
                 fields += self.rows("slide", "Slide", columns["slide"])
+            if (inner := _inner_slide(description, self.where)) and inner not in columns.values():
+                fields.append({**self.values("inner_slide", inner, inner), "wide": True})
             if set(description.categories) - {columns["slide"]}:
                 fields += self.rows("cell_type", "Cell type", columns["cell_type"])
             if fields[-1]["kind"] == "select":
@@ -160,9 +188,8 @@ class _Form:
         return fields
 
     def rows(self, role: str, label: str, column: str | None) -> list[Field]:
-        """A menu of columns, and one of that column's values whose choices are whole `where` settings."""
-        where = dict(self.in_force.get("where") or self.settings.where or {})
-        others = {name: value for name, value in where.items() if name != column}
+        """A menu of columns, and one of that column's values."""
+        others = {name: value for name, value in self.where.items() if name != column}
         # A column that is no longer the slide's must not be asked about again.
         released = (
             {**others, column: EVERY} if role == "slide" and column == self.description.slide else others
@@ -177,30 +204,38 @@ class _Form:
             also=also,
             wide=not column,
         )
-        if column is None:
-            return [chooser]
+        return [chooser] if column is None else [chooser, self.values(role, label, column)]
+
+    def values(self, role: str, label: str, column: str) -> Field:
+        """A menu of a column's values, whose choices are whole `where` settings."""
+        where = self.where
+        others = {name: value for name, value in where.items() if name != column}
         counts = self.description.categories[column]
         options = [
             (format_setting("where", {**others, column: value}), f"{value or '(empty)'} ({count:,})")
             for value, count in counts.items()
         ]
-        if role == "slide":
-            options.append((format_setting("where", {**others, column: EVERY}), "All, pooled"))
-        else:
+        if role == "cell_type":
             options.insert(0, (format_setting("where", others), "All"))
+        elif role != "part":
+            options.append((format_setting("where", {**others, column: EVERY}), "All, pooled"))
         value = format_setting("where", {**others, column: where[column]} if column in where else others)
         if value not in dict(options):
             options.insert(0, (value, _short(where[column]) if column in where else "Choose…"))
         values = self.select(
-            "where", label, options, value, wanted=role == "slide" and column not in where and not self.study
+            "where",
+            label,
+            options,
+            value,
+            wanted=role != "cell_type" and column not in where and not self.study,
         )
-        return [chooser, {**values, "id": f"{PREFIXES[self.state.side]}{role}_value"}]
+        return {**values, "id": f"{PREFIXES[self.state.side]}{role}_value"}
 
     def filtration(self) -> list[Field]:
         data = self.study.dataset if self.study else None
         if self.description.kind == "image" or isinstance(data, Image):
             return [self.reverse()]
-        if self.description.kind == "filtration" and data is None:
+        if self.description.kind in ("filtration", "workbook") and data is None:
             return []
         kind = self.value("filtration", "function-rips")
         flat = data is None or (isinstance(data, PointCloud) and data.points.shape[1] <= 2)

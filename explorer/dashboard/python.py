@@ -12,7 +12,7 @@ from explorer.datasets import Dataset, Image, PointCloud
 from explorer.filtrations import Filtration
 from explorer.filtrations.builder import BUILDERS
 from explorer.modules import Module
-from explorer.settings import FILTRATION_SETTINGS
+from explorer.settings import FILTRATION_SETTINGS, READING_SETTINGS
 
 
 def _literal(value: Any) -> str:
@@ -43,7 +43,7 @@ def _module_lines(study: Study, source: str, place: Any, tag: str) -> list[str]:
         path = repr(place.name) if isinstance(place, Path) else "data"
         if sample := sample_of(source):
             path = f"SAMPLES[{sample.key!r}].{'other' if source.endswith(OTHER) else 'path'}"
-        reading = {name: getattr(study.settings, name) for name in ("coordinates", "where", "datatype")}
+        reading = {name: getattr(study.settings, name) for name in READING_SETTINGS}
         if isinstance(study.dataset, PointCloud):
             reading["coordinates"] = in_force.get("coordinates")
         lines.append(f"{data} = {_call('explorer.read', path, **reading)}")

@@ -1,7 +1,6 @@
 """The report: one HTML file with the dashboard's views, which needs no server and no network."""
 
 import json
-import re
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ from explorer.dashboard.scene import Line, Scene, barcodes_message
 from explorer.dashboard.state import State
 from explorer.dashboard.study import load, studies_message
 from explorer.landscapes.grid import signs
+from explorer.notes import Quoting
 from explorer.progress import on_threads
 from explorer.settings import Settings
 
@@ -79,9 +79,12 @@ def _precomputed(scene: Scene) -> tuple[list[Line], str]:
 def report(scene: Scene, points: bool = True) -> str:
     """Of the data it holds only the places and function values that are drawn; without `points`, none."""
     studies = studies_message(scene.studies)
-    for study in studies:
-        # A note may quote a skipped title line, with a patient's name or a path in it.
-        study["notes"] = [re.sub(r'".*"', '"…"', note) for note in study["notes"]]
+    for message, study in zip(studies, scene.studies, strict=True):
+        given = study.filtration.notes if study.filtration else ()
+        message["notes"] = [
+            note.saved if isinstance(note, Quoting) else shown
+            for note, shown in zip(given, study.notes, strict=True)
+        ]
     if not points:
         studies = [
             {**study, "data": None, "noData": "The data were left out of this report."} for study in studies

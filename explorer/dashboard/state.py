@@ -32,6 +32,7 @@ _FIRST_LOOKS: dict[str, dict[str, Any]] = {
 _OF_FUNCTION = ("reverse", "neighbours", "bandwidth", "power")
 _OF_AXES = ("box", "resolution", "weights", "zoom", "pair", "point", "pinned")
 _OUTDATES = {
+    "sheet": ("datatype", "coordinates", "where", *FILTRATION_SETTINGS, *_OF_AXES),
     "datatype": ("coordinates", "where", *FILTRATION_SETTINGS, *_OF_AXES),
     "coordinates": ("bandwidth", "max_scale", *_OF_AXES),
     "filtration": ("function", *_OF_FUNCTION, "degree_step", "max_scale", "degree", *_OF_AXES),
@@ -150,6 +151,7 @@ class State(param.Parameterized):
             # Another file of the user's is most likely of the same kind as the first.
             state.other_settings, state.side = sample.settings if sample else self.settings, 1
             if other != self.source:
+                state.other_settings = replace(state.other_settings, sheet=None)
                 state.other_cell_type = state.other_slide = ""
         for name, text in texts.items():
             state._write(name, text)
