@@ -50,7 +50,6 @@ class Settings:
     coordinates: tuple[str, ...] | None = None
     where: Mapping[str, Any] | None = None
     datatype: str | None = None
-    sheet: str | None = None
     filtration: str | None = None
     function: str | tuple[str, ...] | None = None
     reverse: bool | tuple[bool, ...] | None = None
@@ -65,6 +64,7 @@ class Settings:
     box: tuple[tuple[float, float], ...] | None = None
     resolution: int | tuple[int, ...] | None = None
     weights: str | tuple[float, ...] = "fit"
+    sheet: str | None = None
 
     def read(self, path: str | Path) -> "Dataset | Filtration":
         from explorer.formats import read
@@ -88,7 +88,7 @@ class Settings:
 
 
 NAMES = tuple(field.name for field in fields(Settings))
-READING_SETTINGS = NAMES[: NAMES.index("filtration")]
+READING_SETTINGS = ("coordinates", "where", "datatype", "sheet")
 FILTRATION_SETTINGS = NAMES[NAMES.index("filtration") : NAMES.index("degree")]
 
 

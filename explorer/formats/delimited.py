@@ -13,7 +13,7 @@ from explorer.formats.columns import VISIUM
 from explorer.formats.layout import HEAD_LINES, SPACES, Layout, find_layout, is_comment, split
 from explorer.formats.numerals import decimal_mark, is_number
 from explorer.formats.records import first_lines, parse, ragged, written_cells
-from explorer.formats.source import listed, other_kind
+from explorer.formats.source import listed, no_rows, other_kind
 from explorer.formats.table import Table, is_label
 
 SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average|median|sd|std|stdev|min|max", re.IGNORECASE)
@@ -31,7 +31,7 @@ def read_delimited(name: str, text: str, labels: Sequence[str] = (), separator: 
     if layout is None:
         if text.strip():
             raise other_kind(name, "holds no table of numbers")
-        raise InputError(f"{name} is empty. Save it again with its rows.")
+        raise no_rows(name, "is empty")
     # A note never quotes a line: a title may hold a patient's name, and notes are saved with results.
     notes = [f"Line {index + 1} is not data, and was skipped." for index in layout.skipped]
     body = _without_comments(name, text[sum(len(line) + 1 for line in head[: layout.start]) :], layout, notes)

@@ -4,13 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-import pandas as pd
 
 from explorer.formats import columns, matrices, points, slides
 from explorer.formats.images import Picture
 from explorer.formats.parts import Parts
 from explorer.formats.reader import Found, Source, Text, is_matrix, load
-from explorer.formats.selection import EVERY
 from explorer.formats.source import Undecided
 from explorer.formats.table import Table
 from explorer.formats.triangles import Distances
@@ -86,7 +84,7 @@ def _table(table: Table, datatype: str | None, coordinates: Sequence[str] | None
         points.positions(table, coordinates),
     )
     slide = next(iter(slides.dividing(table, np.arange(len(table)), names)), None)
-    within = {} if slide is None else _within(table, slide, names)
+    within = {} if slide is None else slides.within(table, slide, names)
     for column in filter(None, {slide, *within.values()}):
         categories[column] = table.counts(column)
     return Description(
@@ -100,10 +98,3 @@ def _table(table: Table, datatype: str | None, coordinates: Sequence[str] | None
         slide,
         within,
     )
-
-
-def _within(table: Table, slide: str, coordinates: Sequence[str]) -> dict[str, str]:
-    labels = pd.Series(table.labels(slide))
-    parts = {**labels.groupby(labels).indices, EVERY: np.arange(len(table))}
-    left = {label: slides.unasked(table, rows, coordinates, [slide]) for label, rows in parts.items()}
-    return {label: found[0] for label, found in left.items() if found}

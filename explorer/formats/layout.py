@@ -138,8 +138,9 @@ def _layout(lines: list[str], separator: str) -> Layout | None:
     ]
     if not worded:
         worded = [row for row in comments if row[0] < end and _names_columns(row[1], width)][-1:]
-    if not worded and _numbers_are_names(rows, lines):
-        worded = rows[:1]
+    below_titles = list(dropwhile(lambda row: row[0] < end and is_text(row[1][0]), rows))
+    if not worded and below_titles and _numbers_are_names(below_titles, lines):
+        worded = below_titles[:1]
     filled = {index for index, _ in rows}
     header = max(
         worded,
@@ -238,7 +239,7 @@ def _numbers_are_names(rows: list[Row], lines: list[str]) -> bool:
         if all(ZERO.fullmatch(row[place]) for place, row in enumerate(others[: len(cells)])):
             # It stands over a distance matrix, unless these are the zeros under a triangle.
             zeros = ZERO.fullmatch(others[0][1]) and ZERO.fullmatch(others[1][0])
-            return len(others) <= len(cells) and not zeros
+            return not zeros
         if ZERO.fullmatch(others[0][1]) and ZERO.fullmatch(others[1][2]):
             return False  # a distance matrix's own first row
     if cells != from_0:

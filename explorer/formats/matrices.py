@@ -102,7 +102,7 @@ def looks_like_distances(table: Table) -> bool:
     if names := square(table):
         return distances.resembles_distances(_block(table, names))
     # One that lacks some rows or columns is refused.
-    names = [] if table.named else table.numeric[: len(table)]
+    names = [name for name in table.bare_columns() or () if name not in table.faults][: len(table)]
     return len(names) > 3 and distances.is_plainly_distances(_block(table, names, slice(len(names))))
 
 

@@ -64,7 +64,7 @@ def _one_slide(table: Table, rows: np.ndarray, names: Sequence[str], where: Mapp
         return [label for label in table.counts(column, rows) if label]
 
     found = slides.dividing(table, rows, names)
-    for column in slides.unasked_among(table, rows, found, where)[:1]:
+    for column in slides.unasked(table, rows, found, where)[:1]:
         labels = slides_of(column)
         how = "" if columns.is_label(column) else " that lie on top of each other"
         option = f'--sheet "{labels[0]}" or ' * (column == "sheet" and bool(table.sheets))

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.formats import columns
+from explorer.formats.selection import EVERY
 from explorer.formats.table import Table
 
 BLOCK = 5  # the fewest rows that show where a block lies
@@ -19,14 +20,23 @@ MEASURED = re.compile(
 COMPARTMENT = re.compile(r"region|roi|category|compartment|parent|zone|layer|niche")
 
 
-def unasked(
-    table: Table, rows: np.ndarray, coordinates: Sequence[str], asked: Collection[str] = ()
-) -> list[str]:
-    """The columns whose slides would be pooled without being `asked` for; the one to ask about is first."""
-    return unasked_among(table, rows, dividing(table, rows, coordinates), asked)
+def within(table: Table, slide: str, coordinates: Sequence[str]) -> dict[str, str]:
+    """For each value of `slide`, and for all of them pooled, the column to ask about next, if any."""
+    every = np.arange(len(table))
+    codes = _codes(table, slide, every)
+    others = [name for name in _candidates(table) if not _determines(codes, _codes(table, name, every))]
+    labels = pd.Series(table.labels(slide))
+    parts = {**labels.groupby(labels).indices, EVERY: every} if others else {}
+    left = {
+        label: unasked(table, rows, dividing(table, rows, coordinates, [slide, *others]), [slide])
+        for label, rows in parts.items()
+    }
+    return {label: found[0] for label, found in left.items() if found}
 
 
-def unasked_among(table: Table, rows: np.ndarray, found: list[str], asked: Collection[str]) -> list[str]:
+def unasked(table: Table, rows: np.ndarray, found: list[str], asked: Collection[str]) -> list[str]:
+    """Those of the dividing columns `found` whose slides would be pooled without being `asked` for."""
+
     def follows(name: str, pooled: str) -> bool:
         """Whoever pools two images by name has pooled their patients. It does not hold the other way."""
         return _rank(pooled) >= _rank(name) and _determines(*(_codes(table, c, rows) for c in (pooled, name)))
@@ -35,10 +45,12 @@ def unasked_among(table: Table, rows: np.ndarray, found: list[str], asked: Colle
     return [name for name in found if name not in asked and not any(follows(name, by) for by in pooled)]
 
 
-def dividing(table: Table, rows: np.ndarray, coordinates: Sequence[str]) -> list[str]:
+def dividing(
+    table: Table, rows: np.ndarray, coordinates: Sequence[str], among: Sequence[str] | None = None
+) -> list[str]:
     """The columns that cut these rows into slides: those known by name first, and the finest of each."""
     found = {}
-    for name in table.remembered("may divide", lambda: _candidates(table)):
+    for name in among or table.remembered("may divide", lambda: _candidates(table)):
         if name not in coordinates:
             codes = _codes(table, name, rows)
             if codes.max(initial=0) > 0 and _divides(table, name, rows, codes, coordinates):

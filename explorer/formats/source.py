@@ -33,8 +33,8 @@ class Undecided(InputError):
         self.setting, self.choices = setting, tuple(choices)
 
 
-def no_rows(name: str) -> InputError:
-    return InputError(f"{name} has no rows of data. Save it again with its rows.")
+def no_rows(name: str, what: str = "has no rows of data") -> InputError:
+    return InputError(f"{name} {what}. Save it again with its rows.")
 
 
 def other_kind(name: str, what: str = "is not a kind of file that can be read") -> InputError:
@@ -93,6 +93,8 @@ def contents(path: Path) -> bytes:
 
 def text_of(name: str, data: bytes) -> str:
     """A text file's contents, with one kind of line end."""
+    if not data:
+        raise no_rows(name, "is empty")
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
     if "\0" in text:
         raise other_kind(name, 'holds NUL bytes. If it is a table, save it again as "CSV UTF-8"')

@@ -46,7 +46,7 @@ class Table:
             copies += 1
             name = f"{base} ({copies})"
         if values.dtype.kind in "iu" and label:
-            values = values.astype(str)  # long identifiers do not fit a float
+            values = values.astype(str).mask(values.isna(), "")  # long identifiers do not fit a float
         if values.dtype.kind in "biuf":
             self.columns[name] = values.to_numpy(float, na_value=np.nan)
             return

@@ -12,10 +12,11 @@ import numpy as np
 
 from explorer import distances
 from explorer.datasets import DistanceMatrix
+from explorer.errors import InputError
 from explorer.formats import columns
 from explorer.formats.layout import COMMENT, SPACES, split
 from explorer.formats.numerals import MISSING, decimal_mark, is_number, to_numbers
-from explorer.formats.source import naming, reading, require_size
+from explorer.formats.source import naming, reading, require_size, shown
 
 MATRIX_MARKET = b"%%MatrixMarket"
 HEAD_ROWS = 12
@@ -38,12 +39,15 @@ def _lines(text: str) -> Iterator[str]:
     return (line[0] for line in re.finditer(r".*\S.*", text) if not COMMENT.match(line[0]))
 
 
+def _is_heading(row: list[str]) -> bool:
+    """A row with one spoilt number is none, so that it is reported."""
+    return 2 * sum(map(is_number, row[:10])) < len(row[:10])
+
+
 def _rows(lines: Iterable[str], separator: str) -> list[list[str]]:
     """The cells that are filled in, without a title, or the names of rows and columns."""
     rows = [[cell for cell in split(line, separator) if cell not in MISSING] for line in lines]
-    if any(columns.coordinates(row) for row in rows[:HEAD_ROWS] if row and not is_number(row[-1])):
-        return []
-    rows = list(dropwhile(lambda row: not row or not is_number(row[-1]), filter(None, rows)))
+    rows = list(dropwhile(_is_heading, filter(None, rows)))
     for base in 0, 1:  # R and pandas number them
         firsts = [row[0] for row in rows[1:]]
         numbered = (firsts == [str(base + skip + n) for n in range(len(firsts))] for skip in (0, 1))
@@ -64,8 +68,11 @@ def _slope(rows: list[list[str]]) -> int:
 def read_triangle(name: str, text: str, fewest: int) -> Distances | None:
     """The rows above or below the diagonal, with or without it. None unless it has `fewest` such rows."""
     head = list(islice(_lines(text), HEAD_ROWS))
-    separator = next((mark for mark in ("\t", ";", ",", SPACES) if _slope(_rows(head, mark))), None)
-    rows = [] if separator is None else _rows(_lines(text), separator)
+    fitting = (mark for mark in ("\t", ";", ",", SPACES) if _slope(_rows(head, mark)))
+    separator = next(fitting, None)
+    if separator is None or any(columns.coordinates(split(line, separator)) for line in head):
+        return None
+    rows = _rows(_lines(text), separator)
     slope = _slope(rows)
     if not slope or len(rows) < fewest or len(rows[0 if slope > 0 else -1]) != 1:
         return None
@@ -77,7 +84,7 @@ def read_triangle(name: str, text: str, fewest: int) -> Distances | None:
     except ValueError:
         values, fault = to_numbers(np.array(cells, object), mark)
         if fault:
-            return None
+            raise InputError(f"{name}: the distance {shown(cells[fault[0]])} {fault[1]}") from None
     lengths = np.array([len(row) for row in rows])
     nearest_diagonal = lengths.cumsum() - (1 if slope > 0 else lengths)
     gap = int(values[nearest_diagonal].any())

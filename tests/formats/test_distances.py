@@ -159,3 +159,9 @@ def test_the_transformer_and_compare_take_distances(tmp_path):
         )
         found = explorer.compare(given, group=list("aaabbb"), sweep=False, **small).cohort.landscapes
         np.testing.assert_allclose(found.values.reshape(6, -1), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("spoilt", [D[0, 1], D[0, 5], D[2, 4]])
+def test_a_spoilt_triangle_is_refused(file, spoilt):
+    with pytest.raises(InputError, match=f'"~{spoilt}" is not a number'):
+        explorer.read(file(text(ABOVE).replace(str(spoilt), f"~{spoilt}")))

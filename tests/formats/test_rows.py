@@ -20,6 +20,7 @@ def lines(form, header="", points=POINTS):
     [
         lines("{},{}", "0,1\n"),
         lines("{}.0,{}.0", "0,1\n"),
+        lines("{},{}", "Cells of today,\n,\n0,1\n"),
         lines("{n},{},{}", ",0,1\n"),
         lines("{},{}", '"1","2"\n'),
         lines("# {n},{},{}", "id,x,y\n"),

@@ -110,7 +110,7 @@ def test_a_sheet_is_chosen_by_name(tmp_path, file):
     with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
         CELLS[:5].round(3).to_excel(book, sheet_name="few, new", index=False)
         CELLS.assign(f=1).to_excel(book, sheet_name="many", index=False)
-    with pytest.raises(InputError, match='2 sheets: "few, new", "many". Choose one, as in --sheet'):
+    with pytest.raises(InputError, match=r'2 sheets: "few, new", "many". Choose one, as in --sheet'):
         explorer.read(path)
     assert (describe(path).kind, describe(path).sheets) == ("workbook", ("few, new", "many"))
     cloud = explorer.read(path, sheet="Few, new")
