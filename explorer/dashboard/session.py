@@ -176,8 +176,9 @@ class Session:
         try:
             for side, (source, settings) in enumerate(state.sides):
                 place, version, name = sources.locate(source), sources.version(source), "AB"[side]
-                describe = partial(sources.run, [source], description_of, place, settings.datatype)
-                description = self._stages[f"description {name}"].get((version, settings.datatype), describe)
+                describe = partial(sources.run, [source], description_of, place, settings)
+                asked = version, settings.datatype, settings.sheet, settings.coordinates
+                description = self._stages[f"description {name}"].get(asked, describe)
                 if side == state.side:
                     form[0] = description
                 require_choices(state, side, description)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from explorer.dashboard.picture import picture_of
-from explorer.datasets import Dataset, Image, PointCloud
+from explorer.datasets import Dataset, Image, from_array
 from explorer.errors import InputError
 from explorer.filtrations import Filtration
 from explorer.landscapes.grid import signs
@@ -65,7 +65,7 @@ def load(place: Any, settings: Settings) -> Study:
     if isinstance(place, Module):
         study = Study(name, settings, None, place, None)
     else:
-        place = PointCloud(place) if isinstance(place, np.ndarray | list) else place
+        place = from_array(place) if isinstance(place, np.ndarray | list) else place
         data = place if isinstance(place, Dataset | Filtration) else settings.read(place)
         filtration = settings.filter(_two_channels(data) if isinstance(data, Image) else data)
         study = Study(

@@ -216,6 +216,11 @@ def function_rips(
 
 def _left_out(kept: np.ndarray, fault: str) -> str:
     count = np.count_nonzero(~kept)
+    if 2 * count > len(kept):
+        raise InputError(
+            f"{count:,} of {len(kept):,} rows have {fault}, which is too many to leave out. "
+            "Choose another function, or only the other rows."
+        )
     return (
         f"1 row with {fault} was left out." if count == 1 else f"{count:,} rows with {fault} were left out."
     )

@@ -15,6 +15,7 @@ from explorer.formats.source import listed
 from explorer.landscapes import Box, Grid, heights
 from explorer.landscapes.grid import checked_box, covering, signs
 from explorer.modules import Module
+from explorer.notes import prefixed
 from explorer.progress import report
 from explorer.settings import Settings
 from explorer.statistics.design import Design
@@ -242,5 +243,6 @@ def _sample_notes(members: Sequence[Member], surveys: Sequence[Survey]) -> list[
         for note in ["It has no points, so its landscapes are zero."] if found.count == 0 else found.notes:
             whose.setdefault(note, []).append(member.name)
     return [
-        note if len(names) == len(members) else f"{listed(names)}: {note}" for note, names in whose.items()
+        note if len(names) == len(members) else prefixed(f"{listed(names)}: ", note)
+        for note, names in whose.items()
     ]

@@ -19,6 +19,7 @@ from explorer.formats import check_output, jsonable, replacing, write_table
 from explorer.formats.source import listed
 from explorer.landscapes import Box, limited
 from explorer.landscapes.grid import checked_box
+from explorer.notes import UNSAVED_CAUSE, for_saving
 from explorer.progress import report
 from explorer.settings import NAMES
 from explorer.statistics import classification, geometry
@@ -314,8 +315,10 @@ class Comparison:
                 "program": f"landscape-explorer {explorer.__version__}",
                 "settings": self.settings,
                 "options": asdict(replace(self.options, region=self.integrals["region"])),
-                "notes": self.notes,
-                "failed": [{"name": m.name, "group": m.group, "cause": m.cause} for m in self.cohort.failed],
+                "notes": for_saving(self.notes),
+                "failed": [
+                    {"name": m.name, "group": m.group, "cause": UNSAVED_CAUSE} for m in self.cohort.failed
+                ],
                 "groups": self.groups,
                 "comparisons": self.comparisons,
                 "classification": self.classification,
@@ -348,8 +351,8 @@ class Comparison:
             + f',\n "arrays": {arrays}\n}}\n'
         )
 
-    def save(self, path: str | Path) -> None:
-        text = self.text(check_output(path, SUFFIXES).suffix.lower())
+    def save(self, path: str | Path, *, force: bool = False) -> None:
+        text = self.text(check_output(path, SUFFIXES, force=force).suffix.lower())
         with replacing(path) as file:
             file.write(text.encode())
 

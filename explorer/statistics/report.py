@@ -6,6 +6,7 @@ import numpy as np
 
 import explorer
 from explorer.colours import SERIES
+from explorer.notes import for_saving
 from explorer.resources import ASSETS
 from explorer.statistics import summary
 from explorer.statistics.comparison import Comparison
@@ -20,7 +21,7 @@ POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 def html_report(result: Comparison, *preface: summary.Section) -> str:
     cohort = result.cohort
     style = (ASSETS / "cohort-report.css").read_text(encoding="utf-8")
-    notes = "".join(f"<li>{markup(note)}</li>" for note in summary.notes(result))
+    notes = "".join(f"<li>{markup(note)}</li>" for note in for_saving(summary.notes(result)))
     cards = [section.html() for section in (*preface, *summary.sections(result))]
     if notes:
         cards.insert(1, f"<h2>Notes</h2><ul>{notes}</ul>")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from explorer.notes import UNSAVED_CAUSE, Quoting, prefixed
 from explorer.settings import format_setting
 from explorer.statistics import classification
 
@@ -213,7 +214,8 @@ def sections(result: "Comparison") -> list[Section]:
 
 def notes(result: "Comparison") -> list[str]:
     return [
-        f"Sample {member.name} failed, and is left out: {member.cause}" for member in result.cohort.failed
+        prefixed(f"Sample {member.name} failed, and is left out: ", Quoting(str(member.cause), UNSAVED_CAUSE))
+        for member in result.cohort.failed
     ] + result.notes
 
 

@@ -115,6 +115,7 @@ def test_every_setting_survives_its_text_form():
         ("x, µm", 'y "2"'), {"type": ["CD8", "a=b,c"], "slide": "1"}, "points", "function-rips",
         ("dtm", "DAB"), (True, False),
         3, 0.1 + 0.2, np.inf, 1e-9, 2, 1, "gudhi", 4, ((-1.0, 2.5), (0.0, 1e22)), (3, 4), (1.0, 1 / 3),
+        "slide 2, left",
     )  # fmt: skip
     assert (
         Settings(

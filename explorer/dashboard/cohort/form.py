@@ -29,6 +29,7 @@ OWN_HELP = {
     "source": "A table of many samples, several files of one each, or an experiment of the paper.",
     "files": "Hold Ctrl or Shift to choose more than one.",
     "labels": "A table whose first column names the files, beside columns called group and unit.",
+    "sheet": HELP["sheet"],
     "sample": "The column that says which region or slide each row is from.",
     "group": "The column with the conditions to compare.",
     "unit": "Samples that share a value here are averaged, and count as one observation.",
@@ -57,6 +58,7 @@ class Form(pn.viewable.Viewer):
         self.source = select("Data")
         self.files = pn.widgets.MultiSelect(name="Files, a sample each", size=6, visible=False, **look)
         self.labels = select("Sheet with each file's group and unit", visible=False)
+        self.sheet = select("Sheet of the workbook", options={"Automatic": ""}, visible=False)
         self.sample, self.group = select("Sample column"), select("Group column")
         self.unit = select("Unit column, such as the patient")
         self.filtration = select(
@@ -104,7 +106,7 @@ class Form(pn.viewable.Viewer):
         )
         self._layout = pn.Column(
             self.source, pn.Column(uploader, margin=4, sizing_mode="stretch_width"),
-            self.files, self.labels, self._columns,
+            self.files, self.labels, self.sheet, self._columns,
             heading("Landscapes"),
             row(self.function, self.filtration),
             explained(self.reverse, HELP["reverse"]), row("neighbours", "bandwidth", "max_scale"),
@@ -131,18 +133,20 @@ class Form(pn.viewable.Viewer):
             | ({"Several files…": SEVERAL} if len(files) > 1 else {})
         )
 
-    def offer_columns(self, description: Description | None) -> None:
+    def offer_columns(self, description: Description | None, sheet: str = "") -> None:
         """Fill the menus, and choose the columns whose names say what they are."""
         several = self.source.value == SEVERAL
         self.files.visible = self.labels.visible = several
         self._columns.visible = self.source.value != DISCS
         found = description or Description("table")
-        names = {name: name for name in found.categories}
+        sheets = {"Automatic": ""} | {name: name for name in found.sheets}
+        self.sheet.param.update(options=sheets, value=sheet * (sheet in sheets), visible=len(sheets) > 2)
+        names = {name: name for name in found.categories if not found.parts}
         by_key = {columns.key(name): name for name in names}
         group = next(
             (by_key[key] for key in ("group", "condition", "treatment") if key in by_key), found.cell_type
         )
-        self.sample.param.update(options={"(each file)": ""} | names, value=found.slide or "")
+        self.sample.param.update(options={"(each file)": ""} | names, value=names.get(found.slide or "", ""))
         self.group.param.update(
             options={"(folder or sheet)": ""} | names, value="" if several else group or ""
         )
@@ -165,6 +169,7 @@ class Form(pn.viewable.Viewer):
             if (text := (field.value or "").strip())
         }
         return Settings(
+            sheet=self.sheet.value or None,
             function=self.function.value or None,
             filtration=self.filtration.value or None,
             reverse=self.reverse.value or None,

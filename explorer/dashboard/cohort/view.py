@@ -41,6 +41,7 @@ class CohortView(pn.viewable.Viewer):
         self._watcher: Watcher | None = None
         self.form = Form(workspace.uploader(self._on_upload))
         self._described: list[str] = []
+        self._sheet = ""
         self.results: Results | None = None
         look: dict[str, Any] = {
             "sizing_mode": "stretch_width",
@@ -83,6 +84,7 @@ class CohortView(pn.viewable.Viewer):
         self.form.source.param.watch(self._on_source, "value")
         for field in self.form.files, self.form.labels:
             field.param.watch(self._on_files, "value")
+        self.form.sheet.param.watch(self._on_sheet, "value")
         pn.state.execute(self._on_source)
 
     def __panel__(self) -> pn.FlexBox:
@@ -122,14 +124,21 @@ class CohortView(pn.viewable.Viewer):
         if self._keys()[:1] != self._described:
             await self._describe()
 
-    async def _describe(self) -> bool:
+    async def _on_sheet(self, _: object) -> None:
+        if (sheet := self.form.sheet.value) and sheet != self._sheet:
+            await self._describe(sheet)
+
+    async def _describe(self, sheet: str = "") -> bool:
         keys = self._described = self._keys()[:1]
+        self._sheet = sheet
         self.close()
         description = (
-            await self._run(keys, lambda: (describe, self._workspace.path(keys[0]))) if keys else None
+            await self._run(keys, lambda: (describe, self._workspace.path(keys[0]), None, sheet or None))
+            if keys
+            else None
         )
         if keys == self._keys()[:1]:
-            self.form.offer_columns(description)
+            self.form.offer_columns(description, sheet)
         return description is not None or not keys
 
     async def compare(self, _: object = None) -> None:
