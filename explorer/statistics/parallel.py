@@ -1,13 +1,18 @@
 """The same work on each sample, on all cores or on a Dask cluster, with results in the order of the input."""
 
+import os
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass
+from threading import Thread
 from typing import Any, Self
 
 import joblib
+import psutil
 
 from explorer.errors import InputError
 from explorer.progress import Watcher, report
@@ -30,6 +35,19 @@ def attempt(function: Callable[..., Any], data: Any, *arguments: Any) -> Any:
         return Failure(str(error))
     except MemoryError:
         return Failure("It ran out of memory; lower max_scale, or subsample.")
+
+
+def _end_with(parent: int) -> None:
+    """In a worker process. A parent that is killed cannot stop its workers, so each watches for that."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        os._exit(1)
+
+    Thread(target=watch, daemon=True).start()
 
 
 class Workers:
@@ -73,6 +91,8 @@ class Workers:
             batch_size=1,
             max_nbytes=None,
             require="sharedmem" if self._threads else None,
+            initializer=_end_with,
+            initargs=(os.getpid(),),
         )
         try:
             yield from parallel(joblib.delayed(task)(function, item, *arguments) for item in items)

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from dashboard import tissue
 from dashboard.screen import Screen
-from server.visitor import PASSWORD, Visitor, free_port, listens, until
+from server.visitor import PASSWORD, Visitor, free_port, listens, lives, until
 
 DOCS = Path(__file__).parents[2] / "docs" / "serving.md"
 
@@ -24,13 +24,6 @@ def test_health_needs_no_sign_in_and_no_worker_outlives_the_server(team, users, 
     workers = psutil.Process(server.pid).children()
     server.send_signal(ending)
     assert server.wait(60) == (0 if ending == signal.SIGTERM else -ending)
-
-    def lives(process):
-        try:
-            return process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
     until(lambda: not any(map(lives, workers)))
     assert "Traceback" not in server.log.read_text()
 

@@ -7,6 +7,7 @@ import time
 from contextlib import closing
 from urllib.parse import urlsplit
 
+import psutil
 import requests
 
 PASSWORD = "a long passphrase"
@@ -55,6 +56,13 @@ def free_port():
 def listens(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def lives(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def until(condition, seconds=90):
