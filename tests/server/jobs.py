@@ -2,6 +2,7 @@
 
 import os
 import time
+from pathlib import Path
 
 from explorer.progress import report
 
@@ -13,6 +14,16 @@ def held(folder):
     while not (folder / "go").exists():
         time.sleep(0.01)
     return os.getpid()
+
+
+def priority():
+    """Linux weighs sessions first, and processes within them."""
+    session = Path("/proc/self/autogroup")
+    return os.nice(0), session.exists() and session.read_text()
+
+
+def standard_input():
+    return os.fstat(0).st_ino
 
 
 def greedy(megabytes):

@@ -85,12 +85,12 @@ def test_a_short_job_that_is_cancelled_costs_no_worker(pool_of, tmp_path):
     assert pool.run(Job(os.getpid, ()), "ann") == process
 
 
-@pytest.mark.skipif(not Path("/proc/self/autogroup").exists(), reason="needs Linux's weights for sessions")
-def test_workers_give_way_to_other_sessions_and_the_server_does_not(pool_of):
-    session = Path("/proc/self/autogroup")
-    own = session.read_text()
-    assert pool_of(workers=1).run(Job(session.read_text, ()), "ann").split()[-1] == "10"
-    assert session.read_text() == own
+def test_workers_have_the_servers_priority(pool_of):
+    assert pool_of(workers=1).run(Job(jobs.priority, ()), "ann") == jobs.priority()
+
+
+def test_no_library_is_loaded_while_a_thread_waits_on_standard_input(pool_of):
+    assert pool_of(workers=1).run(Job(jobs.standard_input, ()), "ann") == os.stat(os.devnull).st_ino
 
 
 def test_a_worker_that_dies_costs_its_user_a_sentence_and_the_others_nothing(pool, tmp_path):
@@ -113,19 +113,60 @@ def test_equal_jobs_are_one_and_last_while_anyone_waits(pool, tmp_path):
     assert bob.finish() == cy.finish() == process
 
 
-def test_one_user_cannot_take_every_worker_and_a_full_queue_says_so(pool_of, tmp_path):
-    pool = pool_of(workers=2, queue=2)
+def test_cancelling_a_job_that_another_wants_frees_the_canceller(pool, tmp_path):
+    ann = Request(pool, "ann", tmp_path / "both")
+    process = ann.running()
+    bob = Request(pool, "bob", tmp_path / "both")
+    bob.running()
+    ann.watcher.cancel()
+    with pytest.raises(Cancelled):
+        ann.future.result(60)
+    again = Request(pool, "ann", tmp_path / "her own")
+    assert again.running() == again.finish() != process
+    assert bob.finish() == process
+
+
+def test_a_second_tab_takes_an_idle_worker_and_gives_it_up_to_another_user(pool, tmp_path, monkeypatch):
+    monkeypatch.setattr("explorer.dashboard.server.pool.QUIET_SECONDS", math.inf)
     first = Request(pool, "ann", tmp_path / "1")
-    first.running()
+    kept = first.running()
     second = Request(pool, "ann", tmp_path / "2")
-    until(lambda: any("number 1 in the queue" in stage for stage in second.stages))
+    lent = second.running()
     bob = Request(pool, "bob", tmp_path / "3")
     bob.running()
-    cy = Request(pool, "cy", tmp_path / "4")
-    until(lambda: any("number 2 in the queue" in stage for stage in cy.stages))
+    until(lambda: "number 1 in the queue" in second.stages[-1] and not psutil.pid_exists(lent))
+    bobs = bob.finish()
+    # Bob's next job finds his worker as he left it.
+    assert pool.run(Job(os.getpid, ()), "bob") == bobs
+    assert pool.load == {"workers": 2, "running": 1, "waiting": 1}
+    monkeypatch.setattr("explorer.dashboard.server.pool.QUIET_SECONDS", 0)
+    assert (second.finish(), first.finish()) == (bobs, kept)
+
+
+def test_a_user_who_fills_the_queue_does_not_shut_others_out(pool_of, tmp_path):
+    pool, anns = pool_of(workers=2, queue=0), []
+    for name in "12":
+        anns.append(Request(pool, "ann", tmp_path / name))
+        anns[-1].running()
+    with pytest.raises(InputError, match="queue is full"):
+        pool.run(Job(math.sqrt, (4,)), "ann")
+    assert pool.run(Job(math.sqrt, (9,)), "bob") == 3
+    for request in anns:
+        request.finish()
+
+
+def test_those_who_hold_no_worker_go_first_and_a_full_queue_says_so(pool_of, tmp_path):
+    pool = pool_of(workers=2, queue=2)
+    ann, bob = (Request(pool, name, tmp_path / name) for name in ("ann", "bob"))
+    processes = {ann.running(), bob.running()}
+    second = Request(pool, "ann", tmp_path / "second")
+    until(lambda: any("number 1 in the queue" in stage for stage in second.stages))
+    cy = Request(pool, "cy", tmp_path / "cy")
+    until(lambda: "number 2 in the queue" in second.stages[-1])
     with pytest.raises(InputError, match="queue is full: you would be number 3"):
         pool.run(Job(math.sqrt, (9,)), "di")
-    assert len({request.finish() for request in (first, second, bob, cy)}) == 2
+    assert bob.finish() == cy.running()
+    assert {request.finish() for request in (ann, cy, second)} == processes
 
 
 def test_the_limit_on_time(pool_of, tmp_path):

@@ -26,27 +26,28 @@ log = logging.getLogger("explorer")
 SMALL_JOB_BYTES = 100_000
 # Unless they are needed sooner, all workers but one start this late, after the first picture.
 SPARE_SECONDS = 6
+# A job that gave way takes the last worker again only after this much quiet: one view is several jobs.
+QUIET_SECONDS = 10
 
 
 @dataclass(eq=False)
 class _Ticket:
     job: bytes
     name: str
-    user: str
     key: Hashable
-    wanted_by: int = 0
+    wanted_by: list[str] = field(default_factory=list)
+    gave_way: bool = False
     stage: tuple[str, int, int] | None = None
     outcome: bytes = b""
     done: Event = field(default_factory=Event)
 
 
 class Pool:
-    """No user holds more than `share` of the workers, so that one is left for the others."""
+    """A user may take every worker that is idle, and gives the last one back when another user asks."""
 
-    def __init__(
-        self, workers: Sequence[Worker | ClusterWorker], allowance: Allowance, queue: int, share: int
-    ) -> None:
-        self.workers, self._allowance, self._queue, self._share = workers, allowance, queue, share
+    def __init__(self, workers: Sequence[Worker | ClusterWorker], allowance: Allowance, queue: int) -> None:
+        self.workers, self._allowance, self._queue = workers, allowance, queue
+        self._last_ended = 0.0
         self._waiting: list[_Ticket] = []
         self._running: list[_Ticket] = []
         self._changed, self._closed = Condition(), False
@@ -57,18 +58,13 @@ class Pool:
     @classmethod
     def for_server(cls, options: Options) -> "Pool":
         count = options.workers or (min(max(2, limits.threads()), 8) if options.team else 2)
-        share = max(1, count - 1) if options.team else count
         memory = psutil.virtual_memory().total * 0.8 / (count if options.team else 1)
         allowance = Allowance(
             options.job_memory_mb * 1e6 if options.job_memory_mb else memory, options.job_seconds
         )
         client = options.scheduler and connect(options.scheduler)
-        return cls(
-            [ClusterWorker(client) if client else Worker() for _ in range(count)],
-            allowance,
-            options.queue,
-            share,
-        )
+        workers = [ClusterWorker(client) if client else Worker() for _ in range(count)]
+        return cls(workers, allowance, options.queue)
 
     @property
     def load(self) -> dict[str, int]:
@@ -82,7 +78,7 @@ class Pool:
                 report(*(ticket.stage or self._place(ticket)))
         finally:
             with self._changed:
-                ticket.wanted_by -= 1
+                ticket.wanted_by.remove(user)
                 if not ticket.wanted_by and ticket in self._waiting:
                     self._waiting.remove(ticket)
         value, error = pickle.loads(ticket.outcome)
@@ -104,26 +100,46 @@ class Pool:
             )
             if ticket is None:
                 idle = len(self.workers) - len(self._running)
-                if len(self._waiting) >= self._queue + idle and not (idle and self._held(user) < self._share):
+                lent = self._holder() not in (None, user) and not self._is_another_waiting()
+                ahead = sum(map(self._may_start, self._waiting)) if idle else len(self._waiting)
+                if ahead >= self._queue + idle and not lent:
                     raise InputError(
                         f"The server's queue is full: you would be number {len(self._waiting) + 1}. "
                         "Try again in a minute."
                     )
-                ticket = _Ticket(pickled, getattr(job.function, "__name__", "job"), user, key)
+                ticket = _Ticket(pickled, getattr(job.function, "__name__", "job"), key)
                 self._waiting.append(ticket)
                 self._changed.notify_all()
-            ticket.wanted_by += 1
+            ticket.wanted_by.append(user)
             return ticket
 
     def _held(self, user: str) -> int:
-        return sum(ticket.user == user for ticket in self._running)
+        """A job that others want too, or that the user has cancelled, is not counted against them."""
+        return sum(set(ticket.wanted_by) == {user} for ticket in self._running)
+
+    def _holder(self) -> str | None:
+        """The user who holds every worker, of two or more."""
+        users = (user for ticket in self._running for user in ticket.wanted_by)
+        return next((user for user in users if self._held(user) == len(self.workers) > 1), None)
+
+    def _is_another_waiting(self) -> bool:
+        holder = self._holder()
+        return any(user != holder for ticket in self._waiting for user in ticket.wanted_by)
+
+    def _in_turn(self) -> list[_Ticket]:
+        """Those who hold the fewest workers go first."""
+        return sorted(self._waiting, key=lambda ticket: min(map(self._held, ticket.wanted_by)))
+
+    def _may_start(self, ticket: _Ticket) -> bool:
+        takes_last = min(map(self._held, ticket.wanted_by)) == len(self.workers) - 1
+        return not (ticket.gave_way and takes_last and time.monotonic() < self._last_ended + QUIET_SECONDS)
 
     def _place(self, ticket: _Ticket) -> tuple[str, int, int]:
         with self._changed:
             if ticket not in self._waiting:
                 return "Starting the work", 0, 0
             return (
-                f"The workers are busy: you are number {self._waiting.index(ticket) + 1} in the queue",
+                f"The workers are busy: you are number {self._in_turn().index(ticket) + 1} in the queue",
                 0,
                 0,
             )
@@ -131,13 +147,12 @@ class Pool:
     def _next(self) -> _Ticket | None:
         with self._changed:
             while not self._closed:
-                for ticket in self._waiting:
-                    if self._held(ticket.user) < self._share:
-                        self._waiting.remove(ticket)
-                        self._running.append(ticket)
-                        self._changed.notify_all()
-                        return ticket
-                self._changed.wait()
+                if ticket := next(filter(self._may_start, self._in_turn()), None):
+                    self._waiting.remove(ticket)
+                    self._running.append(ticket)
+                    self._changed.notify_all()
+                    return ticket
+                self._changed.wait(1 if self._waiting else None)
         return None
 
     def _work(self, worker: Worker | ClusterWorker) -> None:
@@ -158,19 +173,27 @@ class Pool:
         def wanted() -> bool:
             if self._closed:
                 raise Cancelled  # with no grace
-            return ticket.wanted_by > 0
+            with self._changed:
+                in_the_way = ticket is self._running[-1] and self._holder() and self._is_another_waiting()
+                return bool(ticket.wanted_by) and not in_the_way
 
-        start, ending = time.monotonic(), "ended"
+        start, ending, stopped = time.monotonic(), "ended", False
         try:
             ticket.outcome = worker.run(
                 ticket.job, self._allowance, lambda *stage: setattr(ticket, "stage", stage), wanted
             )
         except Exception as error:
             ticket.outcome, ending = pickle.dumps((None, error)), f"was stopped ({type(error).__name__})"
+            stopped = isinstance(error, Cancelled)
         log.info("Job %s %s after %.2f s", ticket.name, ending, time.monotonic() - start)
         with self._changed:
             self._running.remove(ticket)
-            ticket.done.set()
+            self._last_ended = time.monotonic()
+            if stopped and ticket.wanted_by and not self._closed:
+                ticket.gave_way, ticket.stage = True, None
+                self._waiting.insert(0, ticket)
+            else:
+                ticket.done.set()
             self._changed.notify_all()
 
     def close(self) -> None:

@@ -31,7 +31,6 @@ LAST_FILE_SECONDS = 120
 # A new worker takes seconds to start, so a job that nobody wants is killed only once it has had this much.
 GRACE_CPU_SECONDS, GRACE_SECONDS = 0.5, 3
 BEGUN = "begun"
-NICENESS = 10
 DIED = "The computation ended unexpectedly, perhaps for lack of memory. Try again, or lower max_scale."
 
 Progress = Callable[[str, int, int], object]
@@ -164,23 +163,15 @@ def _outcome(job: bytes) -> bytes:
         )
 
 
-def _give_way() -> None:
-    """Sliders come before modules. Linux weighs sessions first, so yielding to a browser takes one's own."""
-    with suppress(AttributeError, OSError):
-        os.nice(NICENESS)
-        with open("/proc/self/autogroup", "wb", buffering=0) as session:
-            os.setsid()
-            while session.write(b"%d" % NICENESS) is None:  # it takes ten changes a second
-                time.sleep(0.1)
-
-
 def serve() -> None:
     """The worker's side. It ends when the server does, even in the middle of a job."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    answers, lock = os.fdopen(os.dup(1), "wb"), Lock()
+    # The pipes leave the standard streams to the libraries. On Windows, loading one hangs for as long as
+    # a thread waits on standard input (numpy issue 24290), and jobs load them too.
+    requests, answers, lock = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), Lock()
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
-    jobs: SimpleQueue = SimpleQueue()
-    Thread(target=_relay, args=(sys.stdin.buffer, jobs, lambda: os._exit(0)), daemon=True).start()
 
     def send(*message: Any) -> None:
         with lock:
@@ -195,8 +186,9 @@ def serve() -> None:
         from explorer.modules.kernels import prepare
 
         prepare()
-    _give_way()
     last_file.seconds = LAST_FILE_SECONDS
+    jobs: SimpleQueue = SimpleQueue()
+    Thread(target=_relay, args=(requests, jobs, lambda: os._exit(0)), daemon=True).start()
 
     with Watcher(send):
         while True:
