@@ -36,7 +36,7 @@ function downloadMenu(store) {
 export function render({ model }) {
   const store = new Store((message) => model.send_msg(message));
   Object.assign(store.state, model.config, { live: true });
-  const { help, served, user } = store.state;
+  const { help, served, user, visit } = store.state;
   const download = (what) => () => store.send({ action: "download", what });
   const report = button("Save report", help.report, download("report"));
   report.classList.add("primary");
@@ -59,6 +59,12 @@ export function render({ model }) {
   });
   store.watch(["file"], ({ file }) => save(file.name, file.content));
   if (served) {
+    // The token has become a cookie, and must not travel in a link.
+    const address = new URL(location.href);
+    if (address.searchParams.has("token")) {
+      address.searchParams.delete("token");
+      history.replaceState(null, "", address);
+    }
     // Late, since browsers limit how often the address may change.
     let timer;
     store.watch(["query"], ({ query }) => {
@@ -66,7 +72,14 @@ export function render({ model }) {
       timer = setTimeout(() => history.replaceState(null, "", `?${query}`), 100);
     });
     addEventListener("pagehide", () => store.send({ action: "cancel" }));
+    // A tab whose user has signed out must stop showing their data, even if it was cut off at the time.
+    const leaveIfEnded = () =>
+      fetch(`visit?visit=${visit}`).then((answer) => answer.json()).then(({ ended }) => ended && location.replace("signed-out"), () => {});
     model.document.on_event("connection_lost", () => {
+      if (visit) {
+        leaveIfEnded();
+        document.addEventListener("visibilitychange", leaveIfEnded);
+      }
       store.update({ status: null, error: { text: "The connection to the server was lost. Reload the page to go on from this view." } });
     });
   }

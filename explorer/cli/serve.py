@@ -26,7 +26,7 @@ FLAGS: dict[str, tuple[Any, str, str]] = {
         "SECRET",
         "the client secret; give it in the environment, which `ps` does not show",
     ),
-    "oauth_extra": (_list, "NAME=VALUE,...", "Panel's extra parameters for the provider"),
+    "oauth_extra": (_list, "NAME=VALUE,...", "the provider's own parameters, such as tenant=ID"),
     "allow": (
         _list,
         "PATTERN,...",

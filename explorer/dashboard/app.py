@@ -21,6 +21,7 @@ from explorer.errors import InputError
 from explorer.settings import NAMES, Settings
 
 NOTEBOOK_HEIGHT = 820
+GONE = "The upload that was on screen has been removed."
 
 
 class LandscapePage(JSComponent):
@@ -38,11 +39,12 @@ class Dashboard(pn.viewable.Viewer):
         super().__init__()
         document = pn.state.curdoc
         served = document is not None and document.session_context is not None
-        self._workspace, self._served = workspace, served
+        self._workspace, self._served, self._document = workspace, served, document
+        self._uploads, self._closed = workspace.uploads().keys(), False
         self._outbox: Outbox | None = None
         self._cohort: Any = None
         self._page = LandscapePage(
-            config={**config(), "served": served, "user": workspace.signed_in_as},
+            config={**config(), "served": served, "user": workspace.user.name, "visit": workspace.user.visit},
             uploader=workspace.uploader(self._open),
             cohort=pn.Column(sizing_mode="stretch_width"),
             stylesheets=[bundle.stylesheet()],
@@ -84,7 +86,26 @@ class Dashboard(pn.viewable.Viewer):
     def _open(self, source: str, settings: Settings | None = None) -> None:
         self.session.open(source, settings)
 
+    def follow_uploads(self) -> None:
+        """Uploads come and go in the user's other tabs too, and with time."""
+        uploads = self._workspace.uploads().keys()
+        if uploads != self._uploads and self._document and not self._closed:
+            self._uploads = uploads
+            self._document.add_next_tick_callback(self._refresh)
+
+    def _refresh(self) -> None:
+        session, workspace = self.session, self._workspace
+        states = [session.state, *([session.scene.state] if session.scene else [])]
+        if workspace.has_lost(source for state in states for source, _ in state.sides):
+            session.open(next(iter(workspace.sources())))
+            self._send({"error": {"text": GONE}})
+        else:
+            session.handle({"action": "refresh"})  # any message brings the menus up to date
+        if self._cohort is not None:
+            self._cohort.refresh()
+
     def _close(self, _context: object) -> None:
+        self._closed = True
         self.session.close()
         if self._cohort is not None:
             self._cohort.close()

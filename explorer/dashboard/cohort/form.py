@@ -6,6 +6,7 @@ from typing import Any
 import panel as pn
 
 from explorer.dashboard.cohort.look import STYLESHEETS
+from explorer.dashboard.workspace import UPLOADED
 from explorer.filtrations import FUNCTIONS
 from explorer.formats import Description, columns
 from explorer.settings import FILTRATIONS, HELP, Settings, format_setting, parse_setting
@@ -122,7 +123,10 @@ class Form(pn.viewable.Viewer):
 
     def offer_sources(self, sources: Mapping[str, str]) -> None:
         own = {key: label for key, label in sources.items() if not key.startswith("sample:")}
-        files = {label + " (uploaded)" * key.startswith("upload:"): key for key, label in own.items()}
+        files = {
+            label.removesuffix(UPLOADED) + UPLOADED * key.startswith("upload:"): key
+            for key, label in own.items()
+        }
         self.files.options = files
         self.labels.options = {"None: use folders or a column": ""} | files
         self.source.options = (

@@ -3,6 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -42,6 +44,8 @@ class CohortView(pn.viewable.Viewer):
         self.form = Form(workspace.uploader(self._on_upload))
         self._described: list[str] = []
         self.results: Results | None = None
+        self._shown: list[str] = []  # the keys behind the results, and behind the work under way
+        self._running: list[str] = []
         look: dict[str, Any] = {
             "sizing_mode": "stretch_width",
             "margin": 4,
@@ -62,9 +66,8 @@ class CohortView(pn.viewable.Viewer):
             **look,
         )
         self._status = text(visible=False, margin=(0, 0, 8, 0), css_classes=["cohort-status"])
-        self._main = pn.Column(
-            pn.Row(card(text(WELCOME)), sizing_mode="stretch_width"), sizing_mode="stretch_width"
-        )
+        self._welcome = pn.Row(card(text(WELCOME)), sizing_mode="stretch_width")
+        self._main = pn.Column(self._welcome, sizing_mode="stretch_width")
         buttons = pn.Row(self._compare, self._cancel, sizing_mode="stretch_width")
         side = card(buttons, self.form)
         side.styles |= {"flex": "0 0 320px", "align-self": "flex-start", "padding": "8px"}
@@ -89,7 +92,13 @@ class CohortView(pn.viewable.Viewer):
         return self._layout
 
     def refresh(self) -> None:
-        """Offer the files that the workspace has now."""
+        """Offer the files that the workspace has now, and keep nothing of an upload that is gone."""
+        if self._workspace.has_lost(self._running):
+            self.close()
+        if self._workspace.has_lost(self._shown):
+            self.results, self._shown = None, []
+            self._main[:] = [self._welcome]
+            self._say("")
         self.form.offer_sources(self._workspace.sources())
 
     def close(self) -> None:
@@ -145,8 +154,9 @@ class CohortView(pn.viewable.Viewer):
             labels = {"labels": sheet and self._workspace.path(sheet)}
             return run_comparison, paths or None, form.settings(), form.options() | labels
 
-        comparison = await self._run([*keys, *filter(None, [sheet])], job)
-        if comparison is None:
+        used = [*keys, *filter(None, [sheet])]
+        comparison = await self._run(used, job)
+        if comparison is None or self._workspace.has_lost(used):
             return
 
         def open_member(member: Member) -> bool:
@@ -156,7 +166,7 @@ class CohortView(pn.viewable.Viewer):
                 )
             return member.path in sources
 
-        self.results = Results(comparison, open_member)
+        self.results, self._shown = Results(comparison, open_member), used
         self._main[:] = [self.results]
 
     async def _run(self, keys: list[str], job: Callable[[], tuple[Any, ...]]) -> Any:
@@ -168,11 +178,18 @@ class CohortView(pn.viewable.Viewer):
             stages[0] = f"{stage}: {done:,} of {total:,}" if total else f"{stage}…"
 
         watcher = self._watcher = Watcher(progress)
-        self._cancel.disabled = False
+        self._running, self._cancel.disabled = keys, False
         result, message, kind = None, "", "error"
         try:
+            # A thread of its own: a few waiting users would fill the loop's, which sign-in and uploads need.
+            thread = ThreadPoolExecutor(1)
             with watcher:
-                work = asyncio.ensure_future(asyncio.to_thread(self._workspace.run, keys, *job()))
+                work = asyncio.wrap_future(
+                    thread.submit(copy_context().run, self._workspace.run, keys, *job())
+                )
+            thread.shutdown(wait=False)
+            # If the server stops first, nobody reads the outcome, and asyncio would log it as a fault.
+            work.add_done_callback(asyncio.Future.exception)
             while not work.done():
                 if self._watcher is watcher:
                     self._say(stages[0])

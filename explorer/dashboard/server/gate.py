@@ -1,9 +1,11 @@
 """Who a request is from, and whether it may pass. Every page, websocket and upload comes through here."""
 
+import hashlib
 import os
 import secrets
 from abc import ABC, abstractmethod
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 from weakref import WeakSet
@@ -13,6 +15,7 @@ from bokeh.util.token import get_token_payload
 from tornado.web import Finish, RequestHandler
 from tornado.websocket import WebSocketHandler
 
+from explorer.dashboard.server.identity import Identity
 from explorer.dashboard.server.options import Options, is_loopback
 from explorer.resources import cache_folder, private_folder
 
@@ -20,14 +23,18 @@ from explorer.resources import cache_folder, private_folder
 USER_HEADER = "X-Landscape-User"
 
 
+def own_folder() -> Path:
+    return private_folder(cache_folder() / "server")
+
+
 def cookie_secret() -> str:
     """Made once and kept, so that a restart signs nobody out and orphans no uploads."""
-    path = private_folder(cache_folder() / "server") / "cookie-secret"
+    path = own_folder() / "cookie-secret"
     with suppress(FileNotFoundError):
-        if len(secret := path.read_text()) == 64:
+        if len(secret := path.read_text(encoding="ascii")) == 64:
             return secret
     secret = secrets.token_hex(32)
-    with open(path, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+    with open(path, "w", encoding="ascii", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(secret)
     return secret
 
@@ -39,21 +46,40 @@ def _refuse(handler: RequestHandler, sentence: str) -> Finish:
 
 
 class Gate(AuthProvider, ABC):
-    def __init__(self, options: Options) -> None:
-        self.options = options
+    def __init__(self, options: Options, scope: object) -> None:
+        """A cookie is signed with its name, so only a server of the same `scope` takes it."""
+        self.options, self.secret = options, cookie_secret()
+        named = f"{self.secret} {options.prefix} {scope}".encode(errors="replace")
+        self.cookie = f"landscapes-{hashlib.sha256(named).hexdigest()[:12]}"
         self._sockets: WeakSet[WebSocketHandler] = WeakSet()
         super().__init__()
 
     @abstractmethod
-    def identify(self, handler: RequestHandler) -> str | None:
-        """The user, as KIND:NAME, or None if they must sign in."""
+    def identify(self, handler: RequestHandler) -> Identity | None:
+        """Whom the request's cookie names, if they may still enter."""
 
-    def cookie_options(self, handler: RequestHandler) -> dict[str, Any]:
+    def receive(self, handler: RequestHandler) -> Identity | None:
+        """As `identify`, for a request that has just come and can be answered."""
+        return self.identify(handler)
+
+    def entrance(self, url: str) -> str:
+        """The address to print."""
+        return url
+
+    def routes(self) -> list[tuple[Any, ...]]:
+        return []
+
+    def set_cookie(
+        self, handler: RequestHandler, name: str, value: str, days: float, route: str = ""
+    ) -> None:
+        handler.set_signed_cookie(name, value, days, **self.cookie_options(handler, route))  # type: ignore[arg-type]
+
+    def cookie_options(self, handler: RequestHandler, route: str = "") -> dict[str, Any]:
         secure = handler.request.protocol == "https" or (self.options.url or "").startswith("https")
         return {
             "httponly": True,
             "samesite": "Lax",
-            "path": self.options.prefix + "/",
+            "path": f"{self.options.prefix}/{route}",
             **({"secure": True} if secure else {}),
         }
 
@@ -76,24 +102,27 @@ class Gate(AuthProvider, ABC):
         }:
             raise _refuse(handler, "The dashboard cannot be embedded or joined; open its own address.")
 
-    def admit(self, handler: RequestHandler) -> str | None:
+    def admit(self, handler: RequestHandler) -> Identity | None:
         self.screen(handler)
         request = handler.request
         if request.path == self.options.prefix:
             handler.redirect(f"{request.path}/?{request.query}".removesuffix("?"))
             raise Finish
         request.headers.pop("Bokeh-Session-Id", None)
-        user = self.identify(handler)
+        user = self.receive(handler)
         if isinstance(handler, WebSocketHandler):
-            if user is None or _token_owner(handler) != user.encode().hex():
+            if user is None or _token_owner(handler) != user.packed():
                 raise _refuse(handler, "Sign in, and reload the page.")
             self._sockets.add(handler)
         if user is not None:
-            request.headers[USER_HEADER] = user.encode().hex()
+            request.headers[USER_HEADER] = user.packed()
         return user
 
+    def upkeep(self) -> None:
+        self.evict()
+
     def evict(self) -> None:
-        """Closes the tabs of those who could no longer sign in."""
+        """Closes the tabs of those who have signed out, or could no longer sign in."""
         for socket in list(self._sockets):
             if socket.ws_connection is not None and self.identify(socket) is None:
                 socket.close()
@@ -101,7 +130,8 @@ class Gate(AuthProvider, ABC):
     @property
     def get_user_async(self) -> Any:
         async def get_user(handler: RequestHandler) -> str | None:
-            return self.admit(handler)
+            user = self.admit(handler)
+            return user.owner if user else None
 
         return get_user
 
@@ -117,16 +147,3 @@ def _token_owner(handler: WebSocketHandler) -> str | None:
         return get_token_payload(token)["headers"][USER_HEADER]
     except Exception:  # whatever is wrong with it, it is no token of ours
         return None
-
-
-class OpenGate(Gate):
-    """With no sign-in, each browser is a user."""
-
-    def identify(self, handler: RequestHandler) -> str | None:
-        known = handler.get_signed_cookie("browser", max_age_days=3650)
-        if known is None and (handler.request.method != "GET" or isinstance(handler, WebSocketHandler)):
-            return None
-        browser = known.decode() if known else secrets.token_hex(16)
-        if known is None:
-            handler.set_signed_cookie("browser", browser, expires_days=365, **self.cookie_options(handler))
-        return f"browser:{browser}"

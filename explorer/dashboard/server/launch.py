@@ -2,26 +2,44 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 
 from explorer.dashboard.server.options import Options
 from explorer.dashboard.server.pool import Pool
 from explorer.dashboard.server.startup import loading_libraries
+from explorer.errors import InputError
+from explorer.resources import cache_folder, private_folder
 from explorer.settings import Settings
+
+
+@contextmanager
+def _somewhere_to_write(options: Options) -> Iterator[None]:
+    """One user can do with a folder that ends with the dashboard. A team's uploads must outlast it."""
+    with ExitStack() as stack:
+        try:
+            TemporaryFile(dir=private_folder(cache_folder() / "server")).close()
+        except OSError as error:
+            if options.team:
+                raise InputError(
+                    f"The server cannot write in {cache_folder()}: {error.strerror}. "
+                    "Set LANDSCAPE_EXPLORER_CACHE to a folder where it can."
+                ) from None
+            os.environ["LANDSCAPE_EXPLORER_CACHE"] = stack.enter_context(TemporaryDirectory())
+        yield
 
 
 def launch(
     options: Options, files: Sequence[Path] = (), settings: Settings | None = None, *, browser: bool = False
 ) -> None:
     # The workers load their libraries while this process loads Panel.
-    pool = Pool.for_server(options)
-    try:
+    with _somewhere_to_write(options), closing(Pool.for_server(options)) as pool:
         with loading_libraries():
             from explorer.dashboard.server import logs
             from explorer.dashboard.server.site import Site
 
         logs.configure(logging.INFO if options.team else logging.WARNING)
         asyncio.run(Site(options, pool, files, settings).run(browser))
-    finally:
-        pool.close()

@@ -6,7 +6,7 @@ import traceback
 
 from tornado.web import RequestHandler
 
-ROUTES = ("", "ws", "upload", "login", "logout")
+ROUTES = ("", "ws", "upload", "login", "logout", "signed-out", "visit")
 
 
 class Discreet(logging.Formatter):

@@ -9,7 +9,7 @@ from explorer.errors import InputError, positive_number, whole_number
 from explorer.resources import cache_folder
 
 PORT = 5006
-# Panel's providers that sign in at the provider's own page, and any that OIDC discovery describes.
+# Any provider that OIDC discovery describes, and those of providers.py.
 PROVIDERS = (
     "oidc",
     "auth0",
@@ -75,6 +75,10 @@ class Options:
     @property
     def prefix(self) -> str:
         return urlsplit(self.url or "").path.rstrip("/")
+
+    @property
+    def uploads(self) -> Path:
+        return cache_folder() / "uploads" / ("team" if self.team else "local")
 
     def _check_access(self) -> None:
         url = urlsplit(self.url or "http://localhost")

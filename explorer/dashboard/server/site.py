@@ -4,12 +4,11 @@ import asyncio
 import errno
 import logging
 import signal
-import webbrowser
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
-from threading import Thread
 from typing import Any
+from weakref import WeakSet
 
 import panel as pn
 from panel.io.server import get_server
@@ -17,15 +16,17 @@ from tornado.web import RequestHandler
 
 from explorer.dashboard.app import Dashboard
 from explorer.dashboard.server import logs, write_queue
-from explorer.dashboard.server.gate import USER_HEADER, cookie_secret
+from explorer.dashboard.server.gate import USER_HEADER, Gate
+from explorer.dashboard.server.identity import Identity
+from explorer.dashboard.server.opening import opened_in_browser
 from explorer.dashboard.server.options import PORT, Options, is_loopback
+from explorer.dashboard.server.password import PasswordGate
 from explorer.dashboard.server.pool import Pool
-from explorer.dashboard.server.signin import gate_for
 from explorer.dashboard.server.storage import DataFolder, Uploads, expire
+from explorer.dashboard.server.token_gate import TokenGate
 from explorer.dashboard.server.uploading import UploadHandler
 from explorer.dashboard.workspace import Workspace
 from explorer.errors import InputError
-from explorer.resources import cache_folder
 from explorer.settings import Settings
 
 UPKEEP_SECONDS = 5
@@ -45,6 +46,14 @@ class Health(RequestHandler):
         self.write({"status": "ok", **self._pool.load})
 
 
+def gate_for(options: Options) -> Gate:
+    if options.oauth_provider:
+        from explorer.dashboard.server.oauth import OAuthGate  # its libraries would slow every start
+
+        return OAuthGate(options)
+    return PasswordGate(options) if options.users else TokenGate(options)
+
+
 class Site:
     def __init__(
         self, options: Options, pool: Pool, files: Sequence[Path], settings: Settings | None
@@ -52,26 +61,33 @@ class Site:
         self.options, self.pool, self.files, self.settings = options, pool, files, settings
         self.gate = gate_for(options)
         self.data = DataFolder(options.data) if options.data else None
-        self.uploads = cache_folder() / "uploads" / ("team" if options.team else "local")
+        self._tabs: WeakSet[Dashboard] = WeakSet()
 
-    def uploads_of(self, user: str) -> Uploads:
-        return Uploads(self.uploads, user, int(self.options.max_upload_mb * 1e6))
+    def uploads_of(self, owner: str) -> Uploads:
+        return Uploads(self.options.uploads, owner, int(self.options.max_upload_mb * 1e6))
 
     def tab(self) -> Dashboard:
-        user = bytes.fromhex(str(pn.state.headers[USER_HEADER])).decode()
-        return Dashboard(
+        user = Identity.unpacked(str(pn.state.headers[USER_HEADER]))
+        tab = Dashboard(
             Workspace(
                 self.files,
                 self.settings,
                 data=self.data,
-                uploads=self.uploads_of(user),
+                uploads=self.uploads_of(user.owner),
                 pool=self.pool,
                 user=user,
+                changed=self._follow_uploads,
             )
         )
+        self._tabs.add(tab)
+        return tab
+
+    def _follow_uploads(self) -> None:
+        for tab in list(self._tabs):
+            tab.follow_uploads()
 
     def listen(self, port: int) -> Any:
-        options, secret = self.options, cookie_secret()
+        options, secret = self.options, self.gate.secret
         server: Any = get_server(
             {"/": lambda: self.tab()},
             title="Landscape Explorer",
@@ -95,6 +111,7 @@ class Site:
             extra_patterns=[
                 (r"/health", Health, {"pool": self.pool}),
                 (r"/upload", UploadHandler, {"gate": self.gate, "uploads_of": self.uploads_of}),
+                *self.gate.routes(),
             ],
         )
         # Bokeh passes on none of Tornado's own settings.
@@ -122,15 +139,15 @@ class Site:
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
         server.start()
         host = f"[{options.address}]" if ":" in options.address else options.address
-        url = f"http://{host}:{server.port}{options.prefix}/"
+        url = self.gate.entrance(f"http://{host}:{server.port}{options.prefix}/")
         print(f"Landscape Explorer is at {url}  (Ctrl+C stops it)", flush=True)
-        if browser:
-            Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        while not stopping.is_set():
-            await asyncio.to_thread(expire, self.uploads, 3600 * options.keep_uploads_hours)
-            self.gate.evict()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(stopping.wait(), UPKEEP_SECONDS)
+        with opened_in_browser(url) if browser else nullcontext():
+            while not stopping.is_set():
+                self.gate.upkeep()
+                await asyncio.to_thread(expire, options.uploads, 3600 * options.keep_uploads_hours)
+                self._follow_uploads()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(stopping.wait(), UPKEEP_SECONDS)
         logging.getLogger("explorer").info("Stopping")
         server.unlisten()
         self.pool.close()

@@ -6,6 +6,7 @@ import re
 import shutil
 import time
 from contextlib import suppress
+from itertools import count
 from pathlib import Path, PurePosixPath
 
 from explorer.errors import InputError
@@ -50,22 +51,29 @@ class DataFolder:
         return self._listed[1]
 
 
+def folder_of(root: Path, owner: str) -> Path:
+    return root / hashlib.sha256(owner.encode()).hexdigest()
+
+
 class Uploads:
     """One user's uploads, and beside them all that is cached from them."""
 
-    def __init__(self, root: Path, user: str, max_bytes: int) -> None:
-        self.folder = root / hashlib.sha256(user.encode()).hexdigest()
+    def __init__(self, root: Path, owner: str, max_bytes: int) -> None:
+        self.folder = folder_of(root, owner)
         self.cache, self._files = self.folder / "cache", self.folder / "files"
         self.max_bytes = max_bytes
 
-    def names(self) -> list[str]:
-        try:
-            return sorted(os.listdir(self._files))
-        except FileNotFoundError:
-            return []
+    def _label(self, path: Path) -> str:
+        """NAME@MARK. The mark keeps a link from opening another's file, or a later one, of that name."""
+        mark = hashlib.sha256(f"{self.folder.name} {path.stat().st_mtime_ns}".encode()).hexdigest()[:10]
+        return f"{path.name}@{mark}"
 
-    def find(self, name: str) -> Path | None:
-        return self._files / name if name in self.names() else None
+    def listed(self) -> dict[str, Path]:
+        found = {}
+        for path in sorted(self._files.glob("*")):
+            with suppress(FileNotFoundError):
+                found[self._label(path)] = path
+        return found
 
     def require_room(self, size: int) -> None:
         if size > self.max_bytes:
@@ -89,10 +97,16 @@ class Uploads:
         return private_folder(self.folder / f"arriving-{os.urandom(8).hex()}") / name
 
     def keep(self, arrived: Path) -> str:
-        if self.find(arrived.name):
-            shutil.rmtree(self.cache, ignore_errors=True)
-        arrived.replace(private_folder(self._files) / arrived.name)
-        return arrived.name
+        """Gives its label. If the name is taken, a.csv.gz becomes "a (2).csv.gz"."""
+        folder, stem = private_folder(self._files), Path(arrived.name.removesuffix(".gz")).stem
+        path, numbers = folder / arrived.name, count(2)
+        while True:
+            try:
+                path.touch(exist_ok=False)
+            except FileExistsError:
+                path = folder / f"{stem} ({next(numbers)}){arrived.name.removeprefix(stem)}"
+            else:
+                return self._label(arrived.replace(path))
 
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -107,5 +121,6 @@ def expire(root: Path, seconds: float) -> None:
                 if path.stat().st_mtime < oldest:
                     path.unlink()
                     shutil.rmtree(folder / "cache", ignore_errors=True)
-            if not [*folder.glob("files/*"), *folder.glob("arriving-*/*")]:
+            # In the order that an upload travels, so that one which ends meanwhile is seen.
+            if not [*folder.glob("arriving-*/*"), *folder.glob("files/*")]:
                 shutil.rmtree(folder, ignore_errors=True)

@@ -6,19 +6,23 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
 
-from tornado.web import HTTPError, RequestHandler, stream_request_body
+from tornado.web import Finish, HTTPError, RequestHandler, stream_request_body
 
 from explorer.dashboard.server.gate import Gate
 from explorer.dashboard.server.storage import Uploads
 from explorer.errors import InputError
 from explorer.formats.source import require_unpacked_size
 
+SIGNED_OUT = "This tab is no longer signed in, so the file was not uploaded. Reload the page."
 FULL = "The server could not store the file; its disk may be full. Tell whoever runs it."
 
 
 @stream_request_body
 class UploadHandler(RequestHandler):
-    """GET ?size=N asks whether a file would be taken; PUT ?name=NAME sends it. Both answer in JSON."""
+    """GET ?size=N asks whether a file would be taken; PUT ?name=NAME sends it. Both answer in JSON.
+
+    A tab adds its `visit`: the browser's cookie may be that of someone who has signed in since.
+    """
 
     def initialize(self, gate: Gate, uploads_of: Callable[[str], Uploads]) -> None:
         self._gate, self._uploads_of = gate, uploads_of
@@ -31,9 +35,10 @@ class UploadHandler(RequestHandler):
 
     def prepare(self) -> None:
         user = self._gate.admit(self)
-        if user is None:
-            raise HTTPError(403)
-        self._uploads = self._uploads_of(user)
+        if user is None or self.get_query_argument("visit", user.visit) != user.visit:
+            self.set_status(403)
+            raise Finish({"error": SIGNED_OUT})
+        self._uploads = self._uploads_of(user.owner)
         if self.request.method != "PUT":
             return
         # The limit is ours to enforce, in words.
@@ -70,7 +75,8 @@ class UploadHandler(RequestHandler):
         self._file.close()
         try:
             await asyncio.to_thread(require_unpacked_size, self._path, self._uploads.max_bytes)
-            self.write({"key": "upload:" + self._uploads.keep(self._path)})
+            label = self._uploads.keep(self._path)
+            self.write({"key": f"upload:{label}", "name": label.rpartition("@")[0]})
         except (InputError, OSError) as error:
             self._refuse(error)
 
