@@ -66,7 +66,7 @@ def chromium():
 
 @contextmanager
 def server(command, cache, log=None, **environment):
-    """The command's process, with its `url`."""
+    """The command's process, with its `url`. That ends in the token; add settings with &."""
     process = subprocess.Popen(
         [*map(str, command), "--port", "0"],
         stdout=subprocess.PIPE,

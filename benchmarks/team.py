@@ -23,8 +23,8 @@ import explorer
 from explorer.dashboard.server.site import LINGER_SECONDS, UPKEEP_SECONDS
 
 SECONDS = 120
-REGION = "?source=file:region.csv&function=f&max_scale=1"
-SLIDE = "?source=file:slide.csv&function=f&box=0:200,0:200&weights=1,1&max_scale="
+REGION = "&source=file:region.csv&function=f&max_scale=1"
+SLIDE = "&source=file:slide.csv&function=f&box=0:200,0:200&weights=1,1&max_scale="
 
 # A move is timed from when it was due, until its heatmap or a later move's has been painted.
 EACH_SECOND = """([start, positions]) => {

@@ -25,7 +25,7 @@ def save(page, name):
 
 with chromium() as browser, dashboard() as url:
     for name, query in VIEWS.items():
-        page = open_view(browser, f"{url}?{query}")
+        page = open_view(browser, f"{url}&{query}")
         save(page, name)
     page.get_by_text("Compare groups", exact=True).click()
     page.get_by_text("Do the groups differ?").wait_for(timeout=120_000)

@@ -75,7 +75,7 @@ def page(browser, start_server):  # so that servers outlive the page
 
 @contextmanager
 def running(arguments, log, environment=None):
-    """The command as a server on a free port. Yields its process, with `url`."""
+    """The command as a server on a free port. Yields its process, with `url` and the printed `entrance`."""
     with open(log, "w") as errors:
         process = subprocess.Popen(
             [sys.executable, "-m", "explorer", *map(str, arguments), "--port", "0"],
@@ -88,7 +88,7 @@ def running(arguments, log, environment=None):
         line = process.stdout.readline()
         found = re.search(r"http://\S+", line)
         assert found, line + log.read_text()
-        process.url, process.log = found[0], log
+        process.entrance, process.url, process.log = found[0], found[0].partition("?")[0], log
         yield process
     finally:
         process.terminate()
@@ -106,8 +106,8 @@ def start_server(tmp_path_factory):
 
 @pytest.fixture
 def serve_dashboard(start_server):
-    """The URL of the local dashboard, opened on the first of `files`."""
-    return lambda files=(), options=(): start_server(*files, *options, "--no-browser").url
+    """The address of the local dashboard, with its token, opened on the first of `files`."""
+    return lambda files=(), options=(): start_server(*files, *options, "--no-browser").entrance
 
 
 @pytest.fixture(scope="session", autouse=True)

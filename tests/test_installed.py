@@ -39,6 +39,6 @@ def test_the_installed_command_opens_a_sample(source, tmp_path, page, monkeypatc
     assert found.split() == [str(target / "explorer" / name) for name in ("assets", "sample_data")]
     assert "compute" in run(target / "bin" / "landscape-explorer", "--help")
     with running(["--no-browser"], tmp_path / "log") as server:
-        screen = Screen(page, f"{server.url}?source=sample:example3&weights=0.1,1")
+        screen = Screen(page, f"{server.entrance}&source=sample:example3&weights=0.1,1")
         assert screen.text(".height b") == "0.5"
         page.goto("about:blank")

@@ -37,14 +37,15 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def url(folder, private_cache, tmp_path_factory):
+    """It ends in the token; add settings with &."""
     with running(
         [*sorted(folder.iterdir()), "--no-browser"], tmp_path_factory.mktemp("server") / "log"
     ) as server:
-        yield server.url
+        yield server.entrance
     assert "Traceback" not in server.log.read_text()
 
 
 @pytest.fixture
 def view(page, url):
     """Opens the dashboard with these URL settings; by default, on the CD8 cells."""
-    return lambda more="", query=tissue.QUERY: Screen(page, f"{url}?{query}&{more}")
+    return lambda more="", query=tissue.QUERY: Screen(page, f"{url}&{query}&{more}")

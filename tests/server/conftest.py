@@ -1,8 +1,15 @@
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
 import pytest
 from dashboard import tissue
-from server.visitor import PASSWORD
+from server.visitor import PASSWORD, free_port, listens, until
 
 from explorer.dashboard.server.users import set_password
+
+DOCS = Path(__file__).parents[2] / "docs" / "serving.md"
 
 
 @pytest.fixture
@@ -30,6 +37,36 @@ def team(start_server, data, cache):
     return lambda *options, **environment: start_server(
         "serve", "--data", data, *options, environment={"LANDSCAPE_EXPLORER_CACHE": str(cache)} | environment
     )
+
+
+@pytest.fixture
+def behind_nginx(team, tmp_path):
+    """Starts `serve` under a prefix, behind the configuration in the docs. Gives its `--url`."""
+    if not shutil.which("nginx"):
+        pytest.skip("needs nginx")
+    started = []
+
+    def start(*options, **environment):
+        port = free_port()
+        url = f"http://127.0.0.1:{port}/landscapes"
+        server = team(*options, "--url", url, **environment)
+        location = re.search(r"```nginx\n(.*?)```", DOCS.read_text(encoding="utf-8"), re.DOTALL)[1]
+        location = location.replace("http://127.0.0.1:5006", server.url.removesuffix("/landscapes/"))
+        folders = "".join(
+            f"{name}_temp_path {tmp_path};" for name in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        (tmp_path / "nginx.conf").write_text(
+            f"daemon off; master_process off; pid {tmp_path}/pid; error_log stderr; events {{}}\n"
+            f"http {{ access_log off; {folders} server {{ listen 127.0.0.1:{port};\n{location} }} }}"
+        )
+        started.append(subprocess.Popen(["nginx", "-e", "stderr", "-c", tmp_path / "nginx.conf"]))
+        until(lambda: listens(port))
+        return url
+
+    yield start
+    for nginx in started:
+        nginx.terminate()
+        nginx.wait()
 
 
 @pytest.fixture(scope="module")

@@ -1,17 +1,15 @@
-"""Who gets in: by password, by an OIDC provider on loopback, and from which pages."""
+"""Who gets in: by token, by password, and from which pages."""
 
-import json
-import subprocess
-import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
 from dashboard import tissue
 from dashboard.screen import Screen
-from server.visitor import PASSWORD, Visitor, free_port, listens, until
+from server.visitor import PASSWORD, Visitor, drop, sign_in, until
 
-from explorer.dashboard.server.signin import Throttle
+from explorer.dashboard.server.password import Throttle
 from explorer.dashboard.server.users import remove_user, set_password
 
 
@@ -22,7 +20,7 @@ def test_sign_in_covers_the_page_the_websocket_and_uploads(team, users, cache):
     assert stranger.upload("a.csv", b"x,y\n").status_code == 403
     assert stranger.sign_in("ann", "not her password").status_code == 401
     assert ann.sign_in("ann").status_code == bob.sign_in("bob").status_code == 302
-    assert ann.upload("a.csv", b"x,y\n").json() == {"key": "upload:a.csv"}
+    assert ann.upload("a.csv", b"x,y\n").json()["name"] == "a.csv"
     # Downloads travel over the websocket, so this covers them too.
     token = ann.token()
     assert [visitor.websocket(token) for visitor in (stranger, bob, ann)] == [403, 403, 101]
@@ -35,18 +33,91 @@ def test_sign_in_covers_the_page_the_websocket_and_uploads(team, users, cache):
     assert secret.stat().st_mode & 0o077 == cache.stat().st_mode & 0o077 == 0
 
 
-def test_a_link_survives_signing_in_and_signing_out_ends_access(team, users, page):
-    url = team("--users", users).url
+def test_signing_out_closes_every_tab_and_ends_the_cookie(team, users, page, tmp_path):
+    server = team("--users", users)
+    url, bob = server.url, Visitor(server.url)
+    bob.sign_in("bob")
     page.goto(f"{url}?{tissue.QUERY}&weights=1,0.5")
-    page.fill("[name=username]", "ann")
-    page.fill("[name=password]", PASSWORD)
-    page.get_by_role("button", name="Sign in").click()
+    sign_in(page, "ann")
     page.wait_for_url("**/?source=*")
     Screen(page, page.url).assert_heatmap(tissue.landscape((1, 0.5)))
+    tissue.CD8.to_csv(tmp_path / "mine.csv", index=False)
+    drop(page, tmp_path / "mine.csv")
+    page.wait_for_url("**/*upload:mine.csv*")
+    second = Screen(page.context.new_page(), page.url)
+    assert second.chosen("source") == "mine.csv"
+    copy = Visitor(url)
+    copy.session.cookies.update({cookie["name"]: cookie["value"] for cookie in page.context.cookies()})
+    token = copy.token()
+
     page.get_by_text("Sign out").click()
+    for tab in page, second.page:
+        tab.get_by_text("You are signed out").wait_for()
+    assert page.context.cookies() == []
+    assert bob.ask("GET").status_code == 200
+
+    def is_refused():
+        answers = (
+            copy.ask("GET").status_code,
+            copy.upload("a.csv", b"x,y\n").status_code,
+            copy.websocket(token),
+        )
+        return answers == (302, 403, 403)
+
+    assert is_refused()
+    page.get_by_text("Sign in again").click()
+    sign_in(page, "ann")
+    Screen(page, url + "?source=sample:example3")
+    assert is_refused()
+    second.page.reload()
+    copy.ask("GET", "logout")  # neither of which ends her new visit
+    assert page.request.get(url + "upload?size=1").ok
+    page.goto("about:blank")
+
+
+def test_a_restart_neither_ends_a_visit_nor_brings_one_back(team, users):
+    first = team("--users", users)
+    ann, bob = Visitor(first.url), Visitor(first.url)
+    ann.sign_in("ann")
+    bob.sign_in("bob")
+    kept = ann.session.cookies.copy()
+    ann.ask("GET", "logout")
+    first.terminate()
+    ann.session.cookies = kept
+    ann.url = bob.url = team("--users", users).url
+    assert Visitor(ann.url).sign_in("ann").status_code == 302
+    assert (ann.ask("GET").status_code, bob.ask("GET").status_code) == (302, 200)
+
+
+@pytest.mark.parametrize("signs_out", [True, False])
+def test_a_tab_left_open_uploads_nothing_for_the_next_user(team, users, browser, cache, tmp_path, signs_out):
+    url = team("--users", users).url
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(url + "?source=sample:example3")
+        sign_in(page, "ann")
+        Screen(page, url + "?source=sample:example3")
+        page.route("**/visit?*", lambda route: route.abort())  # so that it misses the news, as if asleep
+        if signs_out:
+            context.request.get(url + "logout")
+        context.request.post(url + "login", form={"username": "bob", "password": PASSWORD})
+        page.get_by_text("connection to the server was lost").wait_for()
+        (tmp_path / "anns.csv").write_text("x,y\n")
+        drop(page, tmp_path / "anns.csv")
+        page.get_by_text("This tab is no longer signed in").wait_for()
+        assert not list(cache.rglob("anns.csv"))
+        page.unroute("**/visit?*")
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        page.get_by_text("You are signed out").wait_for()
+
+
+def test_a_removed_users_tab_closes(team, users, page):
+    url = team("--users", users).url
+    page.goto(url + "?source=sample:example3")
+    sign_in(page, "ann")
+    Screen(page, url + "?source=sample:example3")
+    remove_user(users, "ann")
     page.get_by_text("You are signed out").wait_for()
-    page.goto(url)
-    assert "/login" in page.url
 
 
 def test_failed_attempts_are_slowed(team, users):
@@ -71,7 +142,7 @@ def test_it_listens_on_loopback_and_answers_only_its_own_pages(start_server, com
     server = start_server(command)
     listening = [c.laddr.ip for c in psutil.Process(server.pid).net_connections() if c.status == "LISTEN"]
     assert listening == ["127.0.0.1"]
-    visitor, elsewhere = Visitor(server.url), "elsewhere.example"
+    visitor, elsewhere = Visitor.of(server), "elsewhere.example"
     token = visitor.token()
     assert visitor.websocket(token, Origin=f"http://{elsewhere}") == 403
     assert visitor.websocket(token, Origin="http://127.0.0.1:1") == 403
@@ -80,39 +151,44 @@ def test_it_listens_on_loopback_and_answers_only_its_own_pages(start_server, com
     assert visitor.websocket(token) == 101
 
 
-@pytest.fixture
-def provider():
-    port = free_port()
-    people = [
-        {"sub": "ann", "email": "ann@lab.example", "email_verified": True},
-        {"sub": "eve", "email": "eve@elsewhere.example", "email_verified": True},
-        {"sub": "unverified", "email": "boss@lab.example", "email_verified": False},
-    ]
-    claims = [word for person in people for word in ("--user-claims", json.dumps(person))]
-    process = subprocess.Popen([Path(sys.executable).parent / "oidc-provider-mock", "-p", str(port), *claims])
-    until(lambda: listens(port))
-    yield f"http://127.0.0.1:{port}"
-    process.terminate()
-    process.wait()
+@pytest.mark.parametrize("command", ["serve", "--no-browser"])
+def test_with_no_sign_in_only_the_printed_address_lets_a_browser_in(start_server, command):
+    server = start_server(command)
+    owner, neighbour = Visitor.of(server), Visitor(server.url)
+    for path in "", "?token=", "?token=wrong", "?token=é":
+        answer = neighbour.ask("GET", path)
+        assert (answer.status_code, "with its token" in answer.text) == (403, True)
+    assert not neighbour.session.cookies
+    assert neighbour.ask("GET", "metadata").status_code != 200
+    assert neighbour.upload("a.csv", b"x,y\n").status_code == neighbour.websocket(owner.token()) == 403
+    assert owner.upload("a.csv", b"x,y\n").ok
+    assert server.entrance.partition("=")[2] not in server.log.read_text()
 
 
-def test_oidc_admits_those_allowed_and_no_others(team, provider):
-    url = team(
-        *("--oauth-provider", "oidc", "--oauth-issuer", provider, "--oauth-key", "landscapes"),
-        *("--allow", "*@lab.example"),
-        LANDSCAPE_EXPLORER_OAUTH_SECRET="shared with the provider",
-    ).url
+def test_the_cookie_outlasts_a_restart_and_opens_no_other_server(team, start_server, cache, tmp_path):
+    first = team()
+    colleague = Visitor.of(first)
+    first.terminate()
+    same = {"LANDSCAPE_EXPLORER_CACHE": str(cache)}
+    (tmp_path / "private").mkdir()
+    others = ["--no-browser"], ["serve", "--data", tmp_path / "private"]
+    servers = [team(), *(start_server(*words, environment=same) for words in others)]
+    assert [colleague.session.get(server.url).status_code for server in servers] == [200, 403, 403]
+    assert Visitor(servers[0].url).ask("GET", first.entrance.removeprefix(first.url)).status_code == 403
 
-    def signed_in(name):
-        visitor = Visitor(url)
-        form = visitor.ask("GET", "?source=sample:circles", follow=True)
-        assert form.url.startswith(provider)
-        return visitor, visitor.session.post(form.url, data={"sub": name}, timeout=60)
 
-    ann, answer = signed_in("ann")
-    assert (answer.status_code, answer.url.replace("%3A", ":")) == (200, url + "?source=sample:circles")
-    assert ann.websocket(ann.token()) == 101
-    for name, cause in ("eve", "not among those allowed"), ("unverified", "has not verified"):
-        visitor, answer = signed_in(name)
-        assert (answer.status_code, cause in answer.text) == (403, True)
-        assert visitor.upload("a.csv", b"x,y\n").status_code == 403
+def test_the_browser_is_opened_with_no_token_on_its_command_line(start_server, page, tmp_path):
+    (tmp_path / "browser").write_text(
+        f'#!/bin/sh\necho "$1" > {tmp_path}/part; mv {tmp_path}/part {tmp_path}/told'
+    )
+    (tmp_path / "browser").chmod(0o700)
+    server = start_server(environment={"BROWSER": str(tmp_path / "browser")})
+    until((tmp_path / "told").exists)
+    told = (tmp_path / "told").read_text().strip()
+    assert server.entrance.partition("=")[2] not in told
+    assert Path(urlsplit(told).path).parent.stat().st_mode & 0o077 == 0
+    page.goto(told)
+    page.wait_for_url(f"{server.url}?source=*", timeout=120_000)
+    assert "token" not in page.url
+    screen = Screen(page, f"{server.url}?source=sample:example3&weights=0.1,1")  # a bookmark
+    assert screen.text(".height b") == "0.5"

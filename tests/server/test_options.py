@@ -71,7 +71,7 @@ def test_one_command_maintains_the_users_file(tmp_path, monkeypatch, capsys):
     assert run("add", "ann", typed="first passphrase") == run("add", "bob", typed="second passphrase") == 0
     assert "passphrase" not in file.read_text()
     assert file.stat().st_mode & 0o077 == 0
-    hashed = users.read_users(file)["ann"]
+    hashed = users.read_users(file)["ann"].hashed
     assert hashed.startswith("$argon2id$")
     assert users.verify(hashed, "first passphrase") and not users.verify(hashed, "second passphrase")
     assert run("remove", "ann") == 0

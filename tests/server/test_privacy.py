@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import zipfile
+from pathlib import Path
 
 import pytest
 from dashboard import tissue
@@ -19,7 +20,8 @@ MINE = CD8.assign(x=CD8.x / 2)
 
 
 def files_in(folder):
-    return [path for path in folder.rglob("*") if path.is_file()]
+    """os.walk, unlike rglob, passes over a folder that the server removes meanwhile."""
+    return [Path(inside, name) for inside, _, names in os.walk(folder) for name in names]
 
 
 def test_no_name_or_link_reaches_outside_the_folder(data, tmp_path):
@@ -43,7 +45,7 @@ def test_no_name_or_link_reaches_outside_the_folder(data, tmp_path):
 
 def test_an_upload_is_its_owners_alone_and_survives_a_reload(team, page, browser, cache, tmp_path):
     server = team()
-    screen = Screen(page, f"{server.url}?{tissue.QUERY}")
+    screen = Screen(page, f"{server.entrance}&{tissue.QUERY}")
     link = page.wait_for_function("location.search.includes('stain') && location.href").json_value()
     shared = files_in(cache / "modules")
     MINE.to_csv(tmp_path / "mine.csv", index=False)
@@ -55,6 +57,7 @@ def test_an_upload_is_its_owners_alone_and_survives_a_reload(team, page, browser
     screen.assert_heatmap(tissue.landscape(screen.weights, cells=MINE))
 
     with browser.new_context() as colleague:
+        colleague.request.get(server.entrance)
         other = Screen(colleague.new_page(), page.url)
         other.page.get_by_text("not available to you").wait_for()
         assert "mine.csv" not in other.text('[name="source"]')
@@ -72,8 +75,7 @@ def test_an_upload_is_its_owners_alone_and_survives_a_reload(team, page, browser
 
 
 def test_uploads_past_the_limit_are_refused_by_the_server(team, cache):
-    visitor = Visitor(team("--max-upload-mb", 1).url)
-    visitor.token()
+    visitor = Visitor.of(team("--max-upload-mb", 1))
     large, workbook = b"1,2\n" * 250_001, io.BytesIO()
     with zipfile.ZipFile(workbook, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", large)
@@ -86,7 +88,7 @@ def test_uploads_past_the_limit_are_refused_by_the_server(team, cache):
         assert "limit of 1 MB" in answer.json()["error"]
         assert answer.headers["Connection"] == "close"  # or a client would send its next request into it
     until(lambda: files_in(cache / "uploads") == [])
-    assert visitor.upload("../../a.csv", large[4:]).json() == {"key": "upload:_.._a.csv"}
+    assert visitor.upload("../../a.csv", large[4:]).json()["name"] == "_.._a.csv"
     (kept,) = files_in(cache / "uploads")
     assert kept.read_bytes() == large[4:]
 
@@ -98,15 +100,14 @@ def test_uploads_expire_with_what_was_cached_from_them(tmp_path):
         uploads.keep(arriving)
         uploads.cache.mkdir()
         (uploads.cache / "module.entry").touch()
-    os.utime(ann.find("a.csv"), (0, 0))
+    os.utime(*ann.listed().values(), (0, 0))
     expire(tmp_path, 3600)
     assert not ann.folder.exists()
     assert len(files_in(bob.folder)) == 2
 
 
 def test_the_server_removes_uploads_after_the_stated_time(team, cache):
-    visitor = Visitor(team("--keep-uploads-hours", 0.0003).url)
-    visitor.token()
+    visitor = Visitor.of(team("--keep-uploads-hours", 0.0003))
     assert visitor.upload("a.csv", b"x,y\n").ok
     assert len(files_in(cache / "uploads")) == 1
     until(lambda: files_in(cache / "uploads") == [])

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import psutil
 import requests
+from dashboard.screen import Screen
 
 PASSWORD = "a long passphrase"
 
@@ -18,6 +19,13 @@ class Visitor:
         self.url, self.session = url, requests.Session()
         self.session.trust_env = False
 
+    @classmethod
+    def of(cls, server):
+        """One who has opened the printed address."""
+        visitor = cls(server.url)
+        visitor.session.get(server.entrance, allow_redirects=False, timeout=60)
+        return visitor
+
     def ask(self, method, path="", follow=False, **more):
         return self.session.request(method, self.url + path, allow_redirects=follow, timeout=60, **more)
 
@@ -26,6 +34,15 @@ class Visitor:
 
     def upload(self, name, content):
         return self.ask("PUT", "upload", params={"name": name}, data=content)
+
+    def offered(self, page):
+        """The uploads in the menu that a browser with these cookies is shown."""
+        page.context.clear_cookies()
+        page.context.add_cookies(
+            [{"name": c.name, "value": c.value, "url": self.url} for c in self.session.cookies]
+        )
+        Screen(page, self.url + "?source=sample:example3")
+        return page.locator('[name="source"] option[value^="upload:"]').all_text_contents()
 
     def token(self):
         """Opens the page, and gives what its websocket must show."""
@@ -46,6 +63,16 @@ class Visitor:
         with closing(http.client.HTTPConnection(place.netloc, timeout=60)) as connection:
             connection.request("GET", place.path + "ws", headers=usual | headers)
             return connection.getresponse().status
+
+
+def sign_in(page, name):
+    page.fill("[name=username]", name)
+    page.fill("[name=password]", PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+
+
+def drop(page, path, zone=".side"):
+    page.locator(f"{zone} input[type=file]").set_input_files(path)
 
 
 def free_port():
