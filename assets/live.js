@@ -71,11 +71,13 @@ export function render({ model }) {
       clearTimeout(timer);
       timer = setTimeout(() => history.replaceState(null, "", `?${query}`), 100);
     });
-    addEventListener("pagehide", () => store.send({ action: "cancel" }));
+    const cancel = () => store.send({ action: "cancel" });
+    addEventListener("pagehide", cancel);
     // A tab whose user has signed out must stop showing their data, even if it was cut off at the time.
     const leaveIfEnded = () =>
       fetch(`visit?visit=${visit}`).then((answer) => answer.json()).then(({ ended }) => ended && location.replace("signed-out"), () => {});
     model.document.on_event("connection_lost", () => {
+      removeEventListener("pagehide", cancel);
       if (visit) {
         leaveIfEnded();
         document.addEventListener("visibilitychange", leaveIfEnded);

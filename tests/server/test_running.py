@@ -22,14 +22,15 @@ def test_health_needs_no_sign_in_and_no_worker_outlives_the_server(team, users, 
     assert "Traceback" not in server.log.read_text()
 
 
-def test_stopping_in_the_middle_of_a_comparison_is_no_fault(team, page):
+def test_stopping_in_the_middle_of_a_comparison_is_no_fault(team, browser):
     server = team()
-    Screen(page, f"{server.entrance}&{tissue.QUERY}")
-    page.get_by_text("Compare groups", exact=True).click()
-    page.locator(".cohort").get_by_label("Data").select_option("The paper's curvature")
-    page.locator(".cohort-status", has_text="of 300").wait_for(timeout=120_000)
-    server.terminate()
-    assert server.wait(60) == 0
+    with browser.new_page() as page:  # its console will complain of the lost server
+        Screen(page, f"{server.entrance}&{tissue.QUERY}")
+        page.get_by_text("Compare groups", exact=True).click()
+        page.locator(".cohort").get_by_label("Data").select_option("The paper's curvature")
+        page.locator(".cohort-status", has_text="of 300").wait_for(timeout=120_000)
+        server.terminate()
+        assert server.wait(60) == 0
     assert " ERROR " not in server.log.read_text()
 
 
