@@ -80,11 +80,33 @@ function weighted(presentation, origin, weights) {
 }
 
 // The [birth, death] in t of each bar on the line `grade + t / weights`, ended at the cap.
-export function barcodeAlong(presentation, grade, weights) {
-  const cap = weights[0] * (presentation.maxScale - grade[0]);
-  const { summands } = splitBand(weighted(presentation, grade, weights), 0, 0);
-  const bars = summands.map(([a, b, c, d]) => [Math.max(a, b), Math.min(Math.max(c, d), cap)]);
-  return bars.filter(([birth, death]) => death > birth);
+// One line needs no splitting: each relation goes to the youngest row in which it comes first. That adds
+// a twentieth as many rows as splitting adds columns, and is quick enough to follow a drag on a whole slide.
+export function barcodeAlong({ generators, relations, indptr, indices, maxScale }, grade, weights) {
+  const [born, dead] = [generators, relations].map((grades) => {
+    const times = new Float64Array(grades.length / 2);
+    for (let i = 0; i < times.length; i++) times[i] = Math.max((grades[2 * i] - grade[0]) * weights[0], (grades[2 * i + 1] - grade[1]) * weights[1]);
+    return times;
+  });
+  const [holder, held] = [new Int32Array(dead.length).fill(-1), new Array(dead.length)];
+  const deaths = new Float64Array(born.length).fill(Infinity);
+  for (let next = born.length - 1; next >= 0; next--) {
+    let [g, row] = [next, indices.subarray(indptr[next], indptr[next + 1])];
+    while (row.length) {
+      let first = row[0];
+      for (let i = 1; i < row.length; i++) if (dead[row[i]] < dead[first]) first = row[i];
+      const [rival, other] = [holder[first], held[first]];
+      if (rival < 0 || born[rival] < born[g]) {
+        [holder[first], held[first], deaths[g]] = [g, row, dead[first]];
+        if (rival < 0) break;
+        [g, deaths[rival]] = [rival, Infinity];
+      }
+      row = sum(row, other);
+    }
+  }
+  const [cap, bars] = [weights[0] * (maxScale - grade[0]), []];
+  for (let g = 0; g < born.length; g++) if (Math.min(deaths[g], cap) > born[g]) bars.push([born[g], Math.min(deaths[g], cap)]);
+  return bars;
 }
 
 // `heights` holds λ(1) at each of `count` places, then λ(2), and so on. Enters a height among those at x.

@@ -21,5 +21,5 @@ self.onmessage = ({ data }) => {
     return landscapeOn(presentation, xs, ys, frame.weights, frame.k);
   });
   const difference = modules.length > 1 ? landscapes[0].map((value, i) => value - landscapes[1][i]) : null;
-  self.postMessage({ ...frame, landscapes, difference, distance: difference && norm(difference, frame, p) });
+  self.postMessage({ ...frame, landscapes, difference, distance: difference && frame.distance !== null ? norm(difference, frame, p) : null });
 };

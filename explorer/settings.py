@@ -32,7 +32,7 @@ HELP = {
     "neighbours": "How many nearby points codensity and distance to measure look at.",
     "bandwidth": "How far the Gaussian and ball densities reach, in the data's units.",
     "power": "The exponent with which eccentricity averages distances.",
-    "max_scale": "The longest distance at which points are joined; inf for no cap.",
+    "max_scale": "The longest distance at which points are joined. By default there is no cap.",
     "degree_step": "Round degree-Rips' neighbour counts down to multiples of this; 1 is exact.",
     "degree": "What to count: 0 for clusters, 1 for loops, 2 for voids.",
     "backend": "How barcodes are computed: from a presentation (fast), or by gudhi line by line.",

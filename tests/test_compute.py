@@ -43,7 +43,7 @@ def test_netcdf(tmp_path, column):
     saved = xr.load_dataarray(compute(tmp_path, ".nc", column))
     np.testing.assert_allclose(saved, EXPECTED, atol=1e-12)
     assert saved.attrs["function"] == saved[saved.dims[2]].attrs["long_name"] == column
-    assert saved.attrs["format_version"] == 1
+    assert saved.attrs["format_version"] == 2
 
 
 def test_csv(tmp_path):
@@ -93,3 +93,22 @@ def test_tables_hold_no_formula():
     rows = list(csv.reader(text.splitlines(True)))
     assert [row[0] for row in rows] == ["'@a", "'=1+1", "' +x", "'-y", "<b>x</b>", "a\r=1"]
     assert rows[1][1] == "-1.5"
+
+
+@pytest.mark.parametrize(("options", "limited"), [(["--max-scale", "1.2"], True), ([], False)])
+def test_a_highest_value_that_the_cap_limits_says_so(tmp_path, capsys, options, limited):
+    (tmp_path / "square.csv").write_text("x,y\n0,0\n1,0\n1,1\n0,1\n")
+    for command, output in ("compute", "a.npz"), ("export", "a.html"):
+        assert main([command, str(tmp_path / "square.csv"), "-o", str(tmp_path / output), *options]) == 0
+        (line,) = [line for line in capsys.readouterr().out.splitlines() if line.startswith("Highest values")]
+        assert ("(limited by max_scale)" in line) == limited
+
+
+def test_the_methods_name_gudhi_only_where_it_ran(tmp_path):
+    (tmp_path / "three.scc").write_text("scc2020\n3\n1 1 0\n2 2 2 ; 0\n0 0 0 ;\n")
+    (tmp_path / "square.csv").write_text("x,y\n0,0\n1,0\n1,1\n0,1\n")
+    for name, words in ("three.scc", "from one barcode for"), ("square.csv", "from one GUDHI barcode for"):
+        assert (
+            main(["export", str(tmp_path / name), "-o", str(tmp_path / "a.html"), "--backend", "gudhi"]) == 0
+        )
+        assert words in (tmp_path / "a.html").read_text()

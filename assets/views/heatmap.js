@@ -30,12 +30,20 @@ export function nudge(store, event, pin) {
   moveLine(store, pin, moved, true);
 }
 
-// λ is limited by the cap where it equals the distance left to it.
-function isCapped({ frame, studies }, { side, values }, i, j) {
-  if (side === undefined) return false;
+// λ is limited by the cap where it equals the distance left to it; a difference, where either side is.
+function isCapped({ frame, studies }, { side, k }, i, j) {
   const scale = frame.pair[0] === 0 ? node(frame, 0, i) : frame.box[0][0];
-  const room = frame.weights[0] * (studies[side].maxScale - scale);
-  return values[i * frame.shape[1] + j] >= room * (1 - 1e-6);
+  const at = ((k - 1) * frame.shape[0] + i) * frame.shape[1] + j;
+  const limits = ({ maxScale }, each) => (k ? frame.landscapes[each][at] >= frame.weights[0] * (maxScale - scale) * (1 - 1e-6) : scale > maxScale);
+  return side === undefined ? studies.some(limits) : limits(studies[side], side);
+}
+
+// Whether the cap limits the k-th landscape of either side anywhere short of the cap itself.
+export function isLimited(state, k = 1) {
+  const [nx, ny] = state.frame.shape;
+  if (state.studies.every(({ maxScale }) => maxScale === Infinity)) return false;
+  for (let i = 0; i < nx - 1; i++) for (let j = 0; j < ny; j++) if (isCapped(state, { k }, i, j)) return true;
+  return false;
 }
 
 class Tile {
@@ -235,19 +243,26 @@ export function heatmapView(store) {
   });
 
   let described;
-  store.watch(["frame", "layer", "p"], ({ frame, layer, layers, help, p }) => {
-    const description = JSON.stringify([layer, frame?.layers, frame?.zoomed, frame?.distance, p]);
-    if (!frame || described === description) return;
+  store.watch(["frame", "layer", "p"], ({ frame, layer, layers, help, p, studies, precomputed }) => {
+    if (!frame) return;
+    const { whole } = frame;
+    const isAll = frame.pair.every((axis) => frame.box[axis][0] <= whole[axis][0] && frame.box[axis][1] >= whole[axis][1]);
+    const chosen = String(whole) === String(frame.home);
+    const limited = frame.difference && isLimited({ frame, studies });
+    const description = JSON.stringify([layer, frame.layers, frame.zoomed, frame.distance, p, whole, isAll, limited]);
+    if (described === description) return;
     described = description;
     const choices = layers.filter(([key]) => frame.layers.includes(key));
     const norms = [["1", "p = 1"], ["2", "p = 2"], ["inf", "p = ∞"]];
     fill(
       header,
       choices.length > 1 ? select("layer", help.layer, choices, layer, (layer) => store.set({ layer })) : h("h2", {}, "Landscape"),
-      frame.difference && h("span.distance", { title: help.p }, "distance ", h("b", {}, number(frame.distance, 4))),
-      frame.difference && select("p", help.p, norms, p, (p) => store.set({ p })),
-      h("span.hint.push", {}, store.state.precomputed ? "Drag the line" : "Drag the line · scroll to zoom"),
-      frame.zoomed && button("Whole box", help.zoom, () => store.ask({ zoom: null })),
+      frame.distance === null && frame.difference && h("span.hint", { title: help.unlike }, "no distance"),
+      Number.isFinite(frame.distance) && h("span.distance", { title: help.p }, "distance ", h("b", {}, number(frame.distance, 4)), limited && " (limited by max_scale)"),
+      Number.isFinite(frame.distance) && select("p", help.p, norms, p, (p) => store.set({ p })),
+      h("span.hint.push", {}, precomputed ? "Drag the line" : "Drag the line · scroll to zoom"),
+      frame.zoomed && button(chosen ? "Whole box" : "Default box", help.zoom, () => store.ask({ zoom: null })),
+      !chosen && !isAll && !precomputed && button("Whole box", help.whole_box, () => store.ask({ zoom: whole })),
     );
   });
 

@@ -26,6 +26,7 @@ function selectionPanel(store, dataView) {
     fill(
       element,
       h(".height", { title: help.height }, `λ${studies.length > 1 ? ` of ${"AB"[side]} ` : ""}(${shown}, x) = `, h("b", {}, known ? number(height, 4) : "…")),
+      known && height >= lines[0].weights[0] * (maxScale - lines[0].point[0]) * (1 - 1e-9) && h("p.capped", { title: help.cap }, "limited by max_scale"),
       bar && h("dl", {}, row("born", tuple(end(bar[0]))), row("dies", death), traced && row(noun, count ? `${count.toLocaleString("en")} ${data.shape ? "pixel" : "point"}${count > 1 ? "s" : ""}` : "…")),
       known && !bar && h("p.hint", {}, `${shown > 1 ? `Fewer than ${shown} ${noun}s are` : `No ${noun} is`} alive at x. Click on a hill of the heatmap.`),
       bar && traced && h(".actions", {}, action("Zoom to it", help.look, () => dataView.lookAt(feature.vertices)), action("Save rows", help.rows, () => store.send({ action: "download", what: "rows" }))),
@@ -40,8 +41,9 @@ function peaksPanel(store) {
   store.watch(["peaks"], ({ peaks, help }) => {
     const jump = (peak) => store.set({ point: store.allowed(peak.point), shown: peak.k, layer: "landscape" });
     const row = (peak, i) =>
-      h("button.peak", { name: `peak ${i + 1}`, title: help.peaks, onclick: () => jump(peak) }, h("b", {}, number(peak.height)), h("span", {}, `k = ${peak.k}`), h("span", {}, tuple(peak.point)));
-    fill(element, peaks?.length ? peaks.map(row) : h("p.hint", {}, peaks ? "None in this box." : "Listed for the weights and box that this report was made with."));
+      h("button.peak", { name: `peak ${i + 1}`, title: peak.capped ? `${help.peaks} ${help.cap}` : help.peaks, onclick: () => jump(peak) }, h("b", {}, `${peak.capped ? "≥ " : ""}${number(peak.height)}`), h("span", {}, `k = ${peak.k}`), h("span", {}, tuple(peak.point)));
+    const cap = peaks?.some((peak) => peak.capped) && h("p.hint", { title: help.cap }, "≥: limited by max_scale");
+    fill(element, peaks?.length ? [peaks.map(row), cap] : h("p.hint", {}, peaks ? "None in this box." : "Listed for the weights and box that this report was made with."));
   });
   return element;
 }

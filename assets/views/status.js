@@ -24,7 +24,8 @@ export function noticesView(store) {
     problem.hidden = !error;
     if (!error) return;
     const back = error.undo && button("Go back", help.undo, () => store.send({ action: "cancel" }));
-    fill(problem, h("span", {}, error.text, error.undo && h("span.hint", {}, ` On screen is the last good view, of ${studies[0].name}.`)), back || button("Dismiss", help.dismiss, () => store.update({ error: null })));
+    const cap = error.cap && button(`Set max scale to ${error.cap.value}`, help.offer, () => store.ask({ [error.cap.name]: error.cap.value }));
+    fill(problem, h("span", {}, error.text, error.undo && h("span.hint", {}, ` On screen is the last good view, of ${studies[0].name}.`)), h(".actions", {}, cap, back || button("Dismiss", help.dismiss, () => store.update({ error: null }))));
   });
   store.watch(["studies"], ({ studies, precomputed }) => {
     const own = studies.flatMap(({ notes }, i) => notes.map((note) => (studies.length > 1 ? `${"AB"[i]}: ${note}` : note)));

@@ -4,6 +4,7 @@
 import { card, clamp, h, number, onDrag, packed } from "../dom.js";
 import { along, passage } from "../lines.js";
 import { REST_MS } from "../store.js";
+import { isLimited } from "./heatmap.js";
 
 const HEIGHT = 0.5; // of the tallest peak, where the box's sides are 1
 const MOST_NODES = 151;
@@ -171,8 +172,8 @@ function paintLines(context, { project, level, depthAt }, { frame, lines, studie
 export function surfaceView(store) {
   const [axes, hills, marks] = [h("canvas"), h("canvas"), h("canvas")];
   const stage = h(".stage", { role: "img", ariaLabel: "The landscape as a surface" }, axes, hills, marks);
-  const title = h("h2", {}, "Surface");
-  const element = card("surface", h("header", {}, title, h("span.hint.push", {}, "Drag to turn")), h(".body", {}, stage));
+  const [title, hint] = [h("h2", {}, "Surface"), h("span.hint.push")];
+  const element = card("surface", h("header", {}, title, hint), h(".body", {}, stage));
   const view = { element, angles: HOME };
   let scene, timer;
 
@@ -193,6 +194,7 @@ export function surfaceView(store) {
     const project = camera(view.angles, stage.clientWidth, stage.clientHeight, heights.floor);
     const [sides, labels] = [frame.box, studies[0].labels].map((all) => frame.pair.map((axis) => all[axis]));
     title.textContent = frame.difference ? `Difference, k = ${k}` : `Surface, k = ${k}`;
+    hint.textContent = isLimited(store.state, k) ? "limited by max_scale" : "Drag to turn";
     paintAxes(cleared(axes, devicePixelRatio), project, heights.floor, sides, labels, scale, theme);
     cleared(hills, ratio);
     const depthAt = paintSurface(hills, ratio, project, heights, frame.shape, scale.palette, view.angles.azimuth);

@@ -29,6 +29,16 @@ def print_settings(in_force: Mapping[str, Any]) -> None:
             print(f"  {name:12} {format_setting(name, in_force[name])}")
 
 
+def print_highest(landscape: Any) -> None:
+    from explorer.landscapes import limited, peaks
+
+    tops = [next(iter(peaks(level, 1)), None) for level in landscape]
+    words = [f"{top.height:.6g}{' (limited by max_scale)' * top.capped}" if top else "0" for top in tops]
+    print("Highest values:", ", ".join(words))
+    if share := limited(landscape[0]).mean():
+        print(f"max_scale limits the first landscape at {share:.1%} of the nodes; true values may be higher.")
+
+
 def run(args: argparse.Namespace) -> None:
     from explorer.formats import check_output, write_landscape, write_scc
 
@@ -54,10 +64,7 @@ def run(args: argparse.Namespace) -> None:
     elif not landscape.any():
         print("Every landscape is zero on this grid. Try another --box, or a higher --resolution.")
     else:
-        print(
-            "Highest values:",
-            ", ".join(f"{top:.6g}" for top in landscape.values.reshape(len(landscape), -1).max(1)),
-        )
+        print_highest(landscape)
     print(
         f"Wrote {' x '.join(map(str, landscape.shape))} values ({', '.join(map(str, landscape.dims))}) to "
         f"{output}."

@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from explorer.cli.compute import print_settings
+    from explorer.cli.compute import print_highest, print_settings
     from explorer.dashboard.report import report, scene_of
     from explorer.formats import check_output, replacing
 
@@ -33,4 +33,5 @@ def run(args: argparse.Namespace) -> None:
     for note in scene.studies[0].notes:
         print(f"Note: {note}")
     print_settings(scene.frame.landscapes[0].attrs)
+    print_highest(scene.frame.landscapes[0])
     print(f"Wrote {len(page) / 1e6:.1f} MB to {output}.")

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.dashboard.python import python_code
-from explorer.dashboard.scene import Scene, barcodes
+from explorer.dashboard.scene import Line, Scene, barcodes
 from explorer.dashboard.sources import Sources
 from explorer.dashboard.study import find_feature
 from explorer.datasets import Image, PointCloud
@@ -76,13 +76,17 @@ def _values(scene: Scene, suffix: str) -> tuple[str, bytes]:
 def bars_table(scene: Scene) -> pd.DataFrame:
     """Each bar's ends in t and on every axis, with the line that it lies on."""
     names = [axis.name for axis in scene.modules[0].axes]
+
+    def ended(line: Line, death: float) -> bool:
+        return np.inf > death >= line.weights[0] * (scene.modules[line.side].max_scale - line.point[0])
+
     rows = [
-        [line.name, *bar, *scene.at(line, bar).ravel(), *line.point, *line.weights]
+        [line.name, *bar, *scene.at(line, bar).ravel(), *line.point, *line.weights, ended(line, bar[1])]
         for line, bars in zip(scene.lines, barcodes(scene.modules, scene.lines), strict=True)
         for bar in bars
     ]
     places = [f"{part} {name}" for part in ("birth", "death", "point", "weight") for name in names]
-    return pd.DataFrame(rows, columns=["line", "birth", "death", *places])
+    return pd.DataFrame(rows, columns=["line", "birth", "death", *places, "ended by max_scale"])
 
 
 def scene_feature(scene: Scene) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from explorer.colours import DIVERGING, SEQUENTIAL, SERIES
 from explorer.dashboard import theme
 from explorer.dashboard.scene import Scene, barcodes
 from explorer.dashboard.study import captions
+from explorer.landscapes import limited
 
 MOST_BARS = 60
 PANEL_INCHES = (4.0, 3.4)
@@ -28,12 +29,16 @@ _drawing = Lock()  # Matplotlib's settings are global
 
 
 class Field(NamedTuple):
-    """One heatmap. `name` is that of its values, and `limits` the range of its colours."""
+    """One heatmap. `name` is that of its values, and `limits` the range of its colours.
+
+    `capped` marks the nodes at which max_scale limits them.
+    """
 
     title: str
     name: str
     values: np.ndarray
     limits: tuple[float, float]
+    capped: np.ndarray
 
     @property
     def colours(self) -> dict[str, Any]:
@@ -50,21 +55,24 @@ def _fields(scene: Scene) -> list[Field]:
     if frame.counts is not None:
         counts = frame.counts.values.reshape(shape)
         title = "Rank from x" if frame.request.start else "Hilbert function"
-        return [Field(title, str(frame.counts.name), counts, (0, counts.max() or 1))]
+        unknown = frame.counts[frame.counts.dims[0]] > frame.counts.attrs["max_scale"]
+        capped = unknown.broadcast_like(frame.counts).values.reshape(shape)
+        return [Field(title, str(frame.counts.name), counts, (0, counts.max() or 1), capped)]
     ks = np.arange(frame.request.k) if scene.state.layout == "all" else np.array([scene.shown - 1])
     sides = np.array([landscape.values.reshape(-1, *shape)[ks] for landscape in frame.landscapes])
+    capped = np.array([limited(landscape).reshape(-1, *shape)[ks] for landscape in frame.landscapes])
     heights = (0, sides.max() or 1)
     if len(sides) == 1:
-        return [Field(f"k = {k + 1}", "λ", values, heights) for k, values in zip(ks, sides[0], strict=True)]
+        return [Field(f"k = {k + 1}", "λ", sides[0, i], heights, capped[0, i]) for i, k in enumerate(ks)]
     difference = sides[0] - sides[1]
     gap = abs(difference).max() or 1
     differences = [
-        Field(f"A − B, k = {k + 1}", "A − B", values, (-gap, gap))
-        for k, values in zip(ks, difference, strict=True)
+        Field(f"A − B, k = {k + 1}", "A − B", difference[i], (-gap, gap), capped[0, i] | capped[1, i])
+        for i, k in enumerate(ks)
     ]
     both = [
-        Field(f"{name}: {caption}", "λ", values[0], heights)
-        for name, caption, values in zip("AB", captions(scene.studies), sides, strict=True)
+        Field(f"{name}: {caption}", "λ", sides[i, 0], heights, capped[i, 0])
+        for i, (name, caption) in enumerate(zip("AB", captions(scene.studies), strict=True))
     ]
     return differences if len(ks) > 1 else both + differences
 
@@ -87,11 +95,9 @@ def _heatmap(axes: Any, scene: Scene, field: Field) -> None:
     request, (xs, ys) = scene.frame.request, _plane(axes, scene)
     mesh = axes.pcolormesh(xs, ys, field.values.T, rasterized=True, **field.colours)
     axes.figure.colorbar(mesh, label=field.name)
-    room = request.weights[0] * (scene.modules[0].max_scale - xs[:, None])
-    marked = field.name == "λ" and request.pair[0] == 0 and len(scene.studies) == 1
-    i, j = np.nonzero((field.values >= room * (1 - 1e-9))[:-1:2, ::3] & marked)
+    i, j = np.nonzero(field.capped[:-1:2, ::3])
     axes.scatter(xs[2 * i], ys[3 * j], s=0.8, color="grey", linewidth=0)
-    axes.set_title(field.title + "; dotted: limited by max_scale" * bool(len(i)))
+    axes.set_title(field.title + "\ndotted: limited by max_scale" * bool(field.capped[:-1].any()))
     for place, line in enumerate(scene.lines):
         if line.name != "B":
             start, end = scene.at(line, np.array([0, np.ptp(xs) * line.weights[request.pair[0]]]))[
@@ -107,6 +113,7 @@ def _surface(axes: Any, scene: Scene, field: Field) -> None:
         *nodes, field.values, rcount=101, ccount=101, antialiased=False, rasterized=True, **field.colours
     )
     axes.set_zlabel(field.name)
+    axes.set_title("Limited by max_scale" * bool(field.capped[:-1].any()))
     axes.view_init(30, -120)
     axes.set_box_aspect(None, zoom=0.9)
     axes.locator_params(nbins=4)
@@ -114,7 +121,7 @@ def _surface(axes: Any, scene: Scene, field: Field) -> None:
 
 def _barcode(axes: Any, scene: Scene) -> None:
     a = scene.frame.request.pair[0]
-    side, row = scene.frame.request.box[a], 0
+    side, row, drawn, total = scene.frame.request.box[a], 0, 0, 0
     for place, (line, bars) in enumerate(zip(scene.lines, barcodes(scene.modules, scene.lines), strict=True)):
         ends = scene.at(line, bars)[:, :, a].clip(*side)
         lengths = abs(ends[:, 1] - ends[:, 0])
@@ -124,9 +131,12 @@ def _barcode(axes: Any, scene: Scene) -> None:
         if place == scene.state.side and np.count_nonzero(tents > 0) >= scene.shown:
             colours[np.argsort(-tents, kind="stable")[scene.shown - 1]] = theme.HIGHLIGHT
         axes.hlines(-row - np.arange(len(kept)), *ends[kept].T, colors=colours[kept].tolist(), linewidth=1.8)
-        row += len(kept) + 2
+        row, drawn, total = row + len(kept) + 2, drawn + len(kept), total + len(bars)
+    title = f"Barcode: the {drawn:,} longest in the box, of {total:,} bars" if drawn < total else "Barcode"
+    if np.isfinite(cap := scene.modules[0].max_scale):
+        title += f"\nbars are ended at max_scale {cap:g}"
     label = f"{scene.modules[0].axes[a].label}, along the line"
-    axes.set(title="Barcode", xlabel=label, xlim=side, ylim=(-row - 1, 2), yticks=[])
+    axes.set(title=title, xlabel=label, xlim=side, ylim=(-row - 1, 2), yticks=[])
 
 
 def _data(axes: Any, picture: dict[str, Any], feature: dict[str, Any]) -> None:

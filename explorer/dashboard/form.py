@@ -242,11 +242,8 @@ class _Form:
         options = [(name, label) for name, label in FILTRATIONS.items() if flat or name != "density-surface"]
         fields = [self.select("filtration", "Kind", options, kind, wide=kind == "density-surface")]
         if kind != "density-surface":
-            fields.append(
-                self.text(
-                    "max_scale", "Max scale", "no cap" if self.in_force.get("max_scale") == np.inf else None
-                )
-            )
+            cap = self.in_force.get("max_scale", np.inf)
+            fields.append(self.text("max_scale", "Max scale", "no cap" if cap == np.inf else cap))
         else:
             fields.append(self.text("bandwidth", "Greatest bandwidth", wide=True, help=HELP["bandwidths"]))
         if kind == "degree-rips":

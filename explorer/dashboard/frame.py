@@ -27,10 +27,14 @@ NOUNS = ("clusters", "loops", "voids")
 
 
 class Request(NamedTuple):
-    """All that a frame depends on, besides its modules. `home` is the box before any zoom."""
+    """All that a frame depends on, besides its modules. `home` is the box before any zoom.
+
+    `whole` holds every grade, unless the user chose the box.
+    """
 
     k: int
     home: Box
+    whole: Box
     box: Box
     shape: tuple[int, ...]
     weights: tuple[float, ...]
@@ -41,6 +45,10 @@ class Request(NamedTuple):
     start: tuple[float, ...] | None
     p: float
 
+    def holds(self, point: tuple[float, ...] | None) -> bool:
+        sides = [self.box[axis] if axis in self.pair else side for axis, side in enumerate(self.home)]
+        return point is None or all(low <= x <= high for x, (low, high) in zip(point, sides, strict=True))
+
     @classmethod
     def of(cls, state: State, studies: list[Study], coarse: bool = False) -> Self:
         modules = [study.module for study in studies]
@@ -48,8 +56,9 @@ class Request(NamedTuple):
         _check_state(state, modules)
         if settings.box is None:
             home = covering(module.default_box() for module in modules)
+            whole = covering(module.whole_box() for module in modules)
         else:
-            home = checked_box(settings.box, parameters)
+            whole = home = checked_box(settings.box, parameters)
         weights = (
             fit_weights(home)
             if settings.weights == "fit"
@@ -84,6 +93,7 @@ class Request(NamedTuple):
         return cls(
             k,
             home,
+            whole,
             box,
             shape,
             weights,
@@ -155,7 +165,10 @@ def frame_of(studies: list[Study], request: Request, compute: Any = compute_arra
         return values.astype(np.float32).ravel()
 
     message: dict[str, Any] = {
-        **{name: getattr(request, name) for name in ("k", "home", "box", "weights", "pair", "zoomed")},
+        **{
+            name: getattr(request, name)
+            for name in ("k", "home", "whole", "box", "weights", "pair", "zoomed")
+        },
         "shape": [request.shape[axis] for axis in request.pair],
         "fit": fit_weights(request.home) if np.ptp(request.home, axis=1).all() else request.weights,
         "landscapes": [flat(landscape.values) for landscape in landscapes],
@@ -166,7 +179,9 @@ def frame_of(studies: list[Study], request: Request, compute: Any = compute_arra
     }
     if len(landscapes) > 1:
         message["difference"] = flat(landscapes[0].values - landscapes[1].values)
-        message["distance"] = distance(landscapes[0], landscapes[1], request.p)
+        # Both are worth seeing all the same.
+        unlike = len({(module.degree, module.max_scale) for module in modules}) > 1
+        message["distance"] = None if unlike else distance(landscapes[0], landscapes[1], request.p)
     if counts is not None:
         betti = studies[request.side].betti_numbers if request.layer == "betti" else None
         message["layer"] = {"name": str(counts.name), "values": flat(counts.values), "betti": betti}

@@ -10,6 +10,7 @@ import explorer
 from explorer.dashboard.scene import Scene
 from explorer.dashboard.study import Study
 from explorer.datasets import DistanceMatrix, Image
+from explorer.modules import Presentation
 from explorer.settings import format_setting
 
 FUNCTION_WORDS = {
@@ -59,6 +60,12 @@ def _module_words(study: Study) -> str:
     return text
 
 
+def _engine_words(study: Study) -> str:
+    if isinstance(study.module, Presentation):
+        return "a minimal presentation"
+    return f"one {'GUDHI ' * bool(study.filtration and study.filtration.runs_gudhi)}barcode for each line"
+
+
 def methods(scene: Scene) -> str:
     request = scene.frame.request
     modules = ". The second was ".join(map(_module_words, scene.studies))
@@ -70,7 +77,7 @@ def methods(scene: Scene) -> str:
         f"The {'first ' * (len(scene.studies) > 1)}module was {modules}. "
         f"The landscapes k = 1 to {request.k}, with weights ({weights}), were evaluated exactly at the "
         f"{' × '.join(map(str, request.shape))} nodes of a regular grid on {box}, from "
-        f"{'a minimal presentation' if scene.has_presentations else 'one GUDHI barcode for each line'}."
+        f"{' and from '.join(dict.fromkeys(map(_engine_words, scene.studies)))}."
     )
 
 

@@ -79,10 +79,9 @@ def python_code(scene: Scene, places: list[Any]) -> str:
         f"landscape{tag} = module{tag}.landscape(k={request.k}, weights=weights, **grid)" for tag in tags
     ]
     if len(tags) > 1:
-        lines += [
-            "difference = landscape_a.copy(data=landscape_a.values - landscape_b.values)",
-            f"distance = explorer.distance(landscape_a, landscape_b, p={_literal(request.p)})",
-        ]
+        lines.append("difference = landscape_a.copy(data=landscape_a.values - landscape_b.values)")
+    if scene.frame.message.get("distance") is not None:
+        lines.append(f"distance = explorer.distance(landscape_a, landscape_b, p={_literal(request.p)})")
     module = f"module{tags[request.side]}"
     if request.start is not None:
         lines.append(f"rank = {module}.rank_function({_literal(request.start)}, **grid)")

@@ -8,6 +8,7 @@ belongs to the newest request.
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from threading import RLock
 from typing import Any
@@ -18,16 +19,17 @@ from explorer.dashboard.frame import Frame, Request, compute_arrays, frame_of
 from explorer.dashboard.scene import Scene, barcodes_message
 from explorer.dashboard.sources import Sources, sample_of
 from explorer.dashboard.stage import Pending, Stage, sentence
-from explorer.dashboard.state import State
+from explorer.dashboard.state import PREFIXES, State
 from explorer.dashboard.study import Study, find_feature, load, studies_message
-from explorer.errors import Cancelled, InputError
+from explorer.errors import Cancelled, InputError, LimitError
 from explorer.modules import Presentation
-from explorer.settings import Settings
+from explorer.settings import Settings, format_setting
 
 Message = dict[str, Any]
 
 # What the user does to the plots, as against the form. It applies to the view on screen.
 GESTURES = {"weights", "zoom", "pair", "point", "pinned", "shown", "layout", "layer", "p"}
+CAPS = [prefix + "max_scale" for prefix in PREFIXES]
 SLOW_FRAME_SECONDS = 0.15
 # While the weights keep changing, the cores are left to the landscapes.
 FEATURE_DELAY_SECONDS = 1.2
@@ -35,6 +37,7 @@ FEATURE_DELAY_SECONDS = 1.2
 TITLES = {
     **dict.fromkeys(("description A", "description B"), "Reading the file"),
     **dict.fromkeys(("study A", "study B"), "Computing the module"),
+    "shared cap": "Computing the module",
     "frame": "Computing the landscape",
     "barcodes": "Computing the barcode",
     "peaks": "Finding the peaks",
@@ -64,6 +67,8 @@ class Session:
         # A moving slider may get a coarser frame, and a brief request gets nothing but the frame.
         self._moving = self._brief = False
         self._retilted = 0.0
+        self._loading = 0  # the side whose module was asked for last
+        self._reboxed = False  # whether a change of settings may have left x outside the box
         self._complaint: str | None = None
         self._download: tuple[object, Callable[[], Message]] | None = None
         if query and "source" in query:
@@ -118,12 +123,23 @@ class Session:
         # The page chooses its first point by itself, which must not wipe what was said of a link.
         unread = self._complaint if self.state.point is None and texts.keys() == {"point"} else None
         try:
-            self._become((on_screen or self.state).changed(texts))
+            self._become((on_screen or self.state).changed(self._with_cap(texts)))
+            self._reboxed |= not texts.keys() <= GESTURES
             self._complaint = unread
         except InputError as error:
             self._complaint = str(error)
             self._post({"form": self._wanted["form"]})  # the field returns to what is in force
         self._retilted = time.monotonic() if "weights" in texts else 0.0
+
+    def _with_cap(self, texts: Mapping[str, str]) -> Mapping[str, str]:
+        """A new cap holds for both sides, and the weights stay, so that it alone changes the values."""
+        cap = next((texts[name] for name in CAPS if name in texts), None)
+        if cap is None or self.scene is None or not self.scene.state.has_data_of(self.state):
+            return texts
+        caps = {
+            name: cap for name, module in zip(CAPS, self.scene.modules, strict=False) if module.origin.is_rips
+        }
+        return {"weights": format_setting("weights", self.scene.frame.request.weights), **texts, **caps}
 
     def _cancel(self) -> None:
         for stage in self._stages.values():
@@ -143,7 +159,7 @@ class Session:
     def _advance(self) -> None:
         wanted, problem = self._wanted, self._complaint
         wanted.update(loading=True, unfinished=True)
-        self._failing = False
+        self._failing, offer = False, None
         try:
             studies = self._studies()
             wanted["loading"] = False
@@ -161,12 +177,15 @@ class Session:
                 else str(sentence(error))
             )
             self._failing = True
+            if isinstance(error, LimitError) and error.max_scale:
+                offer = {"name": CAPS[self._loading], "value": format_setting("max_scale", error.max_scale)}
             wanted.update(loading=False, unfinished=False, done=self._serial)
         problem = self._offer_download() or problem
         wanted["error"] = problem and {
             "text": problem,
             "undo": self._failing and self.scene is not None,
             "to": self._serial,
+            "cap": offer,
         }
         self._flush()
 
@@ -175,6 +194,7 @@ class Session:
         form: list[Any] = [None, None]
         try:
             for side, (source, settings) in enumerate(state.sides):
+                self._loading = side
                 place, version, name = sources.locate(source), sources.version(source), "AB"[side]
                 describe = partial(sources.run, [source], description_of, place, settings)
                 asked = version, settings.datatype, settings.sheet, settings.coordinates
@@ -189,6 +209,8 @@ class Session:
                 )
                 if side == state.side:
                     form[1] = studies[-1]
+            studies = self._under_one_cap(studies)
+            form[1] = studies[state.side]
         except Exception:
             for name in ("frame", "barcodes", "feature"):
                 self._stages[name].abandon()
@@ -202,12 +224,34 @@ class Session:
             self._stages["study B"].forget()
         return studies
 
+    def _under_one_cap(self, studies: list[Study]) -> list[Study]:
+        """A cap that one side has, from its file or its address, would show as a difference."""
+        caps = [study.module.max_scale for study in studies]
+        side = caps.index(max(caps))
+        if min(caps) == max(caps) or not (studies[side].filtration and studies[side].module.origin.is_rips):
+            self._stages["shared cap"].forget()
+            return studies
+        source, settings = self.state.sides[side]
+        capped = partial(
+            self.sources.run,
+            [source],
+            load,
+            self.sources.locate(source),
+            replace(settings, max_scale=min(caps)),
+        )
+        study = self._stages["shared cap"].get((studies[side], min(caps)), capped)
+        return [study, studies[1]] if side == 0 else [studies[0], study]
+
     def _run(self, function: Callable[..., Any]) -> Callable[..., Any]:
         return partial(self.sources.run, [source for source, _ in self.state.sides], function)
 
     def _frame(self, studies: list[Study]) -> Frame:
         here = all(study.quick for study in studies)
         request = Request.of(self.state, studies, coarse=self._moving and self._slow)
+        if self._reboxed and not request.holds(self.state.point):
+            self.state = self.state.changed({"point": ""})  # the page then goes to the peak
+            request = Request.of(self.state, studies)
+        self._reboxed = False
         compute = compute_arrays if here else self._run(compute_arrays)
         try:
             frame = self._stages["frame"].get(

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from copy import copy
 from threading import Event, RLock, Thread, Timer
 from typing import Any, Generic, TypeVar
 
@@ -21,7 +22,7 @@ class Pending(Exception):
 
 def sentence(error: Exception) -> InputError:
     if isinstance(error, InputError):
-        return InputError(str(error))  # without the traceback, which holds the work's arrays
+        return copy(error)  # without the traceback, which holds the work's arrays
     if isinstance(error, MemoryError):
         return InputError("The machine ran out of memory; lower max_scale or resolution, or subsample.")
     if isinstance(error, OSError):
@@ -86,7 +87,7 @@ class Stage(Generic[Value]):
         if self._known and self._known[0] == key:
             return self._known[1]
         if self._failed and self._failed[0] == key:
-            raise type(self._failed[1])(*self._failed[1].args)
+            raise copy(self._failed[1])
         if self._job is None:
             self._job = _Job(key, self._title, self._show)
             Thread(target=self._work, args=(self._job, compute, delay), daemon=True).start()

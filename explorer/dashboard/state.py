@@ -138,6 +138,14 @@ class State(param.Parameterized):
             (source, replace(settings, **grid)) for source, settings in given[: 1 + bool(self.other_source)]
         ]
 
+    def has_data_of(self, other: Self) -> bool:
+        """Whether the two would have the same modules, but for their caps and back ends."""
+        mine, theirs = (
+            [(source, replace(settings, max_scale=None, backend="auto")) for source, settings in state.sides]
+            for state in (self, other)
+        )
+        return mine == theirs
+
     def changed(self, texts: Mapping[str, str]) -> Self:
         """A copy with these values, and without those that they leave meaningless."""
         state = self.opened(texts["source"]) if "source" in texts else self.copy()

@@ -78,7 +78,7 @@ def load(place: Any, settings: Settings) -> Study:
         )
     if study.module.parameters < 2:
         raise InputError("The heatmap needs two parameters, and this has one. The compute command takes it.")
-    study.module.default_box()  # measured here, off the event loop
+    study.module.whole_box()  # measured here, off the event loop
     study.quick = isinstance(study.module, Presentation) and _line_seconds(study.module) < QUICK_SECONDS
     return study
 

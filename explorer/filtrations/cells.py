@@ -12,6 +12,7 @@ from explorer.datasets import as_numbers
 from explorer.errors import InputError, LimitError
 from explorer.filtrations.filtration import Filtration
 from explorer.landscapes.grid import Axis, signs
+from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
 from explorer.modules.columns import Columns, offsets, ranges
 from explorer.modules.minimal import Graded, homology
@@ -113,13 +114,10 @@ class CellComplex(Filtration):
             return self._blocks[dimension]
         return Cells.of_one_grade(Columns.zero(0), np.empty((0, len(self.axes))))
 
-    def _bounds(self) -> np.ndarray:
+    def _spans(self) -> tuple[Span, ...]:
         grades = np.vstack([self._cells(-1).grades, *(cells.grades for cells in self._blocks)])
-        return (
-            np.array([grades.min(axis=0), grades.max(axis=0)])
-            if len(grades)
-            else np.zeros((2, len(self.axes)))
-        )
+        grades = grades if len(grades) else np.zeros((1, len(self.axes)))
+        return tuple(map(Span.between, grades.min(axis=0), grades.max(axis=0)))
 
     def _presentation(self, degree: int) -> Graded:
         upper, middle, lower, lowest = (self._cells(degree + 1 - i) for i in range(4))
@@ -128,6 +126,7 @@ class CellComplex(Filtration):
 
 class ChainComplex(CellComplex):
     name = "chain complex"
+    runs_gudhi = False
 
     def __init__(self, blocks: Sequence[Cells], axes: Sequence[Axis]) -> None:
         super().__init__(axes)

@@ -36,6 +36,7 @@ class Filtration(ABC):
     max_scale = np.inf
     given_cap: float | None = None
     default_degree = 1
+    runs_gudhi = True  # on each line, if there is no presentation
     _is_rips = False
 
     def __init__(
@@ -75,9 +76,9 @@ class Filtration(ABC):
         other.settings = {**self.settings, **(settings or {})}
         return other
 
+    @abstractmethod
     def _spans(self) -> tuple[Span, ...]:
         """The data's grades on each axis."""
-        return tuple(map(Span.between, *self._bounds()))  # type: ignore[attr-defined]
 
     def _guides(self, degree: int, backend: str) -> Guides:
         """The presentations that decide the default box, if the module is not to decide its own."""

@@ -4,7 +4,8 @@ from explorer.formats.description import Description, describe
 from explorer.formats.outputs import check_output, replacing
 from explorer.formats.reader import DATATYPES, read
 from explorer.formats.scc import write_scc
-from explorer.formats.writers import jsonable, write_landscape, write_table
+from explorer.formats.writers import write_landscape, write_table
+from explorer.landscapes.attributes import jsonable
 
 __all__ = [
     "DATATYPES",

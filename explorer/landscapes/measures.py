@@ -1,12 +1,12 @@
 """Integrals, norms, distances and peaks of landscapes, over their recorded box and range of k."""
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from explorer.errors import InputError
+from explorer.landscapes.attributes import recorded
 from explorer.landscapes.grid import checked_box
 
 if TYPE_CHECKING:
@@ -21,12 +21,6 @@ def trapezoid_weights(nodes: np.ndarray, low: float = -np.inf, high: float = np.
     start, end = np.clip(low, nodes[:-1], nodes[1:]), np.clip(high, nodes[:-1], nodes[1:])
     middle = ((start - nodes[:-1]) + (end - nodes[:-1])) / 2 / np.diff(nodes)
     return np.r_[(end - start) * (1 - middle), 0] + np.r_[0, (end - start) * middle]
-
-
-def recorded(landscape: "DataArray") -> Mapping[str, Any]:
-    """Its settings. One that was opened from a netCDF file has them as JSON."""
-    settings = landscape.attrs.get("settings")
-    return json.loads(settings) if isinstance(settings, str) else landscape.attrs
 
 
 def limited(landscape: "DataArray") -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer import limits
 from explorer.modules.columns import Columns, labels
-from explorer.modules.kernels.reduction import eliminate, insert_columns
+from explorer.modules.kernels.reduction import eliminate, insert_columns, insert_edges
 from explorer.progress import on_threads, report, together
 
 # Up to so many, starting threads costs more than they save.
@@ -37,6 +37,12 @@ def reduce(
     return emptied_by, Columns.of_pool(*pool)
 
 
+def _emptied_by(columns: Columns, rows: int, order: np.ndarray) -> np.ndarray:
+    if (columns.lengths == 2).all():
+        return insert_edges(columns.indices, int(rows), order)
+    return reduce(columns, rows, 0, order)[0]
+
+
 def _divide(columns: Columns, basis: Columns, holder: np.ndarray, *, quotient: bool) -> Columns:
     def part(indptr: np.ndarray) -> Columns:
         return Columns(*eliminate(indptr, columns.indices, basis.indptr, basis.indices, holder, quotient))
@@ -57,7 +63,7 @@ class Cycles:
         order = by_grade(grades)
         grades, columns = grades[order], columns.take(order)
         insertion = np.argsort(grades[:, 1], kind="stable")
-        emptied_by, _ = reduce(columns, rows, 0, insertion)
+        emptied_by = _emptied_by(columns, rows, insertion)
         emptied = np.flatnonzero(emptied_by >= 0)
         self.pivots = order[emptied]
         self.grades = np.c_[grades[emptied, 0], grades[emptied_by[emptied], 1]]
@@ -95,7 +101,7 @@ def _generating(grades: np.ndarray, columns: Columns, rows: int) -> np.ndarray:
     """A least set of columns that generates what they all do: the rest vanish as they are inserted."""
     order = by_grade(grades)
     order = order[columns.lengths[order] > 0]
-    emptied_by, _ = reduce(columns.take(order), rows, 0, np.argsort(grades[order, 1], kind="stable"))
+    emptied_by = _emptied_by(columns.take(order), rows, np.argsort(grades[order, 1], kind="stable"))
     return order[emptied_by != np.arange(len(order))]
 
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
@@ -176,7 +177,7 @@ class Module(ABC):
         return np.stack(np.meshgrid(*sides, indexing="ij", copy=False), axis=-1)
 
     def _array(self, name: str, values: np.ndarray, grid: Grid, **settings: Any) -> "DataArray":
-        from xarray import DataArray
+        from explorer.landscapes.array import Landscape
 
         downward = [i - self.parameters for i, axis in enumerate(self.axes) if axis.downward]
         coordinates: dict[str, np.ndarray] = {"k": np.arange(1, settings["k"] + 1)} if "k" in settings else {}
@@ -193,7 +194,7 @@ class Module(ABC):
             "version": explorer.__version__,
         }
         values = np.ascontiguousarray(np.flip(values, tuple(downward)))
-        return DataArray(values, coordinates, tuple(coordinates), name, attrs)
+        return Landscape(values, coordinates, tuple(coordinates), name, attrs)
 
     def default_box(self, weights: Any = None) -> Box:
         """Where the landscapes change, under these weights or fitted ones. No few points decide it."""
@@ -207,10 +208,11 @@ class Module(ABC):
 
     def whole_box(self) -> Box:
         """A box that holds the default one, and every grade at which the module changes."""
-        low, high = self._grade_bounds()
+        low, high = self._grade_bounds
         whole = roomy(self.origin.spans, np.c_[low, high], 0.05, None)
         return covering([self._box(whole), self.default_box()])
 
+    @cached_property
     def _grade_bounds(self) -> np.ndarray:
         return self.origin.bounds
 

@@ -10,6 +10,7 @@ import explorer
 from explorer.dashboard import bundle
 from explorer.dashboard.study import by_rows
 from explorer.modules import Presentation
+from explorer.modules.boxes import Span
 from explorer.modules.columns import Columns
 from explorer.modules.minimal import Graded
 from explorer.modules.module import Origin
@@ -35,7 +36,7 @@ def random_presentation(rng, ties):
         + grades(len(columns)) // 1.5
     )
     axes = explorer.Axis("u"), explorer.Axis("v")
-    origin = Origin(axes, np.array([[0, 0], [6, 6]]), "", max_scale=float(rng.choice([np.inf, 5])))
+    origin = Origin(axes, (Span.between(0, 6),) * 2, "", max_scale=float(rng.choice([np.inf, 5])))
     return Presentation(Graded(generators, relations, Columns.of_lists(columns)), origin)
 
 

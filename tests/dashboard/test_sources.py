@@ -113,9 +113,13 @@ def test_a_rivet_bifiltration(view):
 
 def test_the_real_slide(page, shared, serve_dashboard):
     screen = Screen(page, serve_dashboard([shared / "data/immune/hypoxic_region.csv"]))
-    assert float(screen.control("max_scale").get_attribute("placeholder")) == screen.read(
-        "state.studies[0].maxScale"
+    assert screen.control("max_scale").get_attribute("placeholder") == "no cap"
+    assert screen.heatmap()[2].max() / screen.weights[0] > 131
+    loop = screen.drawn("data.plot", "loop")
+    np.testing.assert_array_equal(
+        np.c_[loop["x1"], loop["y1"]], np.roll(np.c_[loop["x0"], loop["y0"]], -1, 0)
     )
+    assert 400 < np.ptp(loop["x0"]) < 800
     label = screen.control("cell_type_value").locator("option", has_text="CD8").text_content()
     screen.choose("cell_type_value", label)
     assert f"CD8 ({len(screen.read('data.ranks')):,})" == label

@@ -13,6 +13,8 @@ from explorer.modules.kernels.compiled import KernelCache
 
 # For the steps of kernels: inlined by LLVM, and without the wrappers that are half of compile time.
 step = njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)  # type: ignore[call-overload]
+# For a long step that allocates nothing: it is called, not inlined, and counts no references to its arrays.
+routine = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)  # type: ignore[call-overload]
 
 COMPILING = "Compiling the kernels (on first use only, under a minute)"
 

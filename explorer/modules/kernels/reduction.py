@@ -63,6 +63,22 @@ def insert_columns(
 
 
 @kernel
+def insert_edges(ends: np.ndarray, rows: int, order: np.ndarray) -> np.ndarray:
+    """The first result of `insert_columns`, where each column has two entries and so always will."""
+    emptied_by, held = np.full(len(order), -1, np.int64), np.full((rows, 2), -1, np.int32)
+    for inserted in order:
+        j, a, b = inserted, np.int64(ends[2 * inserted]), np.int64(ends[2 * inserted + 1])
+        while a != b and j >= 0:
+            row, b = np.uint64(max(a, b)), min(a, b)
+            rival, a = np.int64(held[row, 0]), np.int64(held[row, 1])
+            if rival < 0 or rival > j:
+                held[row, 0], held[row, 1], j = j, b, rival
+        if j >= 0:
+            emptied_by[j] = inserted
+    return emptied_by
+
+
+@kernel
 def eliminate(
     indptr: np.ndarray,
     indices: np.ndarray,

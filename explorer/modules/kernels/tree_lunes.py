@@ -6,9 +6,8 @@ An edge ab has b before a. Its lune is the set of points whose edges to both end
 from typing import Any
 
 import numpy as np
-from numba import njit
 
-from explorer.modules.kernels import kernel, step
+from explorer.modules.kernels import kernel, routine, step
 from explorer.modules.kernels.bits import drain, grown, toggle, working_column
 from explorer.modules.kernels.trees import (
     DEEPEST,
@@ -23,8 +22,6 @@ from explorer.modules.kernels.trees import (
     square,
     surround,
 )
-
-routine = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)  # type: ignore[call-overload]
 
 NONE: Any = np.int64(-1)  # numba would compile a routine again for a plain -1
 # In the plane, a point this far inside a lune is joined to its whole half, whatever the rounding.
