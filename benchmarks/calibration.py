@@ -1,16 +1,17 @@
 """How often the tests reject a true null hypothesis, and how often the bands cover the true mean.
 
-    python benchmarks/calibration.py [--cohorts 400]
+    python benchmarks/calibration.py [--cohorts 1000]
 
 Cohorts are drawn, with replacement, from two simulated populations of the paper's noisy circles, so
 the true mean is known exactly. In the second, patients differ in noise and count, and have several
-regions each. Exits with 1 if a rate over the first 400 cohorts is outside its range.
+regions each. Exits with 1 if a rate is outside its range.
 """
 
 import argparse
 import os
 import sys
 import tempfile
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -28,12 +29,36 @@ SETTINGS = Settings(function="colour", k=2, box=((0, 6), (0, 3)), resolution=21)
 REGION = ((2, 6), (0, 1.5))
 SAMPLES, PATIENTS, REGIONS = 2000, 300, 6
 PERMUTATIONS = 999
-# Patients in the first group alone, in the second alone, and in both; then regions a patient and group.
+
+
+class Plan(NamedTuple):
+    """Units in the first group alone, in the second alone, and in both.
+
+    `regions` has the (fewest, most) a patient in each group; without it, a unit is one sample. The first
+    group's deviations from the true mean are multiplied by `spread`.
+    """
+
+    first: int
+    second: int
+    both: int = 0
+    regions: tuple | None = None
+    spread: float = 1
+
+
+ONE_AND_FOUR = ((1, 1), (4, 4))
 DESIGNS = {
-    "30 and 30 samples": (30, 30, 0, None),
-    "15 and 15 patients": (15, 15, 0, 4),
-    "15 paired patients": (0, 0, 15, 3),
-    "8 paired, 7 and 7 not": (7, 7, 8, 3),
+    "30 and 30 samples": Plan(30, 30),
+    "15 and 15 patients": Plan(15, 15, 0, ((2, 4), (2, 4))),
+    "15 paired": Plan(0, 0, 15, ((2, 3), (2, 3))),
+    "8 paired, 7 and 7 not": Plan(7, 7, 8, ((2, 3), (2, 3))),
+    "10 x 1 and 20 x 4": Plan(10, 20, 0, ONE_AND_FOUR),
+    "6 x 1 and 20 x 4": Plan(6, 20, 0, ONE_AND_FOUR),
+    "5 x 1 and 25 x 4": Plan(5, 25, 0, ONE_AND_FOUR),
+    "10 paired, x 1 and x 4": Plan(0, 0, 10, ONE_AND_FOUR),
+    "5 paired, 5 x 1 and 15 x 4 not": Plan(5, 15, 5, ONE_AND_FOUR),
+    "10 of twice the spread and 20": Plan(10, 20, spread=2),
+    "10 of half the spread and 20": Plan(10, 20, spread=0.5),
+    "5 of twice the spread and 25": Plan(5, 25, spread=2),
 }
 
 
@@ -54,45 +79,53 @@ def populations(random):
     return population(plain), population(nested)
 
 
-def draw(random, first, second, both, regions):
+def draw(random, plan):
     """The rows of the population, with their groups and units."""
-    memberships = ["A"] * first + ["B"] * second + ["AB"] * both
-    if regions is None:
-        return random.integers(SAMPLES, size=len(memberships)), memberships, None
+    memberships = ["A"] * plan.first + ["B"] * plan.second + ["AB"] * plan.both
+    if plan.regions is None:
+        return random.integers(SAMPLES, size=len(memberships)), np.array(memberships), None
     rows = []
     for unit, groups in enumerate(memberships):
         patient = random.integers(PATIENTS)
         for group in groups:
-            picks = random.integers(REGIONS, size=random.integers(2, regions + 1))
-            rows += [(patient * REGIONS + pick, group, unit) for pick in picks]
+            count = random.integers(*plan.regions[group == "B"], endpoint=True)
+            rows += [(patient * REGIONS + pick, group, unit) for pick in random.integers(REGIONS, size=count)]
     return tuple(map(np.array, zip(*rows, strict=True)))
 
 
-def rejections(cohort, rows, groups, units, seed):
+def features(cohort):
+    """Of each thing that is tested: its values, their true mean and their measure."""
+    arrays = [cohort.landscapes, cohort.scale_only, *cohort.sweep]
+    found = [(each.values, each.values.mean(axis=0), geometry.measure(each)) for each in arrays]
+    return [(cohort.counts, cohort.counts.mean(), 1), *found]
+
+
+def rejections(tested, region, plan, random, seed):
+    rows, groups, units = draw(random, plan)
     design = Design(groups, units)
     relabellings = Relabellings(design, PERMUTATIONS, seed)
 
-    def observed(landscapes):
-        return design.observe(landscapes.values[rows]), geometry.measure(landscapes)
+    def observed(values, truth, measure):
+        drawn = design.observe(values[rows])
+        drawn[design.group == 0] += (plan.spread - 1) * (drawn[design.group == 0] - truth)
+        return drawn, measure
 
-    values, measure = observed(cohort.landscapes)
-    integrals = np.tensordot(values, geometry.measure(cohort.landscapes, REGION, 1), 3)
-    kernels = np.array([gram(*observed(each)) for each in cohort.sweep])
+    counts, (values, measure), scale_only, *sweep = (observed(*each) for each in tested)
     p_values = {
-        "Distance, p = 2": distance_test(values, measure, relabellings).p_value,
-        "Distance, p = 4": distance_test(values, measure, relabellings, 4).p_value,
-        "Map, any node": difference_map(values, relabellings).min(),
-        "Weight sweep": weight_sweep(kernels, relabellings).p_value,
-        "Scale alone": distance_test(*observed(cohort.scale_only), relabellings).p_value,
-        "Count alone": distance_test(design.observe(cohort.counts[rows]), 1, relabellings).p_value,
-        "Region's t-test": t_test(integrals, design).p_value,
+        "p = 2": distance_test(values, measure, relabellings).p_value,
+        **{f"p = {p}": distance_test(values, measure, relabellings, p).p_value for p in (1, 4, np.inf)},
+        "Map": difference_map(values, relabellings).min(),
+        "Sweep": weight_sweep(np.array([gram(*each) for each in sweep]), relabellings).p_value,
+        "Scale": distance_test(*scale_only, relabellings).p_value,
+        "Count": distance_test(*counts, relabellings).p_value,
+        "Region": t_test(np.tensordot(values, region, 3), design).p_value,
     }
+    rejected = {name: p <= 0.05 for name, p in p_values.items()}
+    rejected["Band"] = abs(np.tensordot(design.contrast, values, 1)).max() > band(values, design, seed=seed)
     if units is not None:
         careless = Relabellings(Design(groups), PERMUTATIONS, seed)
-        p_values["(Distance, ignoring units)"] = distance_test(
-            cohort.landscapes.values[rows], measure, careless
-        ).p_value
-    return {name: p <= 0.05 for name, p in p_values.items()}
+        rejected["(No units)"] = distance_test(tested[1][0][rows], measure, careless).p_value <= 0.05
+    return rejected
 
 
 def coverage(cohort, random, size, seed):

@@ -65,7 +65,7 @@ def choose(kernels: np.ndarray, design: Design, train: np.ndarray, seed: int) ->
     for pair in combinations(np.unique(design.group[train]), 2):
         rows = train[np.isin(design.group[train], pair)]
         relabellings = Relabellings(Design(design.group[rows], design.unit[rows]), INNER_PERMUTATIONS, seed)
-        total += separations(kernels[:, rows[:, None], rows], relabellings.contrasts)[:, 0]
+        total += separations(kernels[:, rows[:, None], rows], relabellings)[:, 0]
     return int(total.argmax())
 
 

@@ -73,7 +73,8 @@ class Relabellings:
         count = whole_number("permutations", count, 1)
         if count * len(design) > limits.MAX_VALUES:
             raise LimitError(f"Too many permutations: use at most {limits.MAX_VALUES // len(design):,}.")
-        pairs = design.pairs
+        pairs = self.pairs = design.pairs
+        self.sizes = design.sizes
         free = np.setdiff1d(np.arange(len(design)), pairs)
         observed = design.group == 0
         firsts = int(observed[free].sum())

@@ -7,9 +7,10 @@ from scipy import stats
 
 from explorer.errors import InputError
 from explorer.statistics.design import Design
-from explorer.statistics.permutation import centred, norms
+from explorer.statistics.permutation import centred
 
 DRAWS = 1_000
+BLOCKS = 20
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def t_test(values: np.ndarray, design: Design, level: float = 0.95) -> TTest:
     variance = shares.sum()
     if method == "paired":
         variance = np.diff(paired).var(ddof=1) / len(paired)
-    elif len(paired) > 2 and np.ptp(paired, axis=0).all():
+    elif len(paired) > 1 and np.ptp(paired, axis=0).all():
         covariance = np.corrcoef(paired.T)[0, 1] * a.std(ddof=1) * b.std(ddof=1)
         variance -= 2 * covariance * len(paired) / (len(a) * len(b))
     if not variance > (1e-12 * np.abs(values).max()) ** 2:
@@ -89,6 +90,7 @@ def band(observations: np.ndarray, design: Design, level: float = 0.95, seed: in
         residuals[design.unit[inside]] += (
             (-1) ** group * centred(observations[inside]) / np.sqrt(size * (size - 1))
         )
-    random = np.random.default_rng(seed)
-    draws = norms(residuals, 1, random.standard_normal((DRAWS, len(residuals))), np.inf)
+    multipliers = np.random.default_rng(seed).standard_normal((DRAWS, len(residuals)))
+    residuals = residuals[:, residuals.any(axis=0)]
+    draws = [np.abs(block @ residuals).max(axis=1, initial=0) for block in np.split(multipliers, BLOCKS)]
     return float(np.quantile(draws, checked_level(level), method="higher"))

@@ -1,4 +1,4 @@
-"""Permutation tests. Observations are rows; `measure` is each column's share of the box."""
+"""Studentised permutation tests. Observations are rows; `measure` is each column's share of the box."""
 
 from dataclasses import dataclass
 
@@ -6,23 +6,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.errors import InputError
-from explorer.progress import report
+from explorer.statistics import studentised
 from explorer.statistics.design import Relabellings, p_values
-
-CHUNK_VALUES = 500_000
 
 
 @dataclass(frozen=True)
 class Test:
+    """`statistic` is the distance between the means, and `studentised` that over its standard error."""
+
     __test__ = False
 
     statistic: float
+    studentised: float
     p_value: float
 
 
 @dataclass(frozen=True)
 class Sweep:
-    """`separation` is the distance at each weight, in standard deviations of its permutations."""
+    """`separation` is each weight's studentised distance, in standard deviations of its permutations."""
 
     separation: np.ndarray
     threshold: float
@@ -49,57 +50,59 @@ def gram(observations: np.ndarray, measure: ArrayLike) -> np.ndarray:
     return matrix @ matrix.T
 
 
-def kernel_norms(kernel: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
-    """‖c · λ‖₂² = c K cᵀ, whatever the size of the grid."""
-    squares = np.einsum("ij,ij->i", contrasts @ kernel, contrasts)
-    return np.sqrt(squares * (squares > 1e-14 * kernel.diagonal().max()))
-
-
-def norms(observations: np.ndarray, measure: ArrayLike, contrasts: np.ndarray, p: float) -> np.ndarray:
-    """‖c · observations‖_p for each contrast c, whose entries sum to 0."""
-    if checked_p(p) == 2:
-        return kernel_norms(gram(observations, measure), contrasts)
-    matrix = centred(observations)
-    varying = matrix.any(axis=0)
-    weights = np.broadcast_to(np.ravel(measure), varying.shape)[varying]
-    matrix = matrix[:, varying]
-    result = np.zeros(len(contrasts))
-    step = max(64, CHUNK_VALUES // max(matrix.shape[1], 1))
-    for start in range(0, len(contrasts) if varying.any() else 0, step):
-        report("Resampling", start, len(contrasts))
-        block = contrasts[start : start + step] @ matrix
-        top = np.abs(block, out=block).max(axis=1)
-        if np.isfinite(p):
-            block /= np.where(top > 0, top, 1)[:, None]
-            top *= (block**p @ weights) ** (1 / p)
-        result[start : start + step] = top
-    return result
+def _norms(squares: np.ndarray, weights: np.ndarray, p: float) -> np.ndarray:
+    """The squared p-norm of each row, from its squares."""
+    top = squares.max(axis=1, initial=0)
+    if np.isinf(p):
+        return top
+    shares = squares.clip(min=0) / np.where(top > 0, top, 1)[:, None]
+    return top * (shares ** (p / 2) @ weights) ** (2 / p)
 
 
 def distance_test(
     observations: np.ndarray, measure: ArrayLike, relabellings: Relabellings, p: float = 2
 ) -> Test:
-    statistics = norms(observations, measure, relabellings.contrasts, p)
-    return Test(float(statistics[0]), float(p_values(statistics, statistics[0])))
+    """The p-norm of the difference of means, over the p-norm of its standard error."""
+    if checked_p(p) == 2:
+        squares, variances = studentised.of_kernel(gram(observations, measure), relabellings)
+    else:
+        matrix = centred(observations)
+        varying, size = matrix.any(axis=0), np.abs(matrix).max() or 1
+        weights = np.broadcast_to(np.ravel(measure), varying.shape)[varying]
+        blocks = studentised.at_nodes(matrix[:, varying] / size, relabellings)
+        squares, variances = size**2 * np.hstack(
+            [[_norms(part, weights, p) for part in block] for block in blocks]
+        )
+    ratios = studentised.ratio(squares, variances)
+    return Test(float(np.sqrt(squares[0])), float(ratios[0]), float(p_values(ratios, ratios[0])))
 
 
 def difference_map(observations: np.ndarray, relabellings: Relabellings) -> np.ndarray:
-    """A p-value at each node, adjusted for all nodes: Westfall and Young's maximum statistic."""
-    maxima = norms(observations, 1, relabellings.contrasts, np.inf)
-    difference = relabellings.contrasts[0] @ centred(observations)
-    return p_values(maxima, np.abs(difference)).reshape(observations.shape[1:])
+    """A p-value at each node, adjusted for all nodes: Westfall and Young's maximum of t.
+
+    Each node has its own standard error, so that a real difference at one cannot lower the bar for another.
+    """
+    matrix = centred(observations)
+    varying = matrix.any(axis=0)
+    observed, maxima = np.zeros(len(varying)), list[np.ndarray]()
+    for block in studentised.at_nodes(matrix[:, varying], relabellings):
+        ratios = studentised.ratio(*block)
+        if not maxima:
+            observed[varying] = ratios[0]
+        maxima.append(ratios.max(axis=1, initial=0))
+    return p_values(np.concatenate(maxima), observed).reshape(observations.shape[1:])
 
 
-def separations(kernels: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
-    """(weights, contrasts) distances, each weight's standardised, since λ grows with the weights."""
-    distances = np.array([kernel_norms(kernel, contrasts) for kernel in kernels])
+def separations(kernels: np.ndarray, relabellings: Relabellings) -> np.ndarray:
+    """(weights, relabellings) studentised distances, each weight's standardised, so that none is favoured."""
+    distances = np.array([studentised.ratio(*studentised.of_kernel(each, relabellings)) for each in kernels])
     mean, spread = distances.mean(axis=1, keepdims=True), distances.std(axis=1, keepdims=True)
     return (distances - mean) / np.where(spread > 1e-9 * mean, spread, np.inf)
 
 
 def weight_sweep(kernels: np.ndarray, relabellings: Relabellings, level: float = 0.95) -> Sweep:
     """Every relabelling chooses its own best weight, so the p-value pays for the choice."""
-    standardised = separations(kernels, relabellings.contrasts)
+    standardised = separations(kernels, relabellings)
     best = standardised.max(axis=0)
     return Sweep(
         standardised[:, 0],
