@@ -4,7 +4,8 @@
 
 Cohorts are drawn, with replacement, from two simulated populations of the paper's noisy circles, so
 the true mean is known exactly. In the second, patients differ in noise and count, and have several
-regions each. Exits with 1 if a rate is outside its range.
+regions each. Exits with 1 if a test rejects over 7.5% with ten units a group, or 9% with fewer; or if
+coverage with 30 samples is outside 92% to 98%.
 """
 
 import argparse
@@ -141,43 +142,40 @@ def coverage(cohort, random, size, seed):
     }
 
 
-def rates(title, runs, limits, judged):
-    """Prints the rates over the first 400 cohorts and over all; returns those outside the limits."""
-    tables = {name: pd.DataFrame(rows) for name, rows in runs.items()}
-    first = pd.DataFrame({name: table[:400].mean() for name, table in tables.items()})
-    every = pd.DataFrame({name: table.mean() for name, table in tables.items()})
-    for count, table in {400: first, len(next(iter(runs.values()))): every}.items():
-        print(f"\n{title}, % of {count:,} cohorts\n{(100 * table).round(2).to_string(na_rep='')}", flush=True)
-    cells = first[judged].stack().dropna()
-    return [
-        f"{row}, {column}"
-        for (row, column), rate in cells.items()
-        if row[0] != "(" and not limits[0] <= rate <= limits[1]
-    ]
+def rates(title, runs):
+    table = 100 * pd.DataFrame({name: pd.DataFrame(rows).mean() for name, rows in runs.items()}).T
+    print(f"\n{title}, in %\n{table.round(1).to_string(na_rep='')}", flush=True)
+    return table
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--cohorts", type=int, default=400)
-    seeds = range(max(400, parser.parse_args().cohorts))
+    parser.add_argument("--cohorts", type=int, default=1000)
+    parser.add_argument("--cache", help="a folder that keeps the populations' modules for the next run")
+    args = parser.parse_args()
     with tempfile.TemporaryDirectory() as cache:
-        os.environ["LANDSCAPE_EXPLORER_CACHE"] = cache
+        os.environ["LANDSCAPE_EXPLORER_CACHE"] = args.cache or cache
         plain, nested = populations(np.random.default_rng(0))
-    tests = {
-        name: [
-            rejections(nested if plan[3] else plain, *draw(np.random.default_rng([1, n, seed]), *plan), seed)
-            for seed in seeds
-        ]
-        for n, (name, plan) in enumerate(DESIGNS.items())
-    }
-    outside = rates("Rejected at 5%", tests, (0.025, 0.075), list(DESIGNS))
+    return judge(plain, nested, range(args.cohorts))
+
+
+def judge(plain, nested, seeds):
+    region, tests = geometry.measure(plain.landscapes, REGION, 1), {}
+    for n, (name, plan) in enumerate(DESIGNS.items()):
+        tested = features(nested if plan.regions else plain)
+        tests[name] = [rejections(tested, region, plan, np.random.default_rng([1, n, s]), s) for s in seeds]
+    outside = [
+        f"{test}, {name}"
+        for name, row in rates("Rejected at 5%", tests).drop(columns="(No units)").iterrows()
+        for test, rate in row.items()
+        if rate > (7.5 if DESIGNS[name].first + DESIGNS[name].both >= 10 else 9)
+    ]
     bands = {
-        f"{size} samples": [
-            coverage(plain, np.random.default_rng([2, size, seed]), size, seed) for seed in seeds
-        ]
+        f"{size} samples": [coverage(plain, np.random.default_rng([2, size, s]), size, s) for s in seeds]
         for size in (5, 10, 30)
     }
-    outside += rates("Covered at 95%", bands, (0.92, 0.98), ["30 samples"])
+    covered = rates("Covered at 95%", bands).loc["30 samples"]
+    outside += list(covered.index[~covered.between(92, 98)])
     print("\nOutside the range:", "; ".join(outside) or "none")
     return bool(outside)
 

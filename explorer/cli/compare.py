@@ -24,7 +24,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("samples").add_argument
     add("--sample", metavar="COLUMN", help="names each row's sample (default: a file is a sample)")
     add("--group", metavar="COLUMN", help="names each sample's group (default: the file's folder)")
-    add("--unit", metavar="COLUMN", help="names the independent unit, such as the patient")
+    add("--unit", metavar="COLUMN",
+        help="names the independent unit; none makes each sample its own (default: a column that names "
+        "patients, donors, mice, cases or participants)")  # fmt: skip
+    add("--paired", action=argparse.BooleanOptionalAction,
+        help="whether units of one name in different groups are the same (default: they are)")  # fmt: skip
     add(
         "--labels",
         metavar="SHEET",
@@ -32,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a table whose first column names samples or files, with their group and unit",
     )
     add("--equal-counts", metavar="N", nargs="?", type=int, const=True, default=False,
-        help="subsample each sample to N points (default: the smallest count)")  # fmt: skip
+        help="cut the samples to one area, and draw N points (default: as many as all have)")  # fmt: skip
     add("--skip-failed", action="store_true", help="go on without samples that fail; the result names them")
 
     add = parser.add_argument_group("statistics").add_argument
@@ -73,8 +77,8 @@ def run(args: argparse.Namespace) -> None:
             f"region must be LOW:HIGH for each axis, such as 2:6,0:1.5, not {args.region!r}."
         ) from None
     names = (
-        "sample group unit labels equal_counts skip_failed p permutations level seed region_k sweep jobs "
-        "scheduler"
+        "sample group unit paired labels equal_counts skip_failed p permutations level seed region_k sweep "
+        "jobs scheduler"
     )
     options = {name: getattr(args, name) for name in names.split()}
     with progress_bar():

@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from explorer.formats import check_output, jsonable, replacing
+    from explorer.statistics import summary
     from explorer.statistics.experiments import EXPERIMENTS
     from explorer.statistics.report import html_report
 
@@ -32,9 +33,17 @@ def run(args: argparse.Namespace) -> None:
         )
     with progress_bar():
         result = EXPERIMENTS[args.name](whole_number("seed", args.seed, 0))
+    if result.comparison:
+        print(summary.compared(result.comparison).plain(), end="\n\n")
     print(result.table.plain())
     if args.output is not None:
-        about = {"format_version": 1, "experiment": args.name, "seed": args.seed, "table": result.table.rows}
+        about = {
+            "format_version": 2,
+            "experiment": args.name,
+            "compared": result.comparison and result.comparison.compared,
+            "seed": args.seed,
+            "table": result.table.rows,
+        }
         text = json.dumps(jsonable(about | result.figures), indent=1)
         with replacing(args.output) as file:
             file.write(

@@ -1,5 +1,6 @@
 """Which column means what, in each instrument's export."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -37,10 +38,20 @@ SLIDE = re.compile(
 )
 # These name separate pieces of tissue in some tables, and parts of one piece in others.
 PERHAPS_SLIDE = re.compile(
-    r"(metadata)?(region|roi|fov|(tma)?core|well|frame|section|slice|file|specimen|origident|patient|case"
-    rf"|donor|subject|mouse|animal){_NUMBERED}"
+    rf"(metadata)?(region|roi|fov|(tma)?core|well|frame|section|slice|file|specimen|origident){_NUMBERED}"
 )
-PATIENT = re.compile(r"(patient|case|donor|subject|mouse|animal)(name|id|number)?")
+# The wider comes first: a patient may be several cases, and a donor's tumour may grow in several mice.
+PATIENTS = (
+    "pati[eë]nte?|pa[cz]iente|pa?t(?=id|no|n[ru]|#)", "don[oa]r|donneur|spender",
+    "participant|proband|volunteer", "subject|subj|sujet", "individual|person", "case",
+    "animal|mouse|mice|maus|souris|rat",
+)  # fmt: skip
+_PATIENT = re.compile(
+    r"(image)?(meta(data)?|obs)?(id|n[or]|study|u|unique|anon|anonymi[sz]ed|bcr|tcga|human)?"
+    rf"(?:{'|'.join(f'(?P<kind{rank}>{words})' for rank, words in enumerate(PATIENTS))})s?"
+    r"(study|submitter|unique)?(?P<name>name)?(u{0,2}ids?|ident|identifier|number|num|n[or°]|#|(bar)?code|key"
+    r"|label|index|idx|tag)?"
+)
 _CLASSES = re.compile(r"type|class|cluster|leiden|louvain|lineage|population|^(label|annotation)s?$")
 _OF_SLIDE = re.compile(r"image|slide|sample|tissue|patient|tumou?r")
 _AXIS_PAIRS = {
@@ -116,4 +127,16 @@ def cell_type(names: Iterable[str]) -> str | None:
 
 def is_label(name: str) -> bool:
     """Whether a column names things, so that 1.1 and 1.10 are different values."""
-    return bool(SLIDE.fullmatch(key(name)) or PERHAPS_SLIDE.fullmatch(key(name)))
+    return bool(SLIDE.fullmatch(key(name)) or PERHAPS_SLIDE.fullmatch(key(name))) or names_patients(name)
+
+
+def patient_rank(name: str) -> float:
+    """Lowest for the column that is the best unit of a comparison, and inf for one that is none."""
+    if not (match := _PATIENT.fullmatch(re.sub("[-/']", "", key(name)))):
+        return math.inf
+    # Units are saved with results, so a number is better than a person's name.
+    return next(rank for rank in range(len(PATIENTS)) if match[f"kind{rank}"]) + 0.5 * bool(match["name"])
+
+
+def names_patients(name: str) -> bool:
+    return math.isfinite(patient_rank(name))

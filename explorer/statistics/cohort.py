@@ -1,6 +1,6 @@
 """The landscapes of many samples, on one grid."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,9 +8,7 @@ import numpy as np
 import xarray as xr
 
 from explorer import limits
-from explorer.datasets import DistanceMatrix, PointCloud
 from explorer.errors import InputError, LimitError, whole_number
-from explorer.filtrations import FUNCTIONS
 from explorer.formats.source import listed
 from explorer.landscapes import Box, Grid, heights
 from explorer.landscapes.grid import checked_box, covering, signs
@@ -19,10 +17,13 @@ from explorer.notes import prefixed
 from explorer.progress import report
 from explorer.settings import Settings
 from explorer.statistics.design import Design
-from explorer.statistics.frame import Survey, commonest, mismatches, shared_filtration, shared_grid, survey
+from explorer.statistics.equal_counts import choose_draw
+from explorer.statistics.frame import Survey, commonest, shared_filtration, shared_grid
 from explorer.statistics.geometry import RATIOS, swept_weights, with_samples
-from explorer.statistics.members import Member, subsample
-from explorer.statistics.parallel import Failure, Workers, attempt
+from explorer.statistics.members import Member
+from explorer.statistics.parallel import Workers
+from explorer.statistics.passes import Passes
+from explorer.statistics.study import Study
 
 SWEEP_RESOLUTION = 26
 
@@ -46,6 +47,14 @@ class Cohort:
     counts: np.ndarray | None
     original_counts: np.ndarray | None
     notes: tuple[str, ...]
+    study: Study
+    counted: str  # "points" or "pixels"
+
+    @property
+    def first_axis(self) -> str:
+        """What `scale_only` runs along. Only a Rips complex is known to have a scale there."""
+        is_rips = str(self.landscapes.attrs.get("filtration")).endswith("rips")
+        return "scale" if is_rips else str(self.landscapes.dims[2])
 
     @property
     def sweep_weights(self) -> list[tuple[float, ...]]:
@@ -56,8 +65,7 @@ class Cohort:
         return any(member.unit is not None for member in self.members)
 
     def design(self, among: Sequence[str] | None = None) -> Design:
-        units = [member.unit for member in self.members] if self.has_units else None
-        return Design([member.group for member in self.members], units, among)
+        return self.study.design(self.members, among)
 
 
 def scale_only_landscape(module: Module, nodes: np.ndarray, k: int) -> np.ndarray:
@@ -80,53 +88,6 @@ def _landscapes(data: Any, settings: Settings, swept: list[Settings]) -> tuple[A
     )
 
 
-class _Run:
-    """Passes over the samples. One that fails leaves the later passes, or stops the run."""
-
-    def __init__(self, members: Sequence[Member], settings: Settings, skip_failed: bool, seed: int) -> None:
-        self.settings = settings
-        self.members, self.skip_failed, self.seed = list(members), skip_failed, seed
-        self.failed: list[Member] = []
-        self.equal_count: int | None = None
-
-    def data(self) -> Iterator[Any]:
-        for member in self.members:
-            yield Failure(member.cause) if member.cause else attempt(self._load, member)
-
-    def _load(self, member: Member) -> Any:
-        assert member.load is not None
-        data = member.load()
-        if self.equal_count is None:
-            return data
-        if isinstance(data, PointCloud | DistanceMatrix):
-            data = self.settings.filter(data).dataset  # without the rows that have no function value
-        return subsample(data, self.equal_count, self.seed, member.name)
-
-    def surveys(self, settings: Settings, workers: Workers) -> list[Survey]:
-        found = workers.map("Reading samples", survey, self.data(), len(self.members), settings)
-        return self.keep(mismatches(list(found)))
-
-    def keep(self, results: Sequence[Any]) -> list[Any]:
-        pairs = list(zip(self.members, results, strict=True))
-        self.failed += [
-            replace(m, cause=result.cause, load=None) for m, result in pairs if isinstance(result, Failure)
-        ]
-        self.members = [member for member, result in pairs if not isinstance(result, Failure)]
-        if self.failed and not (self.skip_failed and self.members):
-            raise InputError(self._failures())
-        return [result for result in results if not isinstance(result, Failure)]
-
-    def _failures(self) -> str:
-        causes: dict[str, list[str]] = {}
-        for member in self.failed:
-            causes.setdefault(str(member.cause), []).append(member.name)
-        lines = [f"{listed(names, 30)}: {cause}" for cause, names in causes.items()]
-        if not self.members:
-            return "\n".join(["Every sample failed.", *lines[:5]])
-        count = f"{len(self.failed):,} of {len(self.failed) + len(self.members):,} samples failed."
-        return "\n".join([f"{count} Mend them, or go on without them with --skip-failed.", *lines])
-
-
 def compute_cohort(
     members: Sequence[Member],
     settings: Settings,
@@ -138,23 +99,24 @@ def compute_cohort(
     seed: int = 0,
     notes: Sequence[str] = (),
     region: Box | None = None,
+    study: Study | None = None,
 ) -> Cohort:
-    run, notes = _Run(members, settings, skip_failed, seed), list(notes)
-    surveys = run.surveys(settings, workers)
+    run, notes, study = Passes(members, settings, workers, skip_failed, seed), list(notes), study or Study()
+    surveys = run.surveys()
     if all(found.count == 0 for found in surveys):
         raise InputError("No sample has any point. Check the files, and the spelling of `where`.")
     before = {member.name: found.count for member, found in zip(run.members, surveys, strict=True)}
     if equal_counts is not False:
-        run.equal_count = _equal_count(equal_counts, before)
-        surveys = run.surveys(settings, workers)
-        notes += _subsampling_notes(run.equal_count, surveys[0])
+        run.draw = choose_draw(run, equal_counts, study, surveys[0], notes)
+        surveys = run.surveys()
     notes += _sample_notes(run.members, surveys)
     counts = {member.name: found.count for member, found in zip(run.members, surveys, strict=True)}
 
     parameters = len(surveys[0].axes)
-    shared = shared_grid(
-        shared_filtration(settings, surveys), parameters, workers, run.data, len(run.members)
-    )
+    shared = shared_filtration(settings, surveys)
+    if not all(found.fits for found in surveys):
+        run.require_room(shared)
+    shared = shared_grid(shared, parameters, workers, run.data, len(run.members))
     assert shared.box is not None and shared.resolution is not None
     grid = Grid(shared.box, shared.resolution)
     grid.require_room(whole_number("k", shared.k, 1))
@@ -179,8 +141,7 @@ def compute_cohort(
     beyond = region is not None and covering([shared.box, checked_box(region, parameters)]) != shared.box
     others = swept + [replace(shared, box=region)] * beyond
 
-    found = workers.map("Computing landscapes", _landscapes, run.data(), len(run.members), shared, others)
-    results = run.keep(list(found))
+    results = run.keep(run.map("Computing landscapes", _landscapes, shared, others))
     report("Gathering landscapes")
     template = results[0][0].copy()
     neighbours = [result[0].attrs.get("neighbours") for result in results]
@@ -190,6 +151,7 @@ def compute_cohort(
         notes.append(f"{listed(odd)}: neighbours is not {usual}, since the default drops to fit the points.")
     template.attrs["where"] = settings.where
     line = xr.DataArray(results[0][1], {dim: template[dim] for dim in template.dims[:2]}, template.dims[:2])
+    line.attrs = {"max_scale": template.attrs.get("max_scale", np.inf), "weights": (1.0,)}
     landscapes, scale_only, *sweeps = (
         with_samples(like, np.stack([np.asarray(result[place]) for result in results]))
         for place, like in enumerate([template, line, *results[0][2:]])
@@ -210,31 +172,9 @@ def compute_cohort(
         column(counts),
         column(before),
         tuple(dict.fromkeys(notes)),
+        study,
+        "pixels" if surveys[0].is_image else "points",
     )
-
-
-def _equal_count(wanted: bool | int, counts: dict[str, int | None]) -> int:
-    if wanted is not True:
-        return whole_number("equal_counts", wanted, 1)
-    name = min(counts, key=lambda name: counts[name] or 0)
-    if counts[name] == 0:
-        raise InputError(
-            f"Sample {name} has no points, so equal counts would leave none. Give a count, as in "
-            "--equal-counts 50 --skip-failed."
-        )
-    return counts[name] or 1
-
-
-def _subsampling_notes(count: int, first: Survey) -> list[str]:
-    notes = [f"Every sample was subsampled to {count:,} points."]
-    function = first.settings.get("function") or ()
-    for name in [function] if isinstance(function, str) else function:
-        if name not in FUNCTIONS or FUNCTIONS[name].setting not in first.settings:
-            notes.append(
-                f"The values of {name} date from before subsampling. If they measure density, they still "
-                "carry the original counts; --function codensity is computed afresh from the points drawn."
-            )
-    return notes
 
 
 def _sample_notes(members: Sequence[Member], surveys: Sequence[Survey]) -> list[str]:

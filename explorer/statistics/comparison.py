@@ -1,7 +1,5 @@
 """Every figure of a comparison, from a cohort and its groups."""
 
-import json
-from collections.abc import Sequence
 from copy import copy
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -13,26 +11,21 @@ import numpy as np
 import xarray as xr
 from threadpoolctl import threadpool_limits
 
-import explorer
-from explorer.errors import InputError, LimitError, whole_number
-from explorer.formats import check_output, jsonable, replacing, write_table
+from explorer.errors import InputError, whole_number
+from explorer.formats import check_output, replacing
 from explorer.formats.source import listed
 from explorer.landscapes import Box, limited
 from explorer.landscapes.grid import checked_box
-from explorer.notes import UNSAVED_CAUSE, for_saving
 from explorer.progress import report
 from explorer.settings import NAMES
-from explorer.statistics import classification, geometry
+from explorer.statistics import classification, geometry, saving, summary
+from explorer.statistics.cautions import cautions
 from explorer.statistics.cohort import Cohort
 from explorer.statistics.design import Design, Relabellings, holm
 from explorer.statistics.intervals import band, checked_level, mean_interval, t_test
-from explorer.statistics.members import Member
 from explorer.statistics.permutation import checked_p, difference_map, distance_test, gram, weight_sweep
 
-FORMAT_VERSION = 1
 SUFFIXES = (".json", ".html", ".csv")
-MOST_GROUPS = 12
-FEW_UNITS = 10
 
 
 @dataclass(frozen=True)
@@ -55,14 +48,15 @@ class Options:
 
 
 class Comparison:
-    """`groups` and `comparisons` are as in the JSON; the methods give the arrays behind them."""
+    """`compared`, `groups` and `comparisons` are as in the JSON; the methods give the arrays behind them."""
 
     def __init__(self, cohort: Cohort, options: Options | None = None) -> None:
         self.cohort, self.options = cohort, options or Options()
-        self.design = checked_design(cohort.members)
+        self.design = cohort.study.checked_design(cohort.members)
+        self.compared = cohort.study.described(cohort.members)
         self.pairs = list(combinations(self.design.names, 2))
-        self.notes = list(cohort.notes)
-        self._node_p_values: dict[tuple[str, str], np.ndarray] = {}
+        self._limited = limited(cohort.landscapes)
+        self.node_p_values: dict[tuple[str, str], np.ndarray] = {}
         self.integrals = self.region_tests(self.options.region, self.options.region_k)
         self.groups = [self._group(name) for name in self.design.names]
         self.comparisons = []
@@ -81,7 +75,7 @@ class Comparison:
         report("Measuring distances")
         self.distances = geometry.distance_matrix(cohort.landscapes, self.options.p)
         self.map = geometry.sample_map(self.distances)
-        self._add_notes()
+        self.notes = [*cohort.notes, *cautions(self)]
 
     def _observed(self, landscapes: xr.DataArray, design: Design) -> tuple[np.ndarray, np.ndarray]:
         return design.observe(landscapes.values), geometry.measure(landscapes)
@@ -147,7 +141,7 @@ class Comparison:
         observations, measure = self._observed(cohort.landscapes, design)
         kernels = self._kernels(design)
         # Bonferroni, so that the error is held over all pairs as well as all nodes.
-        nodes = self._node_p_values[pair] = (
+        nodes = self.node_p_values[pair] = (
             difference_map(observations, relabellings) * len(self.pairs)
         ).clip(max=1)
         entry = {
@@ -182,33 +176,6 @@ class Comparison:
     def _differs(self, p_values: np.ndarray) -> np.ndarray:
         return p_values <= 1 - self.options.level + 1e-12
 
-    def _add_notes(self) -> None:
-        alpha = 1 - self.options.level
-        for entry in self.comparisons:
-            a, b = entry["groups"]
-            if entry["least_p_value"] * len(self.pairs) > alpha:
-                self.notes.append(
-                    f"{a} and {b} have so few {'units' if entry['exact'] else 'permutations'} that no "
-                    f"unadjusted p-value can be below {entry['least_p_value']:.3g}."
-                )
-            if entry["count"] and entry["count"]["p_value"] <= alpha:
-                self.notes.append(
-                    f"{a} and {b} differ in their numbers of points, which alone moves landscapes. "
-                    "Compare them at equal counts too (--equal-counts)."
-                )
-        self.notes += [
-            f"{a} and {b} differ only in letter case, and are two groups. If they are one, spell them alike."
-            for a, b in self.pairs
-            if a.casefold() == b.casefold()
-        ]
-        if self.design.sizes.min() < FEW_UNITS:
-            self.notes.append(
-                f"With fewer than {FEW_UNITS} units in a group, bands and intervals are rough. Permutation "
-                "tests hold at any size."
-            )
-        if not self.cohort.landscapes.any():
-            self.notes.append("Every landscape is zero on this grid. Try another degree, max_scale or box.")
-
     def region_tests(self, region: Box | None = None, k: int = 1) -> dict[str, Any]:
         """∫ λ(k) over `region`, chosen in advance, for each sample, with intervals and t-tests."""
         landscapes, level = self.cohort.landscapes, self.options.level
@@ -230,11 +197,13 @@ class Comparison:
             tests.append({"groups": list(pair), **asdict(t_test(design.observe(values), design, level))})
         _adjust(tests)
         box = np.array(landscapes.attrs["box"])
+        capped = (limited(landscapes) & (measure > 0)).reshape(len(values), -1).any(axis=1)
         return {
             "region": (box if region is None else np.clip(region, box[:, :1], box[:, 1:])).tolist(),
             "k": k,
             "samples": values,
-            "capped": bool((limited(landscapes) & (measure > 0)).any()),
+            "capped": bool(capped.any()),
+            "capped_samples": capped,
             "groups": {
                 name: asdict(mean_interval(self.cohort.design([name]).observe(values), level))
                 for name in self.design.names
@@ -261,6 +230,21 @@ class Comparison:
             data=self.cohort.design([str(group)]).observe(landscapes.values).mean(axis=0)
         )
 
+    def limited_nodes(self, *groups: str) -> xr.DataArray:
+        """Where max_scale limits a sample of these groups, so that their true means may be higher."""
+        inside = [member.group in map(str, groups) for member in self.cohort.members]
+        return self.cohort.landscapes[0].copy(data=self._limited[inside].any(axis=0))
+
+    @property
+    def limited(self) -> dict[str, bool]:
+        """Whether max_scale limits any value of each kind, and so all that is computed from those."""
+        return {
+            "landscapes": bool(self._limited.any()),
+            "scale_only": bool(limited(self.cohort.scale_only).any()),
+            "weight_sweep": any(limited(each).any() for each in self.cohort.sweep),
+            "region": self.integrals["capped"],
+        }
+
     def band(self, group: str) -> tuple[xr.DataArray, xr.DataArray]:
         mean, reach = self.mean(group), self.groups[self.design.names.index(str(group))]["band_half_width"]
         return (mean - reach).clip(min=0), mean + reach
@@ -273,7 +257,7 @@ class Comparison:
         pair = next((pair for pair in self.pairs if {*pair} == {str(a), str(b)}), None)
         if pair is None:
             raise InputError(f"Name two of the groups {listed(self.design.names)}.")
-        return self.mean(a).copy(data=self._differs(self._node_p_values[pair]))
+        return self.mean(a).copy(data=self._differs(self.node_p_values[pair]))
 
     @cached_property
     def interleaving_lower_bounds(self) -> np.ndarray:
@@ -303,35 +287,14 @@ class Comparison:
                 "region_integral": self.integrals["samples"][place],
                 "map_x": self.map[place, 0],
                 "map_y": self.map[place, 1],
+                "landscapes_limited_by_max_scale": bool(self._limited[place].any()),
+                "integral_limited_by_max_scale": bool(self.integrals["capped_samples"][place]),
             }
             for place, member in enumerate(cohort.members)
         ]
 
     def to_dict(self) -> dict[str, Any]:
-        landscapes = self.cohort.landscapes
-        return jsonable(
-            {
-                "format_version": FORMAT_VERSION,
-                "program": f"landscape-explorer {explorer.__version__}",
-                "settings": self.settings,
-                "options": asdict(replace(self.options, region=self.integrals["region"])),
-                "notes": for_saving(self.notes),
-                "failed": [
-                    {"name": m.name, "group": m.group, "cause": UNSAVED_CAUSE} for m in self.cohort.failed
-                ],
-                "groups": self.groups,
-                "comparisons": self.comparisons,
-                "classification": self.classification,
-                "samples": self.samples(),
-                "arrays": {
-                    "axes": {str(dim): landscapes[dim].values for dim in landscapes.dims[1:]},
-                    "means": [self.mean(name).values for name in self.design.names],
-                    "difference_map_p_values": [self._node_p_values[pair] for pair in self.pairs],
-                    "distances": self.distances,
-                    "interleaving_lower_bounds": self.interleaving_lower_bounds,
-                },
-            }
-        )
+        return saving.as_dict(self)
 
     def text(self, suffix: str) -> str:
         """The whole result as ".json" or ".html", or the table of samples as ".csv"."""
@@ -339,17 +302,7 @@ class Comparison:
             from explorer.statistics.report import html_report
 
             return html_report(self)
-        if suffix == ".csv":
-            import pandas as pd
-
-            return write_table(pd.DataFrame(self.samples()))
-        # One line for the arrays, so that the rest can be read by eye.
-        result = self.to_dict()
-        arrays = json.dumps(result.pop("arrays"), allow_nan=False)
-        return (
-            json.dumps(result, indent=1, allow_nan=False).removesuffix("\n}")
-            + f',\n "arrays": {arrays}\n}}\n'
-        )
+        return saving.as_csv(self) if suffix == ".csv" else saving.as_json(self)
 
     def save(self, path: str | Path, *, force: bool = False) -> None:
         text = self.text(check_output(path, SUFFIXES, force=force).suffix.lower())
@@ -357,9 +310,7 @@ class Comparison:
             file.write(text.encode())
 
     def __str__(self) -> str:
-        from explorer.statistics.summary import plain_summary
-
-        return plain_summary(self)
+        return summary.plain_summary(self)
 
 
 def _adjust(tests: list[dict[str, Any]]) -> None:
@@ -367,26 +318,3 @@ def _adjust(tests: list[dict[str, Any]]) -> None:
     raw = np.array([test["p_value"] for test in tests], float)
     for test, own, adjusted in zip(tests, raw, holm(np.nan_to_num(raw, nan=1)), strict=True):
         test.update(p_value=float(own if np.isnan(own) else adjusted), p_value_unadjusted=float(own))
-
-
-def checked_design(members: Sequence[Member]) -> Design:
-    units = [member.unit for member in members]
-    design = Design(
-        [member.group for member in members], units if any(u is not None for u in units) else None
-    )
-    if len(design.names) < 2:
-        raise InputError(
-            f"A comparison needs two or more groups, but the samples are all in {listed(design.names)}."
-        )
-    if len(design.names) > MOST_GROUPS:
-        raise LimitError(
-            f"There are {len(design.names):,} groups ({listed(design.names, 4)}), over the limit of "
-            f"{MOST_GROUPS}. Check that the group column names conditions, not samples, or keep some with "
-            "--where."
-        )
-    if design.sizes.max() == 1:
-        raise InputError(
-            "Each group has one observation, so there is nothing to test. Name the column that divides the "
-            "groups into samples with --sample, and check that --unit differs within a group."
-        )
-    return design

@@ -42,7 +42,9 @@ class Experiment:
 def circles(seed: int = 0) -> Experiment:
     def run(**sampling: Any) -> Comparison:
         clouds, groups = circles_cohort(seed, **sampling)
-        return compare(clouds, group=groups, settings=CIRCLES, seed=seed, **CIRCLES_OPTIONS)
+        return compare(
+            clouds, group=groups, name="the paper's circles", settings=CIRCLES, seed=seed, **CIRCLES_OPTIONS
+        )
 
     noisy, calmer, clean = run(), run(noise=0.15), run(points=100, noise=0)
     (entry,), (a, b) = noisy.comparisons, (group["region"] for group in noisy.groups)
@@ -52,7 +54,7 @@ def circles(seed: int = 0) -> Experiment:
         ("99% interval of the integral, B", "[0.00556, 0.00809]", interval(b)),
         ("t-test p", "0.00629", number(entry["region"]["p_value"], 2)),
         (
-            "Permutations of 10,000 that reach the 4-distance",
+            "Permutations of 10,000 that reach the studentised 4-distance",
             "0",
             f"{reached} (p = {number(entry['p_value'], 2)})",
         ),
@@ -103,7 +105,7 @@ def modes(seed: int = 0) -> Experiment:
 
 def curvature(seed: int = 0) -> Experiment:
     discs, groups = discs_cohort(seed)
-    comparison = compare(discs, group=groups, settings=DISCS, seed=seed)
+    comparison = compare(discs, group=groups, name="the paper's discs", settings=DISCS, seed=seed)
     curved = np.array(groups) != "flat"
     labels, features = (
         np.array(groups)[curved],

@@ -11,9 +11,10 @@ from PIL import Image
 
 from explorer.colours import DIVERGING, SEQUENTIAL
 from explorer.statistics.planes import axis_labels, boundary, pixel_edges
-from explorer.statistics.summary import markup, number
+from explorer.statistics.summary import DOTTED, markup, number
 
 LEFT, TOP, WIDTH, HEIGHT = 56, 8, 250, 220
+LIMIT_COLOUR = "#2f9e44"  # in neither colour map
 
 
 def picture(values: np.ndarray, low: float, high: float) -> str:
@@ -88,8 +89,12 @@ def heatmap(
     caption: str,
     outline: np.ndarray | None = None,
     region: Sequence[Sequence[float]] | None = None,
+    limited: np.ndarray | None = None,
 ) -> str:
-    """Each node is the middle of its pixel. `outline` goes round the pixels where it is true."""
+    """Each node is the middle of its pixel. `outline` goes round the pixels where it is true.
+
+    Dots go round those that are `limited`.
+    """
     edges = [pixel_edges(plane[axis].values) for axis in plane.dims]
     plot = Plot((edges[0][0], edges[0][-1]), (edges[1][0], edges[1][-1]), axis_labels(plane))
     place = f'y="{TOP}" height="{HEIGHT}" preserveAspectRatio="none"'
@@ -100,11 +105,18 @@ def heatmap(
         f'<text class="start" x="{bar + 11}" y="{TOP + 8}">{number(high, 2)}</text>',
         f'<text class="start" x="{bar + 11}" y="{TOP + HEIGHT}">{number(low, 2)}</text>',
     ]
-    if outline is not None:
+
+    def surround(inside: np.ndarray, look: str) -> None:
         path = "".join(
-            f"M{plot.x(a)} {plot.y(b)}L{plot.x(c)} {plot.y(d)}" for a, b, c, d in boundary(outline, *edges)
+            f"M{plot.x(a)} {plot.y(b)}L{plot.x(c)} {plot.y(d)}" for a, b, c, d in boundary(inside, *edges)
         )
-        plot.parts.append(f'<path d="{path}" stroke="#111" stroke-width="1.2" stroke-linecap="square"/>')
+        plot.parts.append(f'<path d="{path}" {look}/>')
+
+    if outline is not None:
+        surround(outline, 'stroke="#111" stroke-width="1.2" stroke-linecap="square"')
+    if limited is not None and limited.any():
+        surround(limited, f'stroke="{LIMIT_COLOUR}" stroke-width="2" stroke-dasharray="2 2.5"')
+        caption += f"; {DOTTED}"
     if region is not None:
         (left, right), (bottom, top) = region[:2]
         plot.line(

@@ -17,14 +17,14 @@ from explorer.formats import columns, points, slides
 from explorer.formats.parts import Parts
 from explorer.formats.reader import interpret, is_matrix, load, with_sheet
 from explorer.formats.selection import select
-from explorer.formats.sheets import read_labels
-from explorer.formats.source import SUFFIXES, listed, shown
+from explorer.formats.source import SUFFIXES, listed
 from explorer.formats.table import Table
 from explorer.notes import Quoting
 from explorer.settings import Settings
-from explorer.statistics.members import Member, stack_in, stem
-
-NO_LABEL = ("", "#N/A", "NA", "NaN", "nan")
+from explorer.statistics.labels import IF_NO_UNIT, NO_UNIT, filled_units, unit_column_of, with_blanks
+from explorer.statistics.members import Member, naming, stack_in, stem
+from explorer.statistics.sheet import Sheet
+from explorer.statistics.study import Study
 
 
 def expand(paths: Iterable[str | Path], but: Path | None, notes: list[str]) -> list[Path]:
@@ -71,19 +71,13 @@ def _require_group_folders(named: list[Path], files: list[Path]) -> None:
         raise InputError(f"Say which group each sample is in: {remedy}")
 
 
-def _require_labels(table: Table, rows: np.ndarray, names: Iterable[str]) -> None:
-    for name in names:
-        counts = table.counts(name, rows)
-        if 2 * (lost := sum(counts.get(label, 0) for label in NO_LABEL)) > len(rows):
+def _require_labels(table: Table, labels: pd.DataFrame, names: Mapping[str, str]) -> None:
+    for role, name in names.items():
+        if 2 * (lost := (labels[role] == "").sum()) > len(labels):
             raise InputError(
-                f"{lost:,} of {len(rows):,} rows of {table.name} have no {name}. Fill it in, or choose the "
-                "rows to compare with --where."
+                f"{lost:,} of {len(labels):,} rows of {table.name} have no {name}. Fill it in, or choose the "
+                f"rows to compare with --where.{IF_NO_UNIT * (role == 'unit')}"
             )
-
-
-def _naming(said: str, names: list[str]) -> str:
-    """Samples that are no part of the result are only counted in it."""
-    return Quoting(f"{said}: {listed(names)}.", f"{said}: {len(names):,}.")
 
 
 class Files:
@@ -92,25 +86,31 @@ class Files:
     def __init__(
         self, settings: Settings, sample: str | None, group: str | None, unit: str | None, labels: Path | None
     ) -> None:
-        self.settings, self.notes = settings, list[str]()
-        self.roles = {"sample": sample, "group": group, "unit": unit}
-        self.labels = labels
-        self.sheet = None if labels is None else read_labels(labels)
+        self.settings, self.notes, self.labels = settings, list[str](), labels
+        roles = {"group": group} | ({} if unit == NO_UNIT else {"unit": unit})
+        self.sheet = None if labels is None else Sheet(labels, roles)
         # With a sheet of labels, the columns that it has are not looked for in the files.
-        self.in_sheet = {
-            role: name
-            for role in ("group", "unit")
-            for name in (self.sheet.columns if self.sheet else ())
-            if columns.key(name) == columns.key(self.roles[role] or role)
-        }
+        self.in_sheet = self.sheet.columns if self.sheet else {}
+        self.columns = dict(self.in_sheet)
+        self._default_unit = unit is None
+        self._seeks_unit = unit is None and "unit" not in self.in_sheet
         self.in_files = {
-            role: name for role, name in self.roles.items() if name and role not in self.in_sheet
+            role: name
+            for role, name in ({"sample": sample} | roles).items()
+            if name and role not in self.in_sheet
         }
         named = [*self.in_files.values(), *(settings.where or ())]
         self._read = partial(load, datatype=settings.datatype, labels=named, sheet=settings.sheet)
         self._load = lru_cache(1)(self._read)
-        if self.sheet is not None:
-            self._note_patients(self.sheet, ())
+
+    def study(self, inputs: Iterable[str]) -> Study:
+        return Study(
+            tuple(inputs),
+            self.labels.name if self.labels else None,
+            self.columns,
+            {"sample": "by file", "group": "by folder"},
+            self._default_unit and "unit" in self.columns,
+        )
 
     def of_frame(self, frame: pd.DataFrame) -> list[Member]:
         if "group" not in self.in_files | self.in_sheet or not self.in_files:
@@ -130,10 +130,13 @@ class Files:
             if stack := stack_in(path, self.settings.datatype, alone := len(files) == 1):
                 members += self._stacked(whole, path, stack, alone)
             else:
-                members += self._split(whole, path, alone) if self.in_files else [whole]
+                labelled = self.in_files or self._names_units(path)
+                members += self._split(whole, path, alone) if labelled else [whole]
         if "group" not in self.in_files | self.in_sheet:
             _require_group_folders(list(map(Path, paths)), files)
-            self.notes.append("Each file's group is the name of its folder.")
+        if self._seeks_unit and (column := self.columns.get("unit")):
+            cause = f"It has no {column}, as other files have.{IF_NO_UNIT}"
+            members = [m if m.unit or m.cause else replace(m, cause=cause) for m in members]
         return self._with_sheet(members)
 
     def _stacked(self, whole: Member, path: Path, stack: Parts, alone: bool) -> list[Member]:
@@ -157,14 +160,12 @@ class Files:
             for number in stack.matching(self.settings.where)
         ]
 
-    def _note_patients(self, table: Table, used: Iterable[str]) -> None:
-        if "unit" not in self.in_files | self.in_sheet:
-            self.notes += [
-                f"Samples are taken as independent. If some share a {name}, give --unit {name}."
-                for name in table.columns
-                if columns.PATIENT.fullmatch(columns.key(name))
-                and name not in [*used, *self.in_sheet.values()]
-            ]
+    def _names_units(self, path: Path) -> bool:
+        try:
+            table = self._load(path) if self._seeks_unit else None
+        except InputError:
+            return False  # it fails by name, when it is read as one sample
+        return isinstance(table, Table) and unit_column_of(table) is not None
 
     def _whole(self, path: Path) -> Any:
         found, settings = self._load(path), self.settings
@@ -196,9 +197,8 @@ class Files:
                 )
             names = {role: table.find(name) for role, name in self.in_files.items()}
             conditions = {table.find(name): value for name, value in (self.settings.where or {}).items()}
-            if alone:
-                # A misspelt value is an error, not a cohort of empty samples.
-                _require_labels(table, select(table, conditions)[0], names.values())
+            # A misspelt value is an error, not a cohort of empty samples.
+            chosen = select(table, conditions)[0] if alone else None
         except InputError as error:
             if alone:
                 raise
@@ -209,9 +209,15 @@ class Files:
             )
             if found and found[0] != names.get("group"):
                 names["sample"] = found[0]
-                self.notes.append(f"Each value of column {found[0]} is a sample.")
-        self._note_patients(table, names.values())
-        parts = self._parts(table, names)
+        if self._seeks_unit and (unit := unit_column_of(table, [names.get("group")])):
+            names["unit"] = unit
+        self.columns = names | self.columns
+        labels = with_blanks(pd.DataFrame({role: table.labels(name) for role, name in names.items()}))
+        if "unit" in names and ("sample" in names or not alone):
+            labels["unit"] = filled_units(labels["unit"], labels.get("sample", np.zeros(len(labels))))
+        if chosen is not None:
+            _require_labels(table, labels.iloc[chosen], names)
+        parts = self._parts(table, labels, names)
         # A condition on what all of a sample's rows share chooses samples; any other chooses points.
         of_samples = {
             name: value
@@ -226,60 +232,43 @@ class Files:
             if of_samples and not len(select(table, of_samples, rows)[0]):
                 dropped.append(name)
                 continue
-            if lacking := [names[role] for role, value in label.items() if value in NO_LABEL]:
-                members.append(replace(whole, name=name, group="", cause=f"It has no {lacking[0]}."))
+            if lacking := [role for role, value in label.items() if not value]:
+                cause = f"It has no {names[lacking[0]]}.{IF_NO_UNIT * (lacking[0] == 'unit')}"
+                members.append(replace(whole, name=name, group="", cause=cause))
                 continue
-            where = conditions | {names[role]: value for role, value in label.items()}
+            where = conditions | {
+                names[role]: value
+                for role, value in label.items()
+                if role != "unit" or len(table.counts(names[role], rows)) == 1  # not if it was filled in
+            }
             loader = partial(self._part, path, rows, of_points)
             members.append(
                 Member(name, label.get("group", whole.group), label.get("unit"), loader, path, where)
             )
         if dropped:
-            self.notes.append(_naming("Samples that `where` leaves out", dropped))
+            self.notes.append(naming("Samples that `where` leaves out", dropped))
         return members
 
-    def _parts(self, table: Table, names: Mapping[str, str]) -> list[tuple[dict[str, str], np.ndarray]]:
-        labels = pd.DataFrame({role: table.labels(name) for role, name in names.items()})
-        blank = labels.isin(NO_LABEL).any(axis=1).to_numpy()
+    def _parts(
+        self, table: Table, labels: pd.DataFrame, names: Mapping[str, str]
+    ) -> list[tuple[dict[str, str], np.ndarray]]:
+        blank = labels.eq("").any(axis=1).to_numpy()
         if blank.any():
             whose = f", in {listed(labels['sample'][blank].unique())}" if "sample" in labels else ""
-            lacking = " or no ".join(
-                name for role, name in names.items() if labels[role].isin(NO_LABEL).any()
-            )
+            lacking = " or no ".join(name for role, name in names.items() if labels[role].eq("").any())
             said = f"{blank.sum():,} rows of {table.name} with no {lacking} were left out"
             self.notes.append(Quoting(f"{said}{whose}.", f"{said}."))
         parts = sorted(labels.groupby(list(labels)).indices.values(), key=lambda rows: rows[0])
         # A sample with no labelled row at all is kept, to fail by name.
-        samples = labels.get("sample", pd.Series([""] * len(labels)))
-        lost = set(samples) - set(samples[~blank]) - set(NO_LABEL)
+        samples = labels.get("sample", pd.Series(table.name, labels.index))
+        lost = set(samples) - set(samples[~blank]) - {""}
         kept = [rows for rows in parts if not blank[rows[0]] or samples[rows[0]] in lost]
         return [(labels.iloc[rows[0]].to_dict(), rows) for rows in kept]
 
     def _with_sheet(self, members: list[Member]) -> list[Member]:
-        if (sheet := self.sheet) is None:
-            return members
-        others = (name for name in sheet.columns if name not in self.in_sheet.values())
-        keys = sheet.labels(next(others, next(iter(sheet.columns))))
-        known = {alias for member in members for alias in self._aliases(member)}
-        if absent := [key for key in dict.fromkeys(keys) if key and key not in known]:
-            self.notes.append(_naming(f"Named in {sheet.name}, but not among the samples", absent))
-        return [self._labelled(member, sheet, keys) for member in members]
+        return self.sheet.labelled(members, self._aliases, self.notes) if self.sheet else members
 
     def _aliases(self, member: Member) -> list[str]:
         if member.path is None or "sample" in self.in_files:
             return [member.name]
         return [member.name, member.path.name, stem(member.path)]
-
-    def _labelled(self, member: Member, sheet: Table, keys: np.ndarray) -> Member:
-        aliases = self._aliases(member)
-        rows = next((rows for alias in aliases if len(rows := np.flatnonzero(keys == alias))), ())
-        found = {
-            role: set(sheet.labels(name)[rows]) if len(rows) else set()
-            for role, name in self.in_sheet.items()
-        }
-        for role, values in found.items():
-            if len(values) != 1 or "" in values:
-                cause = f"{sheet.name} must give it one {role}, in a row that names {shown(aliases[-1])}."
-                hint = " If the file holds many samples, name their column with --sample."
-                return replace(member, group="", cause=cause + hint * (len(aliases) > 1))
-        return replace(member, **{role: values.pop() for role, values in found.items()})

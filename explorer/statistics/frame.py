@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from explorer.datasets import PointCloud
-from explorer.landscapes import Axis, Box, fit_weights, normalised_weights
+from explorer.datasets import Image, PointCloud
+from explorer.errors import LimitError, whole_number
+from explorer.filtrations import Filtration
+from explorer.landscapes import Axis, Box, Grid, fit_weights, normalised_weights
 from explorer.landscapes.grid import checked_box, typical
 from explorer.settings import Settings
 from explorer.statistics.parallel import Failure, Workers
@@ -29,10 +31,16 @@ class Survey:
     degree: int
     settings: dict[str, Any]
     notes: tuple[str, ...]
+    is_image: bool
+    fits: bool
 
 
 def survey(data: Any, settings: Settings) -> Survey:
-    filtration = settings.filter(data)
+    filtration, fits = settings.filter(data), True
+    try:
+        _require_room(filtration, settings)
+    except LimitError:
+        fits = False  # it may yet, once it is subsampled or has another file's cap
     return Survey(
         None if filtration.dataset is None else len(filtration.dataset),
         filtration.dataset.points.shape[1] if isinstance(filtration.dataset, PointCloud) else None,
@@ -41,7 +49,30 @@ def survey(data: Any, settings: Settings) -> Survey:
         filtration.default_degree,
         dict(filtration.settings),
         tuple(filtration.notes),
+        isinstance(filtration.dataset, Image),
+        fits,
     )
+
+
+def refusal(data: Any, settings: Settings) -> None:
+    """Raises the LimitError that computing this sample would, without computing it."""
+    _require_room(settings.filter(data), settings)
+
+
+def _require_room(filtration: Filtration, settings: Settings) -> None:
+    degree = whole_number(
+        "degree", filtration.default_degree if settings.degree is None else settings.degree, 0
+    )
+    if settings.backend != "gudhi" and not filtration._no_presentation(degree):
+        filtration._require_room(degree, "presentation")
+    elif settings.backend != "presentation":
+        filtration._require_room(degree, "gudhi")
+        unit_box = ((0.0, 1.0),) * len(filtration.axes)
+        shape = Grid(
+            unit_box, COARSE_RESOLUTION if settings.resolution is None else settings.resolution
+        ).shape
+        # So many diagonals cover the grid.
+        filtration._require_time(degree, math.prod(shape) - math.prod(side - 1 for side in shape))
 
 
 def extent(data: Any, settings: Settings) -> tuple[Box, bool]:

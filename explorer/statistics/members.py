@@ -1,8 +1,8 @@
 """The samples of a cohort: named and labelled, but read only when needed."""
 
-import zlib
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -15,9 +15,15 @@ from explorer.datasets import Image, MetricSpace, from_array
 from explorer.distances import is_sparse
 from explorer.errors import InputError
 from explorer.filtrations import Filtration
+from explorer.formats import columns
 from explorer.formats.parts import Parts
 from explorer.formats.reader import interpret, load
+from explorer.formats.selection import select
+from explorer.formats.source import listed
+from explorer.formats.table import Table
+from explorer.notes import Quoting
 from explorer.settings import READING_SETTINGS, Settings
+from explorer.statistics.labels import IF_NO_UNIT, is_unknown, unit_column, unit_column_of
 
 
 @dataclass(frozen=True)
@@ -75,6 +81,7 @@ def from_lists(items: Sequence[Any], settings: Settings, names: Any, groups: Any
             or values is None
             or len(values) != len(items)
             or pd.isna(list(values)).any()
+            or (what == "unit" and any(is_unknown(str(value)) for value in values))
         ):
             raise InputError(
                 f"For data in memory, {what} is a list with a label for each of the {len(items)} samples."
@@ -99,23 +106,52 @@ def from_lists(items: Sequence[Any], settings: Settings, names: Any, groups: Any
     ]
 
 
+def _units_in(item: Any, settings: Settings) -> tuple[str | None, set[str]]:
+    """The column of one sample that names its unit, and the units that it names."""
+    if isinstance(item, MetricSpace):
+        held = {
+            name: {str(value).removesuffix(".0") for value in np.unique(values)}
+            for name, values in item.columns.items()
+            if columns.names_patients(name)
+        }
+        name = unit_column(held, len(item))
+        return name, held[name] if name else set()
+    if isinstance(item, str | Path | pd.DataFrame):
+        with suppress(InputError):  # it fails by name, when it is read
+            table = load(item, settings.datatype, list(settings.where or ()), settings.sheet)
+            if isinstance(table, Table) and (name := unit_column_of(table)):
+                rows = select(table, settings.where, np.arange(len(table)))[0]
+                return name, set(table.counts(name, rows) or table.counts(name))
+    return None, set()
+
+
+def with_own_units(
+    members: list[Member], items: Sequence[Any], settings: Settings
+) -> tuple[list[Member], str | None]:
+    """Listed samples, with the units that a column of theirs names; and that column."""
+    found = [_units_in(item, settings) for item in items]
+    column = next((name for name, _ in found if name), None)
+    if column is None:
+        return members, None
+    cause = f"It needs one value in column {column}, which names the units.{IF_NO_UNIT}"
+    known = [[unit for unit in units if not is_unknown(unit)] for _, units in found]
+    return [
+        replace(member, unit=units[0]) if len(units) == 1 else replace(member, cause=cause)
+        for member, units in zip(members, known, strict=True)
+    ], column
+
+
+def split_between_groups(members: Sequence[Member]) -> bool:
+    """Whether some names are in several groups, and none is twice in one."""
+    return len({m.name for m in members}) < len({(m.name, m.group) for m in members}) == len(members)
+
+
 def distinct(members: list[Member], notes: list[str]) -> list[Member]:
-    """Give each sample a name of its own. One that is split between groups is paired with itself."""
-    names = Counter(member.name for member in members)
-    if max(names.values(), default=1) == 1:
+    """Give each sample a name of its own."""
+    if len({m.name for m in members}) == len(members):
         return members
-    if all(member.unit is None for member in members):
-        if len({(member.name, member.group) for member in members}) == len(members):
-            members = [replace(member, unit=member.name) for member in members]
-            notes.append(
-                "Some samples are in more than one group, so each sample is a unit, and is paired. "
-                "If they only "
-                "share names, give each its own."
-            )
-        else:
-            notes.append(
-                "Samples of one group that share a name are taken as independent; if not, give --unit."
-            )
+    if all(m.unit is None for m in members) and not split_between_groups(members):
+        notes.append("Samples of one group that share a name are taken as independent; if not, give --unit.")
     for detail in (lambda m: m.path and stem(m.path), lambda m: m.unit, lambda m: m.group):
         details: dict[str, set[Any]] = {}
         for member in members:
@@ -131,11 +167,6 @@ def stem(path: Path) -> str:
     return Path(path.name.removesuffix(".gz")).stem
 
 
-def subsample(data: Any, count: int, seed: int, name: str) -> MetricSpace:
-    """`count` of the points. The draw depends on the seed and the sample's name, not on the other samples."""
-    if not isinstance(data, MetricSpace):
-        raise InputError("Only points and distance matrices can be subsampled to equal counts.")
-    if len(data) < count:
-        raise InputError(f"It has {len(data):,} points, fewer than the {count:,} to be drawn.")
-    random = np.random.default_rng([seed, zlib.crc32(name.encode())])
-    return data.subset(np.sort(random.choice(len(data), count, replace=False)))
+def naming(said: str, names: list[str]) -> str:
+    """Samples that are no part of the result are only counted in it."""
+    return Quoting(f"{said}: {listed(names)}.", f"{said}: {len(names):,}.")

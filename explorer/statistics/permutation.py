@@ -78,19 +78,19 @@ def distance_test(
 
 
 def difference_map(observations: np.ndarray, relabellings: Relabellings) -> np.ndarray:
-    """A p-value at each node, adjusted for all nodes: Westfall and Young's maximum of t.
+    """A p-value at each node, adjusted for all nodes: Westfall and Young's maximum statistic.
 
-    Each node has its own standard error, so that a real difference at one cannot lower the bar for another.
+    A node must pass twice. Over the largest standard error, the maximum allows for unequal spreads; but a
+    real difference at one node then lowers the bar for the others, which the plain maximum does not.
+    A node's own standard error will not do: a small group is often all zero there, with none.
     """
     matrix = centred(observations)
-    varying = matrix.any(axis=0)
-    observed, maxima = np.zeros(len(varying)), list[np.ndarray]()
-    for block in studentised.at_nodes(matrix[:, varying], relabellings):
-        ratios = studentised.ratio(*block)
-        if not maxima:
-            observed[varying] = ratios[0]
-        maxima.append(ratios.max(axis=1, initial=0))
-    return p_values(np.concatenate(maxima), observed).reshape(observations.shape[1:])
+    blocks = studentised.at_nodes(matrix[:, matrix.any(axis=0)], relabellings)
+    squares, variances = np.hstack([[part.max(axis=1, initial=0) for part in block] for block in blocks])
+    own = (relabellings.contrasts[0] @ matrix) ** 2
+    plain = p_values(np.sqrt(squares), np.sqrt(own))
+    scaled = p_values(studentised.ratio(squares, variances), studentised.ratio(own, variances[0]))
+    return np.maximum(plain, scaled).reshape(observations.shape[1:])
 
 
 def separations(kernels: np.ndarray, relabellings: Relabellings) -> np.ndarray:

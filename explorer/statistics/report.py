@@ -22,9 +22,9 @@ def html_report(result: Comparison, *preface: summary.Section) -> str:
     cohort = result.cohort
     style = (ASSETS / "cohort-report.css").read_text(encoding="utf-8")
     notes = "".join(f"<li>{markup(note)}</li>" for note in for_saving(summary.notes(result)))
-    cards = [section.html() for section in (*preface, *summary.sections(result))]
+    cards = [section.html() for section in (summary.compared(result), *preface, *summary.sections(result))]
     if notes:
-        cards.insert(1, f"<h2>Notes</h2><ul>{notes}</ul>")
+        cards.insert(2, f"<h2>Notes</h2><ul>{notes}</ul>")
     cards += [
         _landscapes(result),
         _plots(result),
@@ -50,21 +50,26 @@ def _landscapes(result: Comparison) -> str:
     for k in range(1, min(result.cohort.settings.k, 10) + 1):
         region = result.integrals["region"] if result.options.region and k == result.integrals["k"] else None
         top = max(float(plane(mean, k).max()) for mean in means.values())
+        limited = {name: plane(result.limited_nodes(name), k).values for name in means}
         figures = [
-            heatmap(plane(mean, k), 0, top, f"Mean of {name}", region=region) for name, mean in means.items()
+            heatmap(plane(mean, k), 0, top, f"Mean of {name}", None, region, limited[name])
+            for name, mean in means.items()
         ]
         for name in means:
             low = plane(result.band(name)[0], k)
             if low.notnull().all():
-                figures.append(heatmap(low, 0, top, f"Lower edge of the band of {name}"))
+                figures.append(
+                    heatmap(low, 0, top, f"Lower edge of the band of {name}", limited=limited[name])
+                )
         differences = {pair: plane(result.difference(*pair), k) for pair in result.pairs}
         reach = max(float(abs(difference).max()) for difference in differences.values()) or 1
         figures += [
             heatmap(
-                difference, -reach, reach, " − ".join(pair), plane(result.differs(*pair), k).values, region
+                difference, -reach, reach, f"{a} − {b}", plane(result.differs(a, b), k).values, region,
+                limited[a] | limited[b],
             )
-            for pair, difference in differences.items()
-        ]
+            for (a, b), difference in differences.items()
+        ]  # fmt: skip
         parts.append(
             f"<details{' open' * (k == 1)}><summary>λ{k}</summary><div "
             f'class="plots">{"".join(figures)}</div></details>'
@@ -97,9 +102,14 @@ def _plots(result: Comparison) -> str:
         integrals.dot(across[place], values[place], *look)
     matrix = by_group(result.distances, [member.group for member in members])
     figures = [
-        places.figure("Map of the distances between samples"),
-        integrals.figure("Each sample's integral"),
-        heatmap(matrix, 0, result.distances.max(), f"Distances, in the order {', '.join(names)}"),
+        places.figure(summary.titled("Map of the distances between samples", result, "landscapes")),
+        integrals.figure(summary.titled("Each sample's integral", result, "region")),
+        heatmap(
+            matrix,
+            0,
+            result.distances.max(),
+            summary.titled(f"Distances, in the order {', '.join(names)}", result, "landscapes"),
+        ),
     ]
     html = (
         '<h2>Samples</h2><p class="hint">Click a sample to see its landscape.</p>'
@@ -108,8 +118,9 @@ def _plots(result: Comparison) -> str:
     )
     sweeps = [_sweep(entry) for entry in result.comparisons if entry["weight_sweep"]]
     if sweeps:
+        title = summary.titled("Choosing weights", result, "weight_sweep")
         html += (
-            f'<h2>Choosing weights</h2><p class="hint">{summary.SWEEP_METHOD}</p><div '
+            f'<h2>{title}</h2><p class="hint">{summary.SWEEP_METHOD}</p><div '
             f'class="plots">{"".join(sweeps)}</div>'
         )
     return html
@@ -134,13 +145,14 @@ def _samples(result: Comparison) -> str:
         facts: list[Any] = [
             sample["group"],
             sample["unit"],
-            sample["count"] is not None and f"{sample['count']:,} points",
+            sample["count"] is not None and f"{sample['count']:,} {result.cohort.counted}",
+            sample["landscapes_limited_by_max_scale"] and summary.LIMITED,
         ]
         cards.append(
             f'<figure id="sample-{place}"><img alt="" src="{picture(values, 0, top)}">'
             f"<figcaption>{markup(sample['name'])}"
-            f"</figcaption><small>{markup(', '.join(filter(None, facts)))}<br>∫ = "
-            f"{number(sample['region_integral'])}</small></figure>"
+            f"</figcaption><small>{markup(', '.join(filter(None, facts)))}<br>"
+            f"{summary.integral_text(sample)}</small></figure>"
         )
     return (
         f'<h2>λ1 of each sample</h2><p class="hint">On one scale, from 0 to {number(top)}.</p><div '

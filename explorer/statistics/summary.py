@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from explorer.formats.source import listed
 from explorer.notes import UNSAVED_CAUSE, Quoting, prefixed
 from explorer.settings import format_setting
 from explorer.statistics import classification
@@ -22,15 +23,11 @@ MAP_AXES = ("first direction", "second direction")
 SWEEP_AXES = ("second weight, relative to fit", "separation (SD)")
 RATIO_LABELS = ("1/8", "1/4", "1/2", "1", "2", "4", "8")
 SWEEP_METHOD = (
-    "The L2 distance between the means, in standard deviations of its permutations. Above the dashed line, "
-    "chance does not explain it, even allowing for the choice of the best weight."
+    "The studentised L2 distance between the means, in standard deviations of its permutations. Chance "
+    "seldom passes the dashed line, even allowing for the choice of the best weight."
 )
-FEATURES = {
-    "landscapes": "Landscapes",
-    "count": "Count alone",
-    "scale_only": "Scale alone",
-    "weight_sweep": "Best weight",
-}
+LIMITED = "limited by max_scale"
+DOTTED = f"dotted: {LIMITED}"
 
 
 @dataclass(frozen=True)
@@ -41,8 +38,8 @@ class Section:
     method: str = ""
 
     def plain(self) -> str:
-        table = [self.header, *self.rows]
-        widths = [max(len(row[place]) for row in table) for place in range(len(self.header))]
+        table = [row for row in (self.header, *self.rows) if row]
+        widths = [max(len(row[place]) for row in table) for place in range(len(table[0]))]
         lines = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
         method = fill(self.method, 110, initial_indent="  ", subsequent_indent="  ")
         return "\n".join([self.title, *lines, *([method] if method else [])])
@@ -52,10 +49,11 @@ class Section:
             return "<tr>" + "".join(f"<{tag}>{markup(cell)}</{tag}>" for cell in cells) + "</tr>"
 
         body = "".join(row(cells, "td") for cells in self.rows)
+        head = f"<thead>{row(self.header, 'th')}</thead>" * bool(self.header)
+        method = f'<p class="hint">{markup(self.method)}</p>' * bool(self.method)
         return (
             f'<h2>{markup(self.title)}</h2><div class="scroll"><table class="figures">'
-            f"<thead>{row(self.header, 'th')}</thead><tbody>{body}</tbody></table></div><p "
-            f'class="hint">{markup(self.method)}</p>'
+            f"{head}<tbody>{body}</tbody></table></div>{method}"
         )
 
 
@@ -82,6 +80,53 @@ def weights_text(weights: Sequence[float]) -> str:
     return "(" + ", ".join(f"{weight:.3g}" for weight in weights) + ")"
 
 
+def features(result: "Comparison") -> dict[str, str]:
+    axis = result.cohort.first_axis
+    return {
+        "landscapes": "landscapes",
+        "count": "count alone",
+        "scale_only": f"{axis} alone",
+        "weight_sweep": "best weight",
+    }
+
+
+def titled(title: str, result: "Comparison", *kinds: str) -> str:
+    """The title of a table or figure that is computed from these kinds of `result.limited`."""
+    limited = result.limited
+    return title + f" ({LIMITED})" * any(limited[kind] for kind in kinds)
+
+
+def integral_text(sample: dict[str, Any]) -> str:
+    limited = sample["integral_limited_by_max_scale"]
+    return f"∫ {'≥' if limited else '='} {number(sample['region_integral'])}"
+
+
+def compared(result: "Comparison") -> Section:
+    study, found = result.cohort.study, result.compared
+    sizes = "; ".join(
+        f"{group['name']}, {_counted(group['units'], 'unit')} and {_counted(group['samples'], 'sample')}"
+        for group in result.groups
+    )
+    inputs = listed(study.inputs, 4) + f", with labels from {listed([study.labels])}" * bool(study.labels)
+    units = study.origin("unit") + ", chosen for its name" * study.default_unit
+    if found["paired"]:
+        paired = f"yes, {found['paired_units']:,} of the units are in more than one group"
+    else:
+        paired = "no" + ", units of one name in different groups are different" * (study.paired is False)
+    rows = [
+        ("Input", inputs),
+        ("Samples", f"{found['samples']:,}, {study.origin('sample')}"),
+        ("Groups", f"{study.origin('group')}: {sizes}"),
+        ("Units", f"{found['units']:,}, {units if result.cohort.has_units else 'each sample is its own'}"),
+        ("Paired", paired),
+    ]
+    return Section("What was compared", (), rows)
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
 def groups(result: "Comparison") -> Section:
     def points(counts: dict[str, float] | None) -> str:
         return (
@@ -91,7 +136,14 @@ def groups(result: "Comparison") -> Section:
     drawn = any(group["counts"] != group["original_counts"] for group in result.groups)
     return Section(
         "Groups",
-        ["Group", "Samples", "Units", "Points: median (range)", *["Before subsampling"] * drawn, "Band"],
+        [
+            "Group",
+            "Samples",
+            "Units",
+            f"{result.cohort.counted.capitalize()}: median (range)",
+            *["Before subsampling"] * drawn,
+            titled("Band", result, "landscapes"),
+        ],
         [
             [
                 group["name"],
@@ -108,7 +160,7 @@ def groups(result: "Comparison") -> Section:
             if result.cohort.has_units
             else "Each sample is a unit. "
         )
-        + "The band holds the group's mean landscape at every node at once, with "
+        + "The band holds the group's mean landscape at every node at once, with about "
         f"{100 * result.options.level:g}% confidence.",
     )
 
@@ -119,23 +171,24 @@ def tests(result: "Comparison") -> Section:
             versus(entry["groups"]),
             number(entry["statistic"]),
             number(entry["p_value"], 2),
-            *(number(entry[name] and entry[name]["p_value"], 2) for name in list(FEATURES)[1:]),
+            *(number(entry[name] and entry[name]["p_value"], 2) for name in list(features(result))[1:]),
         ]
         for entry in result.comparisons
     ]
     every = all(entry["exact"] for entry in result.comparisons)
     paired = any(entry["paired_units"] for entry in result.comparisons)
     return Section(
-        "Do the groups differ?",
-        ["Pair", "Distance", *(f"p, {name.lower()}" for name in FEATURES.values())],
+        titled("Do the groups differ?", result, "landscapes", "scale_only", "weight_sweep"),
+        ["Pair", "Distance", *(f"p, {name}" for name in features(result).values())],
         rows,
-        f"Permutation tests on the {result.options.p:g}-norm distance between mean landscapes, with "
+        f"Permutation tests on the {result.options.p:g}-norm distance between mean landscapes, over its "
+        "standard error, with "
         + ("every relabelling" if every else f"up to {result.options.permutations:,} permutations")
         + " of units"
         + ", swapped within each unit that is in both groups" * paired
-        + ". p-values are Holm-adjusted across pairs. Beside it, the same test on the number of points, "
-        "on one-parameter landscapes of the first axis, and at the best weight, chosen anew in each "
-        "permutation.",
+        + ". p-values are Holm-adjusted across pairs. Beside it, the same test on the number of "
+        f"{result.cohort.counted}, on one-parameter landscapes of {result.cohort.first_axis}, and at the "
+        "best weight, chosen anew in each permutation.",
     )
 
 
@@ -147,12 +200,12 @@ def accuracies(result: "Comparison") -> Section:
     def row(scores: dict[str, Any] | None) -> list[str]:
         if scores is None:
             return ["n/a"] * 5
-        shares = [f"{scores[name]['accuracy']:.0%}" if name in scores else "n/a" for name in FEATURES]
+        shares = [f"{scores[name]['accuracy']:.0%}" if name in scores else "n/a" for name in features(result)]
         return [*shares, f"{scores['largest_group']:.0%}"]
 
     return Section(
-        "Can a new unit's group be told?",
-        ["Accuracy", *FEATURES.values(), "Guessing"],
+        titled("Can a new unit's group be told?", result, "landscapes", "scale_only", "weight_sweep"),
+        ["Accuracy of", *features(result).values(), "guessing"],
         [[name, *row(scores)] for name, scores in entries],
         f"{classification.FOLDS}-fold cross-validation by unit, repeated {classification.REPEATS} times. "
         f"The choice of weight, PCA ({classification.COMPONENTS} components) and LDA are fitted inside each "
@@ -176,10 +229,12 @@ def region(result: "Comparison") -> Section:
         for test in found["comparisons"]
     ]
     return Section(
-        f"Integral of λ{found['k']} over {sides}",
+        titled(f"Integral of λ{found['k']} over {sides}", result, "region"),
         ["", "Mean", f"{100 * result.options.level:g}% interval", "t-test", "p"],
         rows,
-        f"Intervals are each on their own; p-values are Holm-adjusted across pairs. {DRAWN_REGION}",
+        f"Intervals are each on their own; p-values are Holm-adjusted across pairs. {DRAWN_REGION}"
+        + f" max_scale limits the integrals of {_counted(found['capped_samples'].sum(), 'sample')}, whose "
+        "true values may be higher." * found["capped"],
     )
 
 
@@ -194,7 +249,7 @@ def distances(result: "Comparison") -> Section:
             )
             rows.append([f"Within {a}" if a == b else versus((a, b)), *map(number, medians)])
     return Section(
-        "Distances between samples",
+        titled("Distances between samples", result, "landscapes", "weight_sweep"),
         ["Median", f"{result.options.p:g}-landscape distance", "Interleaving distance, at least"],
         rows,
         "The lower bound is the greatest ∞-distance over the weights computed. The JSON holds both matrices.",
@@ -204,7 +259,7 @@ def distances(result: "Comparison") -> Section:
 def outline_method(result: "Comparison") -> str:
     return (
         "The groups differ inside the black outline: if they were alike, the chance of any outline, at any k "
-        f"and in any pair, would be at most {100 * (1 - result.options.level):.3g}%."
+        f"and in any pair, would be about {100 * (1 - result.options.level):.3g}% or less."
     )
 
 
@@ -225,5 +280,5 @@ def settings(result: "Comparison") -> Section:
 
 
 def plain_summary(result: "Comparison") -> str:
-    tables = [section.plain() for section in (settings(result), *sections(result))]
+    tables = [section.plain() for section in (compared(result), settings(result), *sections(result))]
     return "\n\n".join([*tables, "\n".join(f"Note: {note}" for note in notes(result))]).rstrip()

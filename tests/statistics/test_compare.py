@@ -170,7 +170,7 @@ def test_all_zero_landscapes_give_p_of_one():
     ],
 )
 def test_other_filtrations(table, settings):
-    result = explorer.compare(table, **COLUMNS, **SMALL | settings)
+    result = explorer.compare(table, **COLUMNS, unit="none", **SMALL | settings)
     assert result.comparisons[0]["p_value"] <= 0.05
     assert result.comparisons[0]["scale_only"]["p_value"] <= 0.05
     assert "Mean of ring" in pickle.loads(pickle.dumps(result)).text(".html")
@@ -200,10 +200,21 @@ def test_names_stay_text_in_json_csv_and_the_offline_report(cells, tmp_path, pag
     )
     named.rename(columns={"f": "<i>f</i>"}).to_csv(tmp_path / "cells.csv", index=False)
     outputs = [f"-o{tmp_path}/out.{suffix}" for suffix in ("json", "html", "csv")]
-    options = ["--sample", "region", "--group", "shape", "--function", "<i>f</i>", "--resolution", "11"]
+    options = [
+        "--sample",
+        "region",
+        "--group",
+        "shape",
+        "--unit",
+        "none",
+        "--function",
+        "<i>f</i>",
+        "--resolution",
+        "11",
+    ]
     assert main(["compare", str(tmp_path / "cells.csv"), *options, *outputs]) == 0
     saved = json.loads((tmp_path / "out.json").read_text())
-    assert (saved["format_version"], saved["comparisons"][0]["groups"]) == (1, ["$$x$$", "<b>x</b>"])
+    assert (saved["format_version"], saved["comparisons"][0]["groups"]) == (2, ["$$x$$", "<b>x</b>"])
     assert 0 < saved["comparisons"][0]["p_value"] < 0.001
     assert pd.read_csv(tmp_path / "out.csv")["name"][0] == "'=1+1 1.1"
     page.goto((tmp_path / "out.html").as_uri())

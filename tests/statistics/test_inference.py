@@ -27,10 +27,13 @@ def test_exact_permutation_test_equals_scipys(random, p, paired, scale):
     first = 6 if paired else 5
     design = Design(["a"] * first + ["b"] * (12 - first), [*range(6)] * 2 if paired else None)
 
+    def norm(nodes):
+        return np.linalg.norm(nodes * measure ** (1 / p), p)
+
     def statistic(a, b):
-        return np.linalg.norm(
-            (values[a.astype(int)].mean(0) - values[b.astype(int)].mean(0)) * measure ** (1 / p), p
-        )
+        a, b = values[a.astype(int)], values[b.astype(int)]
+        error = stats.sem(a - b) if paired else np.hypot(stats.sem(a), stats.sem(b))
+        return norm(a.mean(0) - b.mean(0)) / norm(error)
 
     expected = stats.permutation_test(
         (np.arange(first), np.arange(first, 12)),
@@ -39,9 +42,49 @@ def test_exact_permutation_test_equals_scipys(random, p, paired, scale):
         alternative="greater",
     )
     found = distance_test(values, measure, Relabellings(design), p)
-    assert (found.statistic / scale, found.p_value) == pytest.approx(
-        (expected.statistic / scale, expected.pvalue)
+    assert (found.studentised, found.p_value) == pytest.approx((expected.statistic, expected.pvalue))
+    assert found.statistic / scale == pytest.approx(
+        norm(values[:first].mean(0) - values[first:].mean(0)) / scale
     )
+
+
+@pytest.mark.parametrize("p", [2, 3])
+def test_a_mixed_design_takes_each_relabellings_own_variance(random, p):
+    values, design = random.exponential(size=(10, 4)), Design(list("aaaabbbbbb"), list("pqrspqrtuv"))
+    relabellings, ratios = Relabellings(design), []
+    for first in relabellings.contrasts > 0:
+        means = np.where(first[:, None], values[first].mean(0), values[~first].mean(0))
+        shares = (values - means) * np.where(first, 12**-0.5, -(30**-0.5))[:, None]
+        error = np.sqrt(sum(shares[design.unit == unit].sum(0) ** 2 for unit in range(7)))
+        ratios.append(
+            np.linalg.norm(values[first].mean(0) - values[~first].mean(0), p) / np.linalg.norm(error, p)
+        )
+    found = distance_test(values, 1, relabellings, p)
+    assert (found.studentised, found.p_value) == pytest.approx((ratios[0], np.mean(ratios >= ratios[0])))
+
+
+def test_a_small_group_that_varies_more_is_not_found_to_differ(random):
+    # One region a patient against four. Unstudentised, these reject about 15%.
+    design = Design(["a"] * 10 + ["b"] * 20)
+    rejected = []
+    for seed, noise in enumerate(random.normal(size=(1000, 30, 3)) * np.where(design.group, 0.5, 1)[:, None]):
+        relabellings = Relabellings(design, 199, seed)
+        values = noise @ np.cos(np.outer(range(3), np.linspace(0, 3, 12)))
+        p_values = [
+            *(distance_test(values, 1, relabellings, p).p_value for p in (1, 2, np.inf)),
+            difference_map(values, relabellings).min(),
+            weight_sweep(np.array([gram(values, 1), gram(values[:, :4], 1)]), relabellings).p_value,
+        ]
+        rejected.append(np.array(p_values) <= 0.05)
+    assert (np.mean(rejected, axis=0) <= 0.075).all()
+
+
+def test_a_real_difference_marks_no_other_node(random):
+    design = Design(["a"] * 15 + ["b"] * 15)
+    relabellings, noise = Relabellings(design, 199), random.normal(size=(200, 30, 40))
+    noise[:, :15, 0] += 50
+    marked = np.array([difference_map(values, relabellings) <= 0.05 for values in noise])
+    assert marked[:, 0].all() and marked[:, 1:].any(axis=1).mean() < 0.09
 
 
 def test_p_is_never_zero_is_seeded_and_is_one_for_equal_samples(random):
@@ -92,6 +135,13 @@ def test_partly_paired_t_test_by_hand():
     assert found.degrees_of_freedom == pytest.approx(2 + (6 - 2) * 2 / 8)
 
 
+def test_two_pairs_keep_their_correlation():
+    # The pairs have r = 1; the groups have variance 5/3 and size 4.
+    found = t_test(np.array([1.0, 2, 3, 4, 0, 3, 2, 1]), Design(list("aaaabbbb"), list("pqrspqtu")))
+    assert found.t == pytest.approx(1 / np.sqrt(2 * (5 / 3) / 4 - 2 * (5 / 3) * 2 / 16))
+    assert found.degrees_of_freedom == pytest.approx(1 + (6 - 1) * 4 / 8)
+
+
 def test_no_spread_gives_no_t_test():
     assert np.isnan(t_test(np.array([1.0, 1, 2, 2]), Design(list("aabb"))).p_value)
     assert np.isnan(t_test(np.array([1.0, 3, 2]), Design(list("aab"))).p_value)
@@ -114,8 +164,11 @@ def test_a_band_of_a_difference_uses_the_pairing(random):
 def test_the_map_compares_each_node_with_the_maximum(random):
     values = random.random((8, 5))
     values[:4, 2] += 3
-    gaps = [abs(2 * values[list(rows)].mean(0) - 2 * values.mean(0)) for rows in combinations(range(8), 4)]
-    expected = (np.max(gaps, axis=1)[:, None] >= gaps[0] - 1e-12).mean(axis=0)
+    values[4:] *= 2
+    splits = [(values[list(rows)], np.delete(values, rows, 0)) for rows in combinations(range(8), 4)]
+    gaps = np.array([abs(a.mean(0) - b.mean(0)) for a, b in splits])
+    errors = np.array([[np.hypot(stats.sem(a), stats.sem(b)).max()] for a, b in splits])
+    expected = np.max([(t.max(1)[:, None] >= t[0] - 1e-12).mean(0) for t in (gaps, gaps / errors)], axis=0)
     assert difference_map(values, Relabellings(Design(list("aaaabbbb")))).tolist() == pytest.approx(expected)
     assert (expected < 0.05).tolist() == [False, False, True, False, False]
 

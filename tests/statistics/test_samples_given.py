@@ -62,4 +62,4 @@ def test_no_sample_goes_missing_in_silence(cells, table, tmp_path):
     (tmp_path / "sheet.csv").write_text(sheet)
     found = explorer.compare(cells.drop(columns="patient"), **COLUMNS, labels=tmp_path / "sheet.csv", **SMALL)
     assert any('not among the samples: "9.9"' in note for note in found.notes)
-    assert any("--unit patient" in note for note in found.notes)
+    assert (found.compared["unit_column"], found.compared["units"]) == ("patient", 5)
