@@ -14,7 +14,7 @@ from typing import Any, Self
 import joblib
 import psutil
 
-from explorer.errors import InputError
+from explorer.errors import InputError, LimitError
 from explorer.progress import Watcher, report
 from explorer.scheduler import connect
 
@@ -22,6 +22,7 @@ from explorer.scheduler import connect
 @dataclass(frozen=True)
 class Failure:
     cause: str
+    max_scale: float | None = None  # a cap under which the sample fits, if it is too large
 
 
 def attempt(function: Callable[..., Any], data: Any, *arguments: Any) -> Any:
@@ -31,6 +32,8 @@ def attempt(function: Callable[..., Any], data: Any, *arguments: Any) -> Any:
     try:
         with Watcher():  # the stages inside one sample are not the run's
             return function(data, *arguments)
+    except LimitError as error:
+        return Failure(str(error), error.max_scale)
     except InputError as error:
         return Failure(str(error))
     except MemoryError:
