@@ -128,3 +128,22 @@ def test_several_files_with_a_sheet_of_labels(page, serve_dashboard, study, tmp_
     view.get_by_role("button", name="Compare").click()
     expect(view.get_by_text("Do the groups differ?")).to_be_visible(**WAIT)
     assert row(view, "Do the groups differ?", "blob vs ring")[2] == f"{2 / 16:.2g}"
+
+
+def test_the_unit_the_pairing_and_a_cap_are_said(page, serve_dashboard, study):
+    table = pd.read_csv(study)
+    table.assign(mouse=pd.factorize(table["sample"])[0] // 2).to_csv(study, index=False)
+    view = open_view(page, serve_dashboard([study]))
+    expect(view.get_by_text("Check the columns and settings")).to_be_visible(**WAIT)
+    view.get_by_label("Resolution").fill("11")
+    view.get_by_label("Max scale").fill("1.2")
+    for label, choice, said in [
+        ("Unit column", "Automatic", "6, by column mouse, chosen for its name"),
+        ("Pairing", "Not paired", "no, units of one name in different groups are different"),
+        ("Unit column", "Each sample", "12, each sample is its own"),
+    ]:
+        view.get_by_label(label).select_option(label=choice)
+        view.get_by_role("button", name="Compare").click()
+        expect(view).to_contain_text(said, **WAIT)
+    assert row(view, "What was compared", "Input") == ["Input", "study.csv"]
+    expect(view).to_contain_text("dotted: limited by max_scale")

@@ -49,13 +49,13 @@ def address(files, private_cache, tmp_path_factory):
     with running(
         [*sorted(files.iterdir()), "--no-browser"], tmp_path_factory.mktemp("server") / "log"
     ) as server:
-        yield server.url
+        yield server.entrance
     assert "Traceback" not in server.log.read_text()
 
 
 @pytest.fixture
 def opened(page, address):
-    return lambda query: Screen(page, f"{address}{'&' if '?' in address else '?'}source=file:{query}")
+    return lambda query: Screen(page, f"{address}&source=file:{query}")
 
 
 def drawn(screen):

@@ -10,6 +10,7 @@ from explorer.dashboard.workspace import UPLOADED
 from explorer.filtrations import FUNCTIONS
 from explorer.formats import Description, columns
 from explorer.settings import FILTRATIONS, HELP, Settings, format_setting, parse_setting
+from explorer.statistics.labels import NO_UNIT
 
 DISCS = "the paper's discs"
 SEVERAL = "several files"
@@ -33,7 +34,9 @@ OWN_HELP = {
     "sheet": HELP["sheet"],
     "sample": "The column that says which region or slide each row is from.",
     "group": "The column with the conditions to compare.",
-    "unit": "Samples that share a value here are averaged, and count as one observation.",
+    "unit": "Samples that share a value here are averaged, and count as one observation. Automatic takes a "
+    "column that names patients, donors or mice.",
+    "paired": "Whether a unit that is named in two groups is one and the same. Automatic takes it to be.",
     "p": "How differences at all nodes add up to one distance; ∞ takes the largest.",
     "level": "How often the intervals, bands and outlines should be right.",
     "permutations": "How many times the labels are shuffled; more allow a smaller p.",
@@ -61,7 +64,8 @@ class Form(pn.viewable.Viewer):
         self.labels = select("Sheet with each file's group and unit", visible=False)
         self.sheet = select("Sheet of the workbook", options={"Automatic": ""}, visible=False)
         self.sample, self.group = select("Sample column"), select("Group column")
-        self.unit = select("Unit column, such as the patient")
+        self.unit = select("Unit column")
+        self.paired = select("Pairing", options={"Automatic": None, "Paired": True, "Not paired": False})
         self.filtration = select(
             "Filtration", options={"Automatic": ""} | {name: name for name in FILTRATIONS}
         )
@@ -103,7 +107,10 @@ class Form(pn.viewable.Viewer):
             return pn.pane.HTML(f"<h3>{text}</h3>", margin=(10, 4, 0, 4), stylesheets=look["stylesheets"])
 
         self._columns = pn.Column(
-            row(self.sample, self.group), self.unit, row("where", "coordinates"), sizing_mode="stretch_width"
+            row(self.sample, self.group),
+            row(self.unit, self.paired),
+            row("where", "coordinates"),
+            sizing_mode="stretch_width",
         )
         self._layout = pn.Column(
             self.source, pn.Column(uploader, margin=4, sizing_mode="stretch_width"),
@@ -114,7 +121,7 @@ class Form(pn.viewable.Viewer):
             row("degree", "k", "resolution"), row("box", "weights"),
             heading("Statistics"),
             row(self.p, self.level), row(self.permutations, self.seed),
-            explained(self.equal, "Draw as many points from each sample, so that counts cannot decide."),
+            explained(self.equal, "Cut the samples to equal areas, and draw as many points from each."),
             self.count,
             explained(self.skip, "Leave out samples that cannot be computed; the result names them."),
             sizing_mode="stretch_width",
@@ -154,8 +161,8 @@ class Form(pn.viewable.Viewer):
         self.group.param.update(
             options={"(folder or sheet)": ""} | names, value="" if several else group or ""
         )
-        unit = next((name for key, name in by_key.items() if columns.PATIENT.fullmatch(key)), None)
-        self.unit.param.update(options={"(each sample)": ""} | names, value=unit or "")
+        self.unit.param.update(options={"Automatic": "", "Each sample": NO_UNIT} | names, value="")
+        self.paired.value = None
         self.function.options = {"Automatic": ""} | {name: name for name in (*FUNCTIONS, *found.numeric)}
 
     def fill(self, settings: Settings, options: Mapping[str, Any]) -> None:
@@ -186,6 +193,7 @@ class Form(pn.viewable.Viewer):
             "sample": self.sample.value or None,
             "group": self.group.value or None,
             "unit": self.unit.value or None,
+            "paired": self.paired.value,
             "p": self.p.value,
             "level": self.level.value,
             "permutations": self.permutations.value,

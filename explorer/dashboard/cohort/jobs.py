@@ -13,7 +13,7 @@ def run_comparison(paths: list[Path] | None, settings: Settings, options: dict[s
     samples: Any = paths
     if paths is None:
         samples, groups = discs_cohort(options["seed"])
-        options = options | {"group": groups, "sample": None, "unit": None, "labels": None}
+        options = options | {"group": groups, "sample": None, "unit": None, "paired": None, "labels": None}
     comparison = compare(samples, settings=settings, threads=True, **options)
     _ = comparison.interleaving_lower_bounds  # computed here, and not on the server's event loop
     return comparison

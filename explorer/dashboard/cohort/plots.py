@@ -68,9 +68,10 @@ def heatmap(
     plane: xr.DataArray,
     low: float,
     high: float,
+    limited: np.ndarray,
     outline: np.ndarray | None = None,
 ) -> hv.DynamicMap:
-    """Shows `region`, and reports the sides of any box that is dragged on it."""
+    """Shows `region`, and reports the sides of any box that is dragged on it. Nodes that are `limited` are dotted."""
 
     def dragged(event: Any) -> None:
         if event.final and event.geometry["type"] == "rect":
@@ -82,6 +83,9 @@ def heatmap(
         np.empty((0, 4)) if outline is None else boundary(outline, x, y), ["x", "y", "x1", "y1"]
     )
     overlay = image * edges.opts(color=theme.INK, line_width=1.5, default_tools=[], backend="bokeh")
+    i, j = np.nonzero(limited)
+    dots = hv.Points((plane[plane.dims[0]].values[i], plane[plane.dims[1]].values[j]))
+    overlay *= dots.opts(color="grey", size=1.5, line_color=None, default_tools=[], backend="bokeh")
     look = _look(name, axis_labels(plane), lambda plot: plot.state.on_event(SelectionGeometry, dragged))
     framed = overlay * hv.DynamicMap(_frame, streams=[region])
     return framed.opts(xlim=(x[0], x[-1]), ylim=(y[0], y[-1]), default_tools=[], **look)

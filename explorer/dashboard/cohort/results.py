@@ -9,11 +9,13 @@ from typing import Any
 import holoviews as hv
 import numpy as np
 import panel as pn
+import xarray as xr
 
 from explorer.colours import SERIES
 from explorer.dashboard.cohort import plots
 from explorer.dashboard.cohort.look import STYLESHEETS, card, cards, hint, text
 from explorer.errors import InputError
+from explorer.landscapes import limited
 from explorer.statistics import Comparison, summary
 from explorer.statistics.members import Member
 from explorer.statistics.planes import SLICED, against_count, plane
@@ -78,14 +80,23 @@ class Results(pn.viewable.Viewer):
         self._region = hv.streams.Pipe(data=self.result.integrals["region"][:2])
         self._titles, self._heatmaps = [text() for _ in range(3)], [_plot() for _ in range(3)]
         self._map, self._scatter, self._sweep = _plot(), _plot(), _plot()
+        self._scatter_title = text()
         self._sweep_title, self._region_table = text(), text(css_classes=["cohort-region"])
 
         hints = ["Drag on a heatmap to choose a region.", summary.outline_method(result)]
         hints += [SLICED] * (result.cohort.landscapes.ndim > 4)
         notes = "".join(f"<li>{markup(note)}</li>" for note in summary.notes(result))
+        matrix = summary.titled("Distance matrix", result, "landscapes")
         legend = "".join(self._swatch(name) for name in result.design.names)
         self._layout = pn.Column(
-            cards(card(text(summary.tests(result).html()), *([text(f"<ul>{notes}</ul>")] if notes else []))),
+            cards(
+                card(text(summary.compared(result).html())),
+                card(
+                    text(summary.tests(result).html()),
+                    *([text(f"<ul>{notes}</ul>")] if notes else []),
+                    basis=600,
+                ),
+            ),
             pn.Row(
                 self.pair,
                 self.k,
@@ -99,12 +110,14 @@ class Results(pn.viewable.Viewer):
             hint(" ".join(hints), margin=(0, 0, 8, 0)),
             cards(
                 card(
-                    text(f"<h2>Map of samples <span>{legend}</span></h2>"),
+                    text(
+                        f"<h2>{summary.titled('Map of samples', result, 'landscapes')} <span>{legend}</span></h2>"
+                    ),
                     self._map,
                     hint("Samples that lie close together have similar landscapes. Click one to open it."),
                 ),
                 card(
-                    text("<h2>Each sample's integral over the region</h2>"),
+                    self._scatter_title,
                     self._scatter,
                     hint("The table below has the groups' means, intervals and t-tests."),
                 ),
@@ -124,7 +137,7 @@ class Results(pn.viewable.Viewer):
                     basis=450,
                 ),
                 card(
-                    text("<h2>Distance matrix <span>samples in order of group</span></h2>"),
+                    text(f"<h2>{matrix} <span>samples in order of group</span></h2>"),
                     _plot(plots.matrix(result)),
                 ),
                 card(text(summary.settings(result).html())),
@@ -157,19 +170,34 @@ class Results(pn.viewable.Viewer):
         top = float(np.nan_to_num(planes).max())
         for place, name in enumerate(pair):
             title = f"{self._swatch(name)} <span>{self.layer.value.lower()}, λ{k}</span>"
-            self._draw_heatmap(place, title, planes[place], 0, top)
+            self._draw_heatmap(
+                place, title, planes[place], 0, top, plane(result.limited_nodes(name), k).values
+            )
         difference, differs = plane(result.difference(*pair), k), plane(result.differs(*pair), k).values
         reach = float(abs(difference).max()) or 1
         title = (
             f"{markup(' − '.join(pair))} "
             f"<span>{'' if differs.any() else 'no node differs beyond chance'}</span>"
         )
-        self._draw_heatmap(2, title, difference, -reach, reach, differs)
+        self._draw_heatmap(
+            2, title, difference, -reach, reach, plane(result.limited_nodes(*pair), k).values, differs
+        )
 
-    def _draw_heatmap(self, place: int, title: str, *arguments: Any) -> None:
-        self._titles[place].object = f"<h2>{title}</h2>"
+    def _draw_heatmap(
+        self,
+        place: int,
+        title: str,
+        values: xr.DataArray,
+        low: float,
+        high: float,
+        capped: np.ndarray,
+        outline: np.ndarray | None = None,
+    ) -> None:
+        self._titles[
+            place
+        ].object = f"<h2>{title}{f' <span>({summary.DOTTED})</span>' * bool(capped.any())}</h2>"
         self._heatmaps[place].object = plots.heatmap(
-            f"cohort-heatmap-{place}", self._region, self._on_region, *arguments
+            f"cohort-heatmap-{place}", self._region, self._on_region, values, low, high, capped, outline
         )
 
     def _on_region(self, x: list[float], y: list[float]) -> None:
@@ -188,16 +216,22 @@ class Results(pn.viewable.Viewer):
         self._scatter.object = plots.dots(
             "cohort-integrals", self.result, across, self.result.integrals["samples"], labels, self._on_click
         )
+        title = summary.titled("Each sample's integral over the region", self.result, "region")
+        self._scatter_title.object = f"<h2>{title}</h2>"
         self._region_table.object = summary.region(self.result).html()
 
     def _draw_sweep(self) -> None:
         found = self.result.comparisons[self.pair.value]["weight_sweep"]
         best = f"best at {summary.weights_text(found['best_weights'])}" if found else "not swept"
-        self._sweep_title.object = f"<h2>Choosing weights <span>{best}</span></h2>"
+        title = summary.titled("Choosing weights", self.result, "weight_sweep")
+        self._sweep_title.object = f"<h2>{title} <span>{best}</span></h2>"
         self._sweep.object = found and plots.sweep(found)
 
     def _on_click(self, place: int) -> None:
         if not self._open_member(member := self.result.cohort.members[place]):
-            values = plane(self.result.cohort.landscapes[place], self.k.value)
+            landscape = self.result.cohort.landscapes[place]
+            values, capped = (
+                plane(each, self.k.value) for each in (landscape, landscape.copy(data=limited(landscape)))
+            )
             title = f"{self._swatch(member.group)} <span>sample {markup(member.name)}, λ{self.k.value}</span>"
-            self._draw_heatmap(0, title, values, 0, float(values.max()))
+            self._draw_heatmap(0, title, values, 0, float(values.max()), capped.values)

@@ -15,11 +15,12 @@ from explorer.dashboard.cohort.form import DISCS, SEVERAL, Form
 from explorer.dashboard.cohort.jobs import run_comparison
 from explorer.dashboard.cohort.look import STYLESHEETS, card, text
 from explorer.dashboard.cohort.results import Results
+from explorer.dashboard.config import HELP
 from explorer.dashboard.workspace import Workspace
-from explorer.errors import Cancelled, InputError
+from explorer.errors import Cancelled, InputError, LimitError
 from explorer.formats import describe
 from explorer.progress import Watcher
-from explorer.settings import Settings
+from explorer.settings import Settings, format_setting
 from explorer.statistics import experiments
 from explorer.statistics.members import Member
 from explorer.statistics.summary import markup
@@ -67,12 +68,18 @@ class CohortView(pn.viewable.Viewer):
             **look,
         )
         self._status = text(visible=False, margin=(0, 0, 8, 0), css_classes=["cohort-status"])
+        self._offer = pn.widgets.Button(
+            description=HELP["offer"], visible=False, on_click=self._take_cap, stylesheets=STYLESHEETS
+        )
+        self._cap = ""
         self._welcome = pn.Row(card(text(WELCOME)), sizing_mode="stretch_width")
         self._main = pn.Column(self._welcome, sizing_mode="stretch_width")
         buttons = pn.Row(self._compare, self._cancel, sizing_mode="stretch_width")
         side = card(buttons, self.form)
         side.styles |= {"flex": "0 0 320px", "align-self": "flex-start", "padding": "8px"}
-        main = pn.Column(self._status, self._main, styles={"flex": "1 1 400px", "min-width": "0"})
+        main = pn.Column(
+            self._status, self._offer, self._main, styles={"flex": "1 1 400px", "min-width": "0"}
+        )
         self._layout = pn.FlexBox(
             side,
             main,
@@ -160,7 +167,12 @@ class CohortView(pn.viewable.Viewer):
                 raise InputError("Choose the files to compare.")
             paths = [self._workspace.path(key) for key in keys]
             sources.update(zip(paths, keys, strict=True))
-            labels = {"labels": sheet and self._workspace.path(sheet)}
+            name = (
+                None
+                if form.source.value == SEVERAL
+                else form.source.labels[form.source.values.index(form.source.value)]
+            )
+            labels = {"labels": sheet and self._workspace.path(sheet), "name": name}
             return run_comparison, paths or None, form.settings(), form.options() | labels
 
         used = [*keys, *filter(None, [sheet])]
@@ -188,7 +200,7 @@ class CohortView(pn.viewable.Viewer):
 
         watcher = self._watcher = Watcher(progress)
         self._running, self._cancel.disabled = keys, False
-        result, message, kind = None, "", "error"
+        result, message, kind, cap = None, "", "error", None
         try:
             # A thread of its own: a few waiting users would fill the loop's, which sign-in and uploads need.
             thread = ThreadPoolExecutor(1)
@@ -209,14 +221,21 @@ class CohortView(pn.viewable.Viewer):
         except Cancelled:
             result, message, kind = None, "Stopped. Finished samples are kept in the cache.", "status"
         except InputError as error:
-            message = str(error)
+            message, cap = str(error), error.max_scale if isinstance(error, LimitError) else None
         except Exception:
             log.exception("A comparison failed")
             message = "The comparison failed unexpectedly. The server's log has the details."
         if self._watcher is watcher:
             self._cancel.disabled = True
             self._say(message, kind)
+            if cap:
+                self._cap = format_setting("max_scale", cap)
+                self._offer.param.update(name=f"Set max scale to {self._cap}", visible=True)
         return result
+
+    async def _take_cap(self, _: object) -> None:
+        self.form.texts["max_scale"].value = self._cap
+        await self.compare()
 
     def _say(self, message: str, kind: str = "status") -> None:
         """The last result stays, dimmed, while it is not that of the form."""
@@ -225,5 +244,6 @@ class CohortView(pn.viewable.Viewer):
             f'<div class="{"error" if kind == "error" else "card"}" role="status" '
             f'style="{style}">{markup(message)}</div>'
         )
+        self._offer.visible = False
         self._status.param.update(object=html, visible=bool(message))
         self._main.styles = {"opacity": "0.55" if message and self.results else "1"}
