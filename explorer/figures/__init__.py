@@ -1,0 +1,1 @@
+"""Matplotlib figures, for print and for static reports."""

@@ -1,0 +1,29 @@
+"""Results in words, and as HTML from the Jinja templates in `templates/`."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+TEMPLATES = Environment(
+    loader=PackageLoader("explorer.reports"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def render(template: str, /, **values: object) -> str:
+    """Fill a template.
+
+    Parameters
+    ----------
+    template : str
+        The name of a file in `templates/`.
+    **values
+        What the template names. Text is escaped, unless it is `markupsafe.Markup`.
+
+    Returns
+    -------
+    str
+        The HTML.
+    """
+    return TEMPLATES.get_template(template).render(values)
