@@ -98,5 +98,7 @@ INPUTS = {
 
 
 def named(name):
-    """One of INPUTS, or slides_N."""
+    """One of INPUTS, or slides_N; with _uncapped after it, a slide has no cap and a box to match."""
+    if name.endswith("_uncapped"):
+        return named(name.removesuffix("_uncapped"))._replace(max_scale=np.inf, box=((0, 1500), (0, 1500)))
     return slides(int(name.removeprefix("slides_"))) if name.startswith("slides_") else INPUTS[name]()

@@ -15,9 +15,11 @@ from threading import Lock
 import numpy as np
 
 from explorer.errors import InputError
+from explorer.modules.kernels.compiled import SOURCES
 from explorer.resources import cache_folder, private_folder
 
 # Raise it when an entry's layout or meaning changes; older entries are then never found, and age out.
+# A change to the kernels does the same by itself.
 VERSION = 1
 MEMORY_BYTES = 256_000_000
 DISK_MEGABYTES = 2_000
@@ -58,7 +60,7 @@ class Cache:
 
     def get(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
         """Copies of the arrays, so that no caller can spoil them for the next."""
-        key = digest(VERSION, key)
+        key = digest(VERSION, SOURCES, key)
         with self._lock:
             arrays = self._memory.get(key)
         if arrays is None:
