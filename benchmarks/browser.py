@@ -150,10 +150,24 @@ def _frames_a_second(page, name):
     return rate
 
 
+def _click_to_loop(page):
+    """The page opens on the highest peak, so the click is beside it, where no loop has been sought yet."""
+    peak = page.evaluate("landscapeExplorer.heatmap.tiles[0].plot.toPage(landscapeExplorer.state.peaks[0].point)")
+    page.mouse.move(peak[0] + 3, peak[1] - 3)
+    start = time.perf_counter()
+    page.mouse.down()
+    page.mouse.up()
+    settle(page)
+    if not page.evaluate("landscapeExplorer.data.plot.sources.loop.data.x0.length"):
+        raise RuntimeError("No loop was drawn.")
+    return time.perf_counter() - start
+
+
 def interaction(browser, workload):
     """A weight change, while the slider is held and when it is let go; and the barcode's rate in a drag."""
     with saved(workload) as arguments, dashboard(arguments) as url, open_view(browser, url) as page:
         return {
+            "loop_s": _click_to_loop(page),
             "moving": _weight_changes(page, release=False),
             "released": _weight_changes(page, release=True),
             "drag_fps": _frames_a_second(page, "line"),
@@ -201,6 +215,7 @@ def report(browser, workload):
 def measure(region, slide):
     with chromium() as browser:
         figures = {"region": interaction(browser, region), "slide": interaction(browser, slide)}
+        figures["uncapped"] = interaction(browser, (*slide[:2], np.inf))
         first_picture(browser)  # compiles whatever the default sample needs
         return figures | {
             "first_picture_s": float(np.median([first_picture(browser) for _ in range(3)])),

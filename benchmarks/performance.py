@@ -2,7 +2,7 @@
 
 python benchmarks/performance.py SHARED_FOLDER
 
-It takes about twelve minutes and 10 GB. It exits with 1 if any values differ.
+It takes about twenty minutes and 10 GB. It exits with 1 if any values differ.
 """
 
 import json
@@ -13,11 +13,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from operator import itemgetter
 from pathlib import Path
 
 import browser
+import grids
 import numpy as np
 import psutil
+import routes
 from matplotlib.figure import Figure
 
 from explorer.dashboard import theme
@@ -76,6 +79,11 @@ class Bench:
         self.gaps.append(abs(np.load(self.folder / "peer.npy") - np.load(self.folder / f"{name}.npy")).max())
         return figures | {"gap": self.gaps[-1]}
 
+    def delaunay(self):
+        """Another filtration than ours, so there are no values to compare."""
+        python, script = self.reference / "multipers-python", self.reference / "peer_uncapped.py"
+        return sorted((self._run(python, script, "delaunay", "slide") for _ in range(3)), key=itemgetter("s"))[1]
+
 
 def duration(seconds):
     return f"{1000 * seconds:.3g} ms" if seconds < 0.9995 else f"{float(f'{seconds:.3g}'):,g} s"
@@ -105,6 +113,45 @@ def races(ours, theirs):
 
     header = "Input|Here|multipers|Times faster|Aim|gudhi, line by line|Largest gap"
     return table(header, (row(name, words, target) for name, (words, target, _) in RACES.items()))
+
+
+def uncapped(bench):
+    slide, peer = bench.ours("slide_uncapped", 5), bench.delaunay()
+    ten, million = bench.ours("ten_slides_uncapped", 3), bench.ours("slides_64_uncapped")
+
+    def row(words, figures, ratio, target, met):
+        return words, f"{duration(figures['s'])}, {figures['peak_mb']:,} MB", ratio, aim(target, met)
+
+    faster, tenfold, most = peer["s"] / slide["s"], ten["s"] / slide["s"], million["s"] / slide["s"]
+    rows = [
+        row("`slide`, by multipers' function-Delaunay", peer, "", "", True),
+        row(
+            "`slide`: 15,724 cells",
+            slide,
+            f"**{faster:.1f}** times faster",
+            "10 times, 500 MB",
+            faster >= 10 and slide["peak_mb"] < 500,
+        ),
+        row("`ten_slides`: 157,240 cells", ten, f"{tenfold:.1f} times `slide`", "15 times", tenfold <= 15),
+        row(
+            "64 copies: 1,006,336 cells",
+            million,
+            f"{most:.0f} times `slide`",
+            "120 times, 6 GB",
+            most <= 120 and million["peak_mb"] < 6000,
+        ),
+    ]
+    return table("Input|Time, memory|Ratio|Aim", rows)
+
+
+def horizons_and_bitsets():
+    rows = ((words, duration(a), duration(b), f"{b / a:.1f}") for words, a, b in routes.times())
+    return table("Input|Horizons|Bitsets|Times faster", rows)
+
+
+def default_grids(shared):
+    found = grids.shares(shared / "data")
+    return table("Input|Share of the peak", ((words, aim(f"{share:.0%}", share >= 0.8)) for words, share in found))
 
 
 def landscape_steps(ours, theirs):
@@ -206,9 +253,12 @@ def waits(shared, folder):
         moves("Weight change to heatmap, `region`", found["region"]["released"], 120),
         moves("The same on `slide`, while the slider moves", found["slide"]["moving"], 500),
         moves("The same on `slide`, when it is let go", found["slide"]["released"], 500),
+        moves("The same on `slide` with no cap", found["uncapped"]["released"], 300),
         moves("The same in the report of `region`", found["report"]["weight"]),
         frames("Barcode during a drag, `region`", found["region"]["drag_fps"]),
         frames("The same in its report", found["report"]["drag_fps"]),
+        frames("The same on `slide` with no cap", found["uncapped"]["drag_fps"]),
+        timed("Click beside its highest peak, to the loop", found["uncapped"]["loop_s"], 1),
         frames("Panning 100,000 points", found["100000_points"]["pan_fps"]),
         ("Size of the report of `region`", f"{megabytes:.1f} MB", aim("10 MB", megabytes < 10)),
         timed("Start to first picture", found["first_picture_s"], 4),
@@ -229,6 +279,7 @@ def machine():
 def page(shared, folder):
     bench, ours, theirs, waiting = Bench(shared, folder), {}, {}, waits(shared, folder)
     print(waiting, file=sys.stderr)
+    whole_slides = uncapped(bench)
     for name, (_, _, lines) in RACES.items():
         ours[name], theirs[name] = bench.ours(name, 5, lines), bench.multipers(name)
     read_back = max(bench.multipers(name, from_our_presentation=True)["gap"] for name in RACES)
@@ -238,6 +289,9 @@ def page(shared, folder):
     text = (HERE / "performance.md.in").read_text(encoding="utf-8")
     return max(bench.gaps) < TOLERANCE, text.format(
         machine=machine(),
+        uncapped=whole_slides,
+        routes=horizons_and_bitsets(),
+        grids=default_grids(shared),
         races=races(ours, theirs),
         read_back=f"{read_back:.0e}",
         landscape_steps=landscape_steps(ours, theirs),
@@ -251,6 +305,7 @@ def page(shared, folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["LANDSCAPE_EXPLORER_CACHE"] = f"{folder}/own"
         equal, text = page(Path(sys.argv[1]).resolve(), Path(folder))
     print(text)
     if not equal:

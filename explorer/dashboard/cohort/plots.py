@@ -71,7 +71,7 @@ def heatmap(
     limited: np.ndarray,
     outline: np.ndarray | None = None,
 ) -> hv.DynamicMap:
-    """Shows `region`, and reports the sides of any box that is dragged on it. Nodes that are `limited` are dotted."""
+    """Shows `region`, and reports the sides of any box that is dragged on it. `limited` nodes are dotted."""
 
     def dragged(event: Any) -> None:
         if event.final and event.geometry["type"] == "rect":

@@ -87,6 +87,7 @@ class Results(pn.viewable.Viewer):
         hints += [SLICED] * (result.cohort.landscapes.ndim > 4)
         notes = "".join(f"<li>{markup(note)}</li>" for note in summary.notes(result))
         matrix = summary.titled("Distance matrix", result, "landscapes")
+        mapped = summary.titled("Map of samples", result, "landscapes")
         legend = "".join(self._swatch(name) for name in result.design.names)
         self._layout = pn.Column(
             cards(
@@ -110,9 +111,7 @@ class Results(pn.viewable.Viewer):
             hint(" ".join(hints), margin=(0, 0, 8, 0)),
             cards(
                 card(
-                    text(
-                        f"<h2>{summary.titled('Map of samples', result, 'landscapes')} <span>{legend}</span></h2>"
-                    ),
+                    text(f"<h2>{mapped} <span>{legend}</span></h2>"),
                     self._map,
                     hint("Samples that lie close together have similar landscapes. Click one to open it."),
                 ),
