@@ -18,6 +18,7 @@ from explorer.modules.module import Origin
 RUN = f"""async ([source, cases]) => {{
     const address = URL.createObjectURL(new Blob([source], {{ type: "text/javascript" }}));
     const {{ barcodeAlong, landscapeOn }} = await import(address);
+    for (const {{ presentation }} of cases) presentation.indices = Int32Array.from(presentation.indices);
     return ({PLAIN})(cases.map(({{ presentation, point, weights, nodes }}) =>
         [barcodeAlong(presentation, point, weights), landscapeOn(presentation, nodes, nodes, weights, 3)]));
 }}"""

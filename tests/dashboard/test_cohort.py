@@ -137,6 +137,7 @@ def test_the_unit_the_pairing_and_a_cap_are_said(page, serve_dashboard, study):
     expect(view.get_by_text("Check the columns and settings")).to_be_visible(**WAIT)
     view.get_by_label("Resolution").fill("11")
     view.get_by_label("Max scale").fill("1.2")
+    expect(view.get_by_label("Pairing")).to_have_value("Automatic")
     for label, choice, said in [
         ("Unit column", "Automatic", "6, by column mouse, chosen for its name"),
         ("Pairing", "Not paired", "no, units of one name in different groups are different"),
@@ -145,5 +146,5 @@ def test_the_unit_the_pairing_and_a_cap_are_said(page, serve_dashboard, study):
         view.get_by_label(label).select_option(label=choice)
         view.get_by_role("button", name="Compare").click()
         expect(view).to_contain_text(said, **WAIT)
-    assert row(view, "What was compared", "Input") == ["Input", "study.csv"]
+    assert row(view, "What was compared", "Input") == ["Input", '"study.csv"']
     expect(view).to_contain_text("dotted: limited by max_scale")

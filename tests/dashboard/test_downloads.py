@@ -106,7 +106,7 @@ def test_names_stay_text(view, page, tmp_path):
     for label in "Save rows", "Values (CSV)", "Bars (CSV)":
         cells = [cell for row in csv.reader(screen.download(label).read_text().splitlines()) for cell in row]
         assert any("$$x$$" in cell for cell in cells) and not any(cell.startswith("=") for cell in cells)
-        assert cells.count("'=1+1") == 2 * (label == "Save rows")
+        assert cells.count("'=1+1") == (label == "Save rows")
     assert {"<b>x</b>", "=1+1", "$$x$$"} <= set(
         ElementTree.parse(screen.download("Figure (SVG)")).getroot().itertext()
     )

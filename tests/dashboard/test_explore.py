@@ -394,7 +394,7 @@ def test_an_empty_landscape_says_why(view):
 
 
 def test_long_work_shows_its_time_left_and_can_be_cancelled(view, page):
-    screen = view(query="source=sample:nuclei")
+    screen = view(query="source=sample:nuclei&max_scale=200")
     screen.type("resolution", "301")
     good = screen.heatmap()[2]
     screen.control("backend").select_option("gudhi")

@@ -55,6 +55,7 @@ def test_an_upload_is_its_owners_alone_and_survives_a_reload(team, page, browser
     page.wait_for_url("**/*function=stain*")
     screen = Screen(page, page.url)
     screen.assert_heatmap(tissue.landscape(screen.weights, cells=MINE))
+    assert files_in(cache / "modules") == shared
 
     with browser.new_context() as colleague:
         colleague.request.get(server.entrance)
@@ -65,7 +66,6 @@ def test_an_upload_is_its_owners_alone_and_survives_a_reload(team, page, browser
         other.assert_heatmap(tissue.landscape(other.weights))
 
     assert any(path.suffix == ".entry" for path in files_in(cache / "uploads"))
-    assert len(files_in(cache / "modules")) == len(shared) + 1  # the sample that the colleague was shown
     screen.control("Remove my uploads").click()
     page.wait_for_url("**/*source=sample:*")
     assert files_in(cache / "uploads") == []

@@ -114,9 +114,9 @@ def test_folders_columns_and_a_sheet_give_the_same_answer(folder, table, cells):
 
 
 def test_a_failed_sample_is_named_and_one_with_no_loops_is_zero(folder):
-    (folder / "ring/broken.csv").write_text("x,y\n1,2\n3,oops\n4,5\n6,7\n")
-    (folder / "ring/microns.csv").write_text("x (µm),y (µm)\n1,2\n3,4\n")
-    (folder / "blob/line.csv").write_text("x,y\n0,0\n1,0\n2,0\n")
+    (folder / "ring/broken.csv").write_text("x,y,patient\n1,2,Q\n3,oops,Q\n4,5,Q\n6,7,Q\n")
+    (folder / "ring/microns.csv").write_text("x (µm),y (µm),patient\n1,2,R\n3,4,R\n")
+    (folder / "blob/line.csv").write_text("x,y,patient\n0,0,S\n1,0,S\n2,0,S\n")
     with pytest.raises(InputError, match=r'(?s)2 of 23 samples failed.*"broken".*line 3.*"microns".*µm'):
         explorer.compare(folder, **SMALL)
     result = explorer.compare(folder, skip_failed=True, **SMALL)

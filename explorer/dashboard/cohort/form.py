@@ -13,6 +13,7 @@ from explorer.settings import FILTRATIONS, HELP, Settings, format_setting, parse
 from explorer.statistics.labels import NO_UNIT
 
 DISCS = "the paper's discs"
+PAIRINGS = {"Automatic": None, "Paired": True, "Not paired": False}
 SEVERAL = "several files"
 LABELS = {
     "where": "Keep rows where",
@@ -65,7 +66,7 @@ class Form(pn.viewable.Viewer):
         self.sheet = select("Sheet of the workbook", options={"Automatic": ""}, visible=False)
         self.sample, self.group = select("Sample column"), select("Group column")
         self.unit = select("Unit column")
-        self.paired = select("Pairing", options={"Automatic": None, "Paired": True, "Not paired": False})
+        self.paired = select("Pairing", options=list(PAIRINGS))
         self.filtration = select(
             "Filtration", options={"Automatic": ""} | {name: name for name in FILTRATIONS}
         )
@@ -162,7 +163,7 @@ class Form(pn.viewable.Viewer):
             options={"(folder or sheet)": ""} | names, value="" if several else group or ""
         )
         self.unit.param.update(options={"Automatic": "", "Each sample": NO_UNIT} | names, value="")
-        self.paired.value = None
+        self.paired.value = "Automatic"
         self.function.options = {"Automatic": ""} | {name: name for name in (*FUNCTIONS, *found.numeric)}
 
     def fill(self, settings: Settings, options: Mapping[str, Any]) -> None:
@@ -193,7 +194,7 @@ class Form(pn.viewable.Viewer):
             "sample": self.sample.value or None,
             "group": self.group.value or None,
             "unit": self.unit.value or None,
-            "paired": self.paired.value,
+            "paired": PAIRINGS[self.paired.value],
             "p": self.p.value,
             "level": self.level.value,
             "permutations": self.permutations.value,
