@@ -1,7 +1,7 @@
 """A two-parameter module as generators and relations: small enough to make every line instant."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from explorer import limits
 from explorer.landscapes import Grid
 from explorer.modules.boxes import Span, cropped, roomy
 from explorer.modules.columns import Columns
-from explorer.modules.kernels.bands import Matrix, raise_landscape, split_band
+from explorer.modules.kernels.bands import raise_landscape, split_band
 from explorer.modules.minimal import Cycles, Graded
 from explorer.modules.module import Guides, Module, Origin
 from explorer.modules.paths import Path
@@ -17,12 +17,8 @@ from explorer.progress import on_threads
 
 # Below this many generators and nodes, starting threads costs more than they save.
 SMALL_MATRIX, SMALL_GRID = 300, 50_000
-# Above this many, the first splits are each made once, and their halves shared out among threads.
-LARGE_MATRIX, SHARED_SPLITS = 4_000, 3
 # So many landscapes decide the default box, whatever k is.
 LEVELS = 3
-
-Band = tuple[Matrix, np.ndarray]
 
 
 def barcode(births: np.ndarray, deaths: np.ndarray, rows: Columns) -> np.ndarray:
@@ -68,23 +64,13 @@ class Presentation(Module):
         u, v = np.ascontiguousarray(weighted.T)
         matrix = generators, relations, self._rows.indptr, self._rows.indices
         heights = np.zeros((len(nodes), k))
-        offsets = u - v
-
-        def raised(band: Band, halve: bool) -> Band:
-            return raise_landscape(band[0], u, v, band[1], heights, halve), band[1]
-
-        def cut(band: Band, count: int) -> list[Band]:
-            own = offsets[band[1]]
-            part = np.digitize(own, np.linspace(own.min(), own.max(), count + 1)[1:-1])
-            return [(band[0], band[1][part == i]) for i in np.unique(part)]
-
         small = len(generators) < SMALL_MATRIX and len(nodes) < SMALL_GRID
-        shared = SHARED_SPLITS * (len(generators) > LARGE_MATRIX)
-        bands = cut((matrix, np.arange(len(nodes))), 1 if small or shared else 2 * limits.threads())
-        for _ in range(shared):
-            rests = on_threads("Splitting the module", partial(raised, halve=False), bands)
-            bands = [half for band in rests for half in cut(band, 2)]
-        on_threads("Raising the landscape", partial(raised, halve=True), bands)
+        count, offsets = 1 if small else 2 * limits.threads(), u - v
+        band = np.digitize(offsets, np.linspace(offsets.min(), offsets.max(), count + 1)[1:-1])
+        bands = [members for i in range(count) if len(members := np.flatnonzero(band == i))]
+        on_threads(
+            "Raising the landscape", lambda members: raise_landscape(matrix, u, v, members, heights), bands
+        )
         return heights
 
     @cached_property

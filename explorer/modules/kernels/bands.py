@@ -210,23 +210,18 @@ def _raise_tents(
 
 @kernel
 def raise_landscape(
-    matrix: Matrix, u: np.ndarray, v: np.ndarray, nodes: np.ndarray, heights: np.ndarray, halve: bool
-) -> Matrix:
-    """Fills `heights[x]` with λ(1), λ(2), ... at (u[x], v[x]) for each x of `nodes`, which ascend in u.
-
-    Unless it is to `halve` the band, it takes only what splits off on all of it, and returns the rest.
-    """
+    matrix: Matrix, u: np.ndarray, v: np.ndarray, nodes: np.ndarray, heights: np.ndarray
+) -> None:
+    """Fills `heights[x]` with λ(1), λ(2), ... at (u[x], v[x]) for each x of `nodes`, which ascend in u."""
     upper = np.empty_like(nodes)
     bands = [(matrix, 0, len(nodes))]
-    while True:
+    while bands:
         matrix, begin, end = bands.pop()
         low, high = np.inf, -np.inf
         for x in nodes[begin:end]:
             low, high = min(low, u[x] - v[x]), max(high, u[x] - v[x])
         summands, rest = split_band(matrix, low, high)
         _raise_tents(summands, u, v, nodes[begin:end], low, high, heights)
-        if not halve or not (len(rest[0]) or bands):
-            return rest
         if len(rest[0]) == 0:
             continue
         middle = low + (high - low) / 2
