@@ -17,6 +17,8 @@ from explorer.progress import on_threads
 
 # Below this many generators and nodes, starting threads costs more than they save.
 SMALL_MATRIX, SMALL_GRID = 300, 50_000
+# Above this many, a band's first split costs more than an idle thread does.
+LARGE_MATRIX = 50_000
 # So many landscapes decide the default box, whatever k is.
 LEVELS = 3
 
@@ -65,7 +67,8 @@ class Presentation(Module):
         matrix = generators, relations, self._rows.indptr, self._rows.indices
         heights = np.zeros((len(nodes), k))
         small = len(generators) < SMALL_MATRIX and len(nodes) < SMALL_GRID
-        count, offsets = 1 if small else 2 * limits.threads(), u - v
+        count = 1 if small else limits.threads() * (1 if len(generators) > LARGE_MATRIX else 2)
+        offsets = u - v
         band = np.digitize(offsets, np.linspace(offsets.min(), offsets.max(), count + 1)[1:-1])
         bands = [members for i in range(count) if len(members := np.flatnonzero(band == i))]
         on_threads(
