@@ -13,7 +13,6 @@ FINER = 8
 FILES = {
     "immune/hypoxic_region.csv": [{}, {"where": {"Celltype": "CD8"}}, {"degree": 0}],
     "immune/cd68_region_17.txt": [{}, {"function": "gaussian"}],
-    "vendors/halo.csv.gz": [{}],
     "vendors/inform.txt": [{}],
     "rivet/circle_300pts_density.txt": [{}],
     "rivet/circle_300pts_nofunction.csv": [{}],

@@ -1,24 +1,35 @@
 """Cohorts of landscapes, and what can be inferred from them."""
 
-from explorer.statistics.comparison import Comparison, Options
-from explorer.statistics.geometry import (
-    distance_matrix,
-    interleaving_lower_bound,
-    kernel,
-    mean_landscape,
-    sample_map,
-)
-from explorer.statistics.run import compare
-from explorer.statistics.transformer import LandscapeTransformer
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "Comparison",
-    "LandscapeTransformer",
-    "Options",
-    "compare",
-    "distance_matrix",
-    "interleaving_lower_bound",
-    "kernel",
-    "mean_landscape",
-    "sample_map",
-]
+if TYPE_CHECKING:
+    from explorer.statistics.comparison import Comparison as Comparison
+    from explorer.statistics.comparison import Options as Options
+    from explorer.statistics.geometry import distance_matrix as distance_matrix
+    from explorer.statistics.geometry import interleaving_lower_bound as interleaving_lower_bound
+    from explorer.statistics.geometry import kernel as kernel
+    from explorer.statistics.geometry import mean_landscape as mean_landscape
+    from explorer.statistics.geometry import sample_map as sample_map
+    from explorer.statistics.run import compare as compare
+    from explorer.statistics.transformer import LandscapeTransformer as LandscapeTransformer
+
+# Resolved on first use, so that a worker starts without scikit-learn.
+_HOMES = {
+    "Comparison": "comparison",
+    "Options": "comparison",
+    "distance_matrix": "geometry",
+    "interleaving_lower_bound": "geometry",
+    "kernel": "geometry",
+    "mean_landscape": "geometry",
+    "sample_map": "geometry",
+    "compare": "run",
+    "LandscapeTransformer": "transformer",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

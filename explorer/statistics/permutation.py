@@ -85,8 +85,7 @@ def difference_map(observations: np.ndarray, relabellings: Relabellings) -> np.n
     A node's own standard error will not do: a small group is often all zero there, with none.
     """
     matrix = centred(observations)
-    blocks = studentised.at_nodes(matrix[:, matrix.any(axis=0)], relabellings)
-    squares, variances = np.hstack([[part.max(axis=1, initial=0) for part in block] for block in blocks])
+    squares, variances = studentised.maxima(matrix[:, matrix.any(axis=0)], relabellings)
     own = (relabellings.contrasts[0] @ matrix) ** 2
     plain = p_values(np.sqrt(squares), np.sqrt(own))
     scaled = p_values(studentised.ratio(squares, variances), studentised.ratio(own, variances[0]))

@@ -11,7 +11,8 @@ import numpy as np
 from explorer.progress import report
 from explorer.statistics.design import Relabellings
 
-CHUNK_VALUES = 50_000
+CHUNK_VALUES = 400_000
+WIDEST_NODES = 64
 GREATEST = 1e3  # past this ratio, the variance is lost in rounding
 
 
@@ -57,3 +58,20 @@ def at_nodes(matrix: np.ndarray, relabellings: Relabellings) -> Iterator[tuple[n
         variances += q[rows] @ squared
         variances -= products
         yield np.square(differences, out=differences), variances
+
+
+def maxima(matrix: np.ndarray, relabellings: Relabellings) -> tuple[np.ndarray, np.ndarray]:
+    """Each relabelling's greatest squared difference over the columns, and its greatest variance."""
+
+    def variances(columns: np.ndarray) -> np.ndarray:
+        blocks = at_nodes(matrix[:, columns], relabellings)
+        return np.hstack([block.max(axis=1, initial=0) for _, block in blocks])
+
+    # A column's variance is at most this, so few columns can beat those that vary most.
+    least = relabellings.sizes[relabellings.sizes > 1].min(initial=relabellings.sizes.sum())
+    bounds = (matrix**2).sum(axis=0) * (1 + (len(relabellings.pairs) > 0)) / (least * (least - 1))
+    floor = variances(np.argsort(bounds)[-WIDEST_NODES:]).min()
+    contrasts, step = relabellings.contrasts, max(16, 10 * CHUNK_VALUES // max(matrix.shape[1], 1))
+    blocks = (contrasts[start : start + step] @ matrix for start in range(0, len(contrasts), step))
+    farthest = [np.maximum(block.max(axis=1, initial=0), -block.min(axis=1, initial=0)) for block in blocks]
+    return np.hstack(farthest) ** 2, variances(bounds * (1 + 1e-9) >= floor)

@@ -8,7 +8,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 
-from explorer.statistics import classification
+from explorer.statistics import classification, studentised
 from explorer.statistics.design import Design, Relabellings, holm
 from explorer.statistics.intervals import band, mean_interval, t_test
 from explorer.statistics.permutation import difference_map, distance_test, gram, weight_sweep
@@ -217,3 +217,17 @@ def test_counts_that_never_vary_within_a_group_classify_perfectly():
     for counts, expected in ([100.0] * 6 + [200] * 6, 1), ([100.0] * 12, 0.5):
         found = classification.accuracy(gram(np.array(counts), 1)[None], design, classification.folds(design))
         assert found.balanced == pytest.approx(expected, abs=0.1)
+
+
+@pytest.mark.parametrize("paired", [False, True])
+def test_the_map_finds_the_largest_error_among_many_nodes(random, paired):
+    values = random.normal(size=(8, 300)) * random.random(300) ** 3
+    values[:4, :100] += 5 * np.sign(values[:4, :100].mean(axis=0)) * values[:, :100].std(axis=0)
+    relabellings = Relabellings(Design(list("aaaabbbb"), [*range(4)] * 2 if paired else None))
+    gaps, errors = abs(relabellings.contrasts @ values), []
+    for signs in np.sign(relabellings.contrasts):
+        unpaired = np.hypot(stats.sem(values[signs > 0]), stats.sem(values[signs < 0]))
+        errors.append(max(stats.sem(signs[:4, None] * (values[:4] - values[4:])) if paired else unpaired))
+    squares, variances = studentised.maxima(values - values.mean(axis=0), relabellings)
+    np.testing.assert_allclose(squares, gaps.max(axis=1) ** 2)
+    np.testing.assert_allclose(variances, np.square(errors))
