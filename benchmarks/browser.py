@@ -152,7 +152,9 @@ def _frames_a_second(page, name):
 
 def _click_to_loop(page):
     """The page opens on the highest peak, so the click is beside it, where no loop has been sought yet."""
-    peak = page.evaluate("landscapeExplorer.heatmap.tiles[0].plot.toPage(landscapeExplorer.state.peaks[0].point)")
+    peak = page.evaluate(
+        "landscapeExplorer.heatmap.tiles[0].plot.toPage(landscapeExplorer.state.peaks[0].point)"
+    )
     page.mouse.move(peak[0] + 3, peak[1] - 3)
     start = time.perf_counter()
     page.mouse.down()

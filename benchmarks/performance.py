@@ -82,7 +82,9 @@ class Bench:
     def delaunay(self):
         """Another filtration than ours, so there are no values to compare."""
         python, script = self.reference / "multipers-python", self.reference / "peer_uncapped.py"
-        return sorted((self._run(python, script, "delaunay", "slide") for _ in range(3)), key=itemgetter("s"))[1]
+        return sorted(
+            (self._run(python, script, "delaunay", "slide") for _ in range(3)), key=itemgetter("s")
+        )[1]
 
 
 def duration(seconds):
@@ -151,7 +153,9 @@ def horizons_and_bitsets():
 
 def default_grids(shared):
     found = grids.shares(shared / "data")
-    return table("Input|Share of the peak", ((words, aim(f"{share:.0%}", share >= 0.8)) for words, share in found))
+    return table(
+        "Input|Share of the peak", ((words, aim(f"{share:.0%}", share >= 0.8)) for words, share in found)
+    )
 
 
 def landscape_steps(ours, theirs):
@@ -264,7 +268,7 @@ def waits(shared, folder):
         timed("Start to first picture", found["first_picture_s"], 4),
         timed("The very first start, which compiles", found["very_first_picture_s"], 60),
         timed("`--help`", np.median([wall_time("--help") for _ in range(5)]), 0.3),
-        timed("`compare` on [212 regions](statistics.md#real-regions)", comparing, 45),
+        timed("`compare` on [212 regions](statistics.md#real-regions), with a cap of 1", comparing, 45),
     ]
     return table("Wait|Here|Aim", rows)
 
