@@ -14,8 +14,15 @@ export function h(selector, attributes = {}, ...children) {
 }
 
 // Replaces an element's children, and gives the focus back to the control of the same name.
+// If the user is in the middle of typing in one of them, that waits until they have finished.
 export function fill(element, ...children) {
   const focused = element.contains(element.getRootNode().activeElement) && element.getRootNode().activeElement;
+  element.owed = focused?.typing && children;
+  if (element.owed) {
+    const later = () => setTimeout(() => element.owed && fill(element, ...element.owed));
+    for (const name of ["change", "blur"]) focused.addEventListener(name, later, { once: true });
+    return;
+  }
   element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
   if (!focused?.name) return;
   [...element.querySelectorAll("[name]")].find((control) => control.name === focused.name)?.focus();
@@ -28,14 +35,17 @@ export function button(label, help, onclick, pressed) {
 }
 
 export function select(name, help, options, value, onchange) {
-  const choices = options.map(([key, label]) => h("option", { value: key, selected: key === value }, label));
+  const choices = options.map(([key, label, disabled]) => h("option", { value: key, selected: key === value, disabled }, label));
   const attributes = { name, title: help, onchange: (event) => onchange(event.target.value) };
   return h("select.input", attributes, choices);
 }
 
 export function textInput(name, help, value, placeholder, onchange) {
   const attributes = { name, title: help, value, placeholder, spellcheck: false, autocomplete: "off" };
-  return h("input.input", { ...attributes, onchange: (event) => onchange(event.target.value) });
+  const element = h("input.input", attributes);
+  for (const kind of ["input", "change", "blur"]) element.addEventListener(kind, () => (element.typing = kind === "input"));
+  element.addEventListener("change", () => onchange(element.value));
+  return element;
 }
 
 export function card(name, ...children) {

@@ -1,93 +1,146 @@
-// The dashboard as a Panel component: its engine is explorer/dashboard/session.py.
+// The dashboard as a Panel component. Each view has a store, whose engine is its session in Python.
 
+/** @import { Model, ViewName } from "./messages.js" */
+
+import { watchConnection } from "./connection.js";
 import { button, fill, h, save } from "./dom.js";
 import { page } from "./page.js";
 import { Store } from "./store.js";
+import { takeDrops, uploadView } from "./upload.js";
 import { formView } from "./views/form.js";
+import { groupsView } from "./views/groups.js";
 
+/** @type {[ViewName, string][]} */
+const VIEWS = [
+  ["explore", "Explore"],
+  ["groups", "Compare groups"],
+];
+// Browsers limit how often the address may change.
+const ADDRESS_MS = 100;
+
+/** @param {Store} store */
 function codeDialog(store) {
   const [code, said] = [h("pre"), h("span.hint")];
-  const copy = () =>
-    Promise.resolve().then(() => navigator.clipboard.writeText(code.textContent)).then(
-      () => (said.textContent = "Copied to the clipboard."),
-      () => (said.textContent = "Select the code and copy it: this browser keeps its clipboard closed."),
-    );
   const close = button("Close", "Return to the dashboard.", () => dialog.close());
-  const dialog = h("dialog.card", {}, h("h2", {}, "The same arrays in Python"), code, h(".actions", {}, said, h("span.push"), close));
-  store.watch(["code"], (state) => {
+  const actions = h(".actions", {}, said, h("span.push"), close);
+  const dialog = h("dialog.card", {}, h("h2", {}, "The same arrays in Python"), code, actions);
+  store.watch(["code"], async (state) => {
     code.textContent = state.code;
     dialog.showModal();
-    copy();
+    try {
+      await navigator.clipboard.writeText(state.code);
+      said.textContent = "Copied to the clipboard.";
+    } catch {
+      said.textContent = "Select the code and copy it: this browser keeps its clipboard closed.";
+    }
   });
   return dialog;
 }
 
+/** @param {Store} store */
 function downloadMenu(store) {
-  const item = ([what, label, help]) => button(label, help, () => {
-    menu.open = false;
-    store.send({ action: "download", what });
-  });
+  const items = store.state.downloads.map(([what, label, help]) =>
+    button(label, help, () => {
+      menu.open = false;
+      store.send({ action: "download", what });
+    }),
+  );
   const summary = h("summary.button", { title: store.state.help.download }, "Download");
-  const menu = h("details.menu", {}, summary, h(".card", {}, store.state.downloads.map(item)));
-  addEventListener("pointerdown", (event) => event.composedPath().includes(menu) || (menu.open = false));
+  const menu = h("details.menu", {}, summary, h(".card", {}, items));
+  addEventListener("pointerdown", (event) => {
+    if (!event.composedPath().includes(menu)) menu.open = false;
+  });
   return menu;
 }
 
+/**
+ * The address holds both views' choices, and never the token, which has become a cookie.
+ * @param {Record<ViewName, Store>} stores
+ */
+function keepAddress({ explore, groups }) {
+  const opened = [...new URLSearchParams(location.search)].filter(([name]) => name !== "token");
+  /** @param {boolean} ofGroups Until a view has spoken, its part stays as it came. */
+  const part = (ofGroups) =>
+    String(
+      new URLSearchParams(
+        opened.filter(([name]) => name !== "view" && name.startsWith("groups.") === ofGroups),
+      ),
+    );
+  const write = () => {
+    const view = explore.state.tab === "groups" ? "view=groups" : "";
+    const parts = [view, explore.state.query ?? part(false), groups.state.query ?? part(true)];
+    history.replaceState(null, "", `?${parts.filter(Boolean).join("&")}`);
+  };
+  let timer = 0;
+  for (const store of [explore, groups]) {
+    store.watch(["query", "tab"], () => {
+      clearTimeout(timer);
+      timer = setTimeout(write, ADDRESS_MS);
+    });
+  }
+  write();
+}
+
+/** @param {{ model: Model }} component */
 export function render({ model }) {
-  const store = new Store((message) => model.send_msg(message));
-  Object.assign(store.state, model.config, { live: true });
-  const { help, served, user, visit } = store.state;
-  const download = (what) => () => store.send({ action: "download", what });
+  const { help, served, user, takesUploads } = model.config;
+  /** @param {ViewName} view */
+  const storeOf = (view) => {
+    const store = new Store((message) => model.send_msg({ view, message }));
+    Object.assign(store.state, model.config, { live: true });
+    store.watch(["file"], ({ file }) => save(file.name, file.content));
+    return store;
+  };
+  const stores = { explore: storeOf("explore"), groups: storeOf("groups") };
+  const store = stores.explore;
+  store.state.tab =
+    served && new URLSearchParams(location.search).get("view") === "groups" ? "groups" : "explore";
+  const zone = (/** @type {ViewName} */ view) => (takesUploads ? uploadView(store, stores[view].send) : null);
+  const zones = { explore: zone("explore"), groups: zone("groups") };
+
+  const download = (/** @type {string} */ what) => () => store.send({ action: "download", what });
   const report = button("Save report", help.report, download("report"));
   report.classList.add("primary");
   const actions = [button("Copy as Python", help.python, download("python")), downloadMenu(store), report];
-  const account = user && h("span.account", {}, `${user} · `, h("a", { href: "logout" }, "Sign out"));
+  const account = user
+    ? h("span.account", {}, h("span", { title: user }, user), h("a", { href: "logout" }, "Sign out"))
+    : null;
   const tabs = h("nav.tabs");
-  const { element, explore } = page(store, { side: formView(store, model.get_child("uploader")).element, tabs, actions: [account, ...actions] });
-  const cohort = h(".cohort", { hidden: true }, model.get_child("cohort"));
-  element.append(cohort, codeDialog(store));
+  const side = formView(store, zones.explore?.element ?? null).element;
+  const { element, explore } = page(store, { side, tabs, actions: [account, ...actions] });
+  const groups = groupsView(stores.groups, zones.groups?.element ?? null, model.get_child("results")).element;
+  element.append(groups, codeDialog(store));
 
+  const greeted = new Set();
+  /** @param {ViewName} view */
+  const greet = (view) => {
+    if (greeted.has(view)) return;
+    greeted.add(view);
+    stores[view].update({ busy: true });
+    stores[view].send({ action: "hello" });
+  };
   store.watch(["tab"], ({ tab }) => {
-    [explore.hidden, cohort.hidden] = [tab !== "explore", tab === "explore"];
+    [explore.hidden, groups.hidden] = [tab !== "explore", tab !== "groups"];
     for (const action of actions) action.hidden = explore.hidden;
-    const choose = (key) => () => {
-      store.update({ tab: key });
-      if (key === "groups") store.send({ action: "groups" });
-    };
-    const entry = (key, label) => button(label, help[key], choose(key), tab === key);
-    fill(tabs, entry("explore", "Explore"), entry("groups", "Compare groups"));
+    fill(
+      tabs,
+      VIEWS.map(([view, label]) =>
+        button(label, help[view], () => store.update({ tab: view }), tab === view),
+      ),
+    );
+    greet(tab);
   });
-  store.watch(["file"], ({ file }) => save(file.name, file.content));
   if (served) {
-    // The token has become a cookie, and must not travel in a link.
-    const address = new URL(location.href);
-    if (address.searchParams.has("token")) {
-      address.searchParams.delete("token");
-      history.replaceState(null, "", address);
-    }
-    // Late, since browsers limit how often the address may change.
-    let timer;
-    store.watch(["query"], ({ query }) => {
-      clearTimeout(timer);
-      timer = setTimeout(() => history.replaceState(null, "", `?${query}`), 100);
-    });
-    const cancel = () => store.send({ action: "cancel" });
-    addEventListener("pagehide", cancel);
-    // A tab whose user has signed out must stop showing their data, even if it was cut off at the time.
-    const leaveIfEnded = () =>
-      fetch(`visit?visit=${visit}`).then((answer) => answer.json()).then(({ ended }) => ended && location.replace("signed-out"), () => {});
-    model.document.on_event("connection_lost", () => {
-      removeEventListener("pagehide", cancel);
-      if (visit) {
-        leaveIfEnded();
-        document.addEventListener("visibilitychange", leaveIfEnded);
-      }
-      store.update({ status: null, error: { text: "The connection to the server was lost. Reload the page to go on from this view." } });
+    keepAddress(stores);
+    takeDrops(element, (files) => zones[store.state.tab]?.take(files));
+    watchConnection(model, element, () => {
+      for (const [view] of VIEWS) if (greeted.has(view)) stores[view].send({ action: "cancel" });
     });
   }
 
-  model.on("msg:custom", (message) => store.receive(message));
-  store.update({ tab: "explore", busy: true });
-  store.send({ action: "hello" });
+  model.on("msg:custom", (message) =>
+    message.groups ? stores.groups.receive(message.groups) : store.receive(message),
+  );
+  store.update({ tab: store.state.tab });
   return element;
 }

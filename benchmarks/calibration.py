@@ -17,13 +17,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.settings import Settings
-from explorer.statistics import geometry, synthetic
-from explorer.statistics.cohort import compute_cohort
+from explorer.collections.collection import compute_collection
+from explorer.collections.members import from_lists
+from explorer.collections.parallel import Workers
+from explorer.experiments import synthetic
+from explorer.recipe import Settings
+from explorer.statistics import geometry
+from explorer.statistics.confidence import band, mean_interval, t_test
 from explorer.statistics.design import Design, Relabellings
-from explorer.statistics.intervals import band, mean_interval, t_test
-from explorer.statistics.members import from_lists
-from explorer.statistics.parallel import Workers
 from explorer.statistics.permutation import difference_map, distance_test, gram, weight_sweep
 
 SETTINGS = Settings(function="colour", k=2, box=((0, 6), (0, 3)), resolution=21)
@@ -66,7 +67,7 @@ DESIGNS = {
 def population(clouds):
     members = from_lists(clouds, SETTINGS, None, ["all"] * len(clouds), None)
     with Workers() as workers:
-        return compute_cohort(members, SETTINGS, workers)
+        return compute_collection(members, SETTINGS, workers)
 
 
 def populations(random):

@@ -3,10 +3,8 @@
 A sample's own box and weights are left out, since the default ones are what is measured.
 """
 
-from dataclasses import replace
-
+from explorer.recipe import Settings
 from explorer.samples import SAMPLES
-from explorer.settings import Settings
 
 FINER = 8
 
@@ -36,7 +34,7 @@ def share_of_peak(path, settings):
 
 def shares(data):
     for sample in SAMPLES.values():
-        yield sample.title, share_of_peak(sample.path, replace(sample.settings, box=None, weights="fit"))
+        yield sample.title, share_of_peak(sample.path, sample.settings.replace(box=None, weights="fit"))
     for name, variants in FILES.items():
         for given in variants:
             words = "".join(f", {key} {value}" for key, value in given.get("where", given).items())

@@ -23,7 +23,7 @@ import psutil
 import routes
 from matplotlib.figure import Figure
 
-from explorer.dashboard import theme
+from explorer.colours import ACCENT, MUTED
 
 HERE = Path(__file__).resolve().parent
 TOLERANCE = 1e-9
@@ -219,10 +219,10 @@ def draw_scaling(runs):
         figure.subplots(1, 2), ("s", "peak_mb"), ("seconds", "peak MB"), strict=True
     ):
         values = np.array([run[name] for run in runs])
-        axes.loglog(edges, values, "o-", color=theme.ACCENT, label="measured")
+        axes.loglog(edges, values, "o-", color=ACCENT, label="measured")
         middle = len(runs) // 2
         line = edges / edges[middle] * values[middle]
-        axes.loglog(edges, line, "--", color=theme.MUTED, linewidth=1, label="in step with the edges")
+        axes.loglog(edges, line, "--", color=MUTED, linewidth=1, label="in step with the edges")
         axes.set(xlabel="edges", ylabel=label)
     axes.legend(frameon=False)
     figure.savefig(HERE.parent / "assets" / "pictures" / "scaling.png", dpi=130)

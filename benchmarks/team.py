@@ -20,7 +20,7 @@ import psutil
 from browser import COMMAND, chromium, open_view, server, settle, write_table
 
 import explorer
-from explorer.dashboard.server.site import LINGER_SECONDS, UPKEEP_SECONDS
+from explorer.server.site import LINGER_SECONDS, UPKEEP_SECONDS
 
 SECONDS = 120
 REGION = "&source=file:region.csv&function=f&max_scale=1"

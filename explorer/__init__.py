@@ -1,17 +1,47 @@
 """Exact multiparameter persistence landscapes."""
 
 from importlib import import_module
-from typing import Any
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+from explorer.version import __version__
+
+if TYPE_CHECKING:
+    from explorer.collections.collection import collect as collect
+    from explorer.comparing import compare as compare
+    from explorer.dashboard.notebook import explore as explore
+    from explorer.data import DistanceMatrix as DistanceMatrix
+    from explorer.data import Image as Image
+    from explorer.data import PointCloud as PointCloud
+    from explorer.errors import InputError as InputError
+    from explorer.errors import LimitError as LimitError
+    from explorer.filtrations import Declaration as Declaration
+    from explorer.filtrations import chain_complex as chain_complex
+    from explorer.filtrations import density_surface as density_surface
+    from explorer.filtrations import simplicial_complex as simplicial_complex
+    from explorer.filtrations.cubical import cubical as cubical
+    from explorer.filtrations.degree_rips import degree_rips as degree_rips
+    from explorer.filtrations.function_rips import function_rips as function_rips
+    from explorer.formats import read as read
+    from explorer.formats import write_landscape as write_landscape
+    from explorer.formats import write_scc as write_scc
+    from explorer.landscapes import Axis as Axis
+    from explorer.landscapes import distance as distance
+    from explorer.landscapes import integral as integral
+    from explorer.landscapes import limited as limited
+    from explorer.landscapes import norm as norm
+    from explorer.landscapes import peaks as peaks
+    from explorer.modules import rectangles as rectangles
+    from explorer.recipe import Settings as Settings
+    from explorer.statistics import LandscapeTransformer as LandscapeTransformer
 
 # Resolved on first use, so that the command line starts without numba or Panel.
 _HOMES = {
     "InputError": "errors",
     "LimitError": "errors",
-    "PointCloud": "datasets",
-    "DistanceMatrix": "datasets",
-    "Image": "datasets",
+    "PointCloud": "data",
+    "DistanceMatrix": "data",
+    "Image": "data",
     "Axis": "landscapes",
     "distance": "landscapes",
     "integral": "landscapes",
@@ -19,6 +49,7 @@ _HOMES = {
     "norm": "landscapes",
     "peaks": "landscapes",
     "rectangles": "modules",
+    "Declaration": "filtrations",
     "function_rips": "filtrations",
     "degree_rips": "filtrations",
     "cubical": "filtrations",
@@ -28,21 +59,22 @@ _HOMES = {
     "read": "formats",
     "write_landscape": "formats",
     "write_scc": "formats",
-    "Settings": "settings",
-    "compare": "statistics",
+    "Settings": "recipe",
+    "collect": "collections.collection",
+    "compare": "comparing",
     "LandscapeTransformer": "statistics",
-    "explore": "dashboard",
+    "explore": "dashboard.notebook",
 }
-__all__ = list(_HOMES)
+__all__ = [*_HOMES, "__version__"]
 
 
 def __getattr__(name: str) -> Any:
-    if name in _HOMES.values():
-        return import_module(f"explorer.{name}")
-    if name not in _HOMES:
+    if name in _HOMES:
+        return getattr(import_module(f"explorer.{_HOMES[name]}"), name)
+    if name.startswith("_") or not find_spec(f"explorer.{name}"):
         raise AttributeError(f"module 'explorer' has no attribute {name!r}")
-    return getattr(import_module(f"explorer.{_HOMES[name]}"), name)
+    return import_module(f"explorer.{name}")
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return __all__

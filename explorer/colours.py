@@ -25,3 +25,11 @@ def _ramp(count: int, darkest: float, chroma: float, hues: tuple[float, float]) 
 # Landscapes are zero over much of the box, so their scale starts pale.
 SEQUENTIAL = _ramp(256, 0.27, 0.115, (135, 295))
 DIVERGING = _ramp(128, 0.42, 0.14, (245, 260))[::-1] + _ramp(128, 0.42, 0.16, (50, 20))[1:]
+
+INK = "#1c2530"
+MUTED = "#5d6977"
+RULE = "#dde2e8"
+ACCENT = "#0b6e8a"
+HIGHLIGHT = "#e8590c"
+SECOND = "#7b61c4"  # side B of a comparison
+BETTI = ("#009e73", "#d55e00", "#e6b800")  # generators, relations and syzygies

@@ -3,18 +3,28 @@
 import math
 from typing import Any
 
+from explorer.words import Words, named, say
+
 
 class InputError(ValueError):
     """Bad data or a bad setting. The message names the cause and what to do."""
+
+    @property
+    def words(self) -> Words:
+        """The message, with the settings that it names as data."""
+        return Words(*self.args[:1])
 
 
 class LimitError(InputError):
     """The work is past a stated limit. The message names a setting that would fit."""
 
-    def __init__(self, message: str, max_scale: float | None = None) -> None:
-        """`max_scale` is a cap under which the work fits, if that is the remedy."""
+    def __init__(self, message: str, max_scale: float | None = None, cause: str = "") -> None:
+        """`max_scale` is a cap under which the work fits, if that is the remedy for the `cause`."""
         super().__init__(message)
-        self.max_scale = max_scale
+        self.max_scale, self.cause = max_scale, cause or message
+
+
+OUT_OF_MEMORY = say("The machine ran out of memory; lower [max_scale] or [resolution], or subsample.")
 
 
 class Cancelled(Exception):
@@ -22,7 +32,9 @@ class Cancelled(Exception):
 
 
 def missing_extra(need: str, extra: str) -> InputError:
-    return InputError(f'{need} needs the "{extra}" extra: in the project\'s folder, pip install ".[{extra}]"')
+    return InputError(
+        need + f' needs the "{extra}" extra: in the project\'s folder, pip install ".[{extra}]"'
+    )
 
 
 def whole_number(name: str, value: Any, least: int) -> int:
@@ -31,7 +43,7 @@ def whole_number(name: str, value: Any, least: int) -> int:
             return int(value)
     except (TypeError, ValueError, OverflowError):
         pass
-    raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    raise InputError(named(name) + f" must be a whole number, {least} or more, not {value!r}.")
 
 
 def positive_number(name: str, value: Any, *, infinite: bool = False) -> float:
@@ -40,4 +52,4 @@ def positive_number(name: str, value: Any, *, infinite: bool = False) -> float:
             return float(value)
     except (TypeError, ValueError):
         pass
-    raise InputError(f"{name} must be a number above 0, not {value!r}.")
+    raise InputError(named(name) + f" must be a number above 0, not {value!r}.")

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from typing import Self
 
+from explorer.words import Words, as_flag, worded
+
 # An error may quote any cell or column of a file.
 UNSAVED_CAUSE = "The cause was shown when the comparison ran. It may quote the file, so it is not saved."
 
 
-class Quoting(str):
+class Quoting(Words):
     saved: str
 
     def __new__(cls, shown: str, saved: str = "") -> Self:
@@ -21,4 +23,4 @@ def prefixed(prefix: str, note: str) -> str:
 
 
 def for_saving(notes: Iterable[str]) -> list[str]:
-    return [note.saved if isinstance(note, Quoting) else note for note in notes]
+    return [worded(note.saved if isinstance(note, Quoting) else note, as_flag) for note in notes]

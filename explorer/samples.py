@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from explorer.recipe import Settings
 from explorer.resources import SAMPLE_DATA
-from explorer.settings import Settings
 
 _TISSUE = "scikit-image's immunohistochemistry picture, from the Center for Microscopy and Molecular Imaging"
 _UNRESTRICTED = "No known copyright restrictions"

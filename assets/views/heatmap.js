@@ -6,6 +6,7 @@ import { along, passage } from "../lines.js";
 import { field, image, model, Plot } from "../plot.js";
 
 const BETTI = [["generators", "#009e73"], ["relations", "#d55e00"], ["second syzygies", "#e6b800"]];
+const RIM = 0.03; // of the box
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 
 // Moves the line through x (no `pin`) or a pinned one to a point.
@@ -57,6 +58,7 @@ class Tile {
     plot.layer("cap", "Scatter", ["x", "y", "colour"], { marker: "square", size: 1.6, fill_color: colour, line_color: null });
     const dot = { size: field("size"), fill_color: colour, fill_alpha: 0.65, line_color: null };
     plot.layer("betti", "Scatter", ["x", "y", "size", "colour"], dot);
+    plot.layer("rim", "Scatter", ["x", "y", "size", "colour"], dot, "overlay");
     plot.layer("lines", "Segment", [...ends, "colour"], { line_color: "white", line_width: 3.5, line_alpha: 0.8 }, "overlay");
     plot.layer("lines", "Segment", [], { line_color: colour, line_width: 1.5 }, "overlay");
     plot.layer("box", "Segment", ends, { line_color: "white", line_width: 2.5, line_alpha: 0.7 }, "overlay");
@@ -184,7 +186,11 @@ class Tile {
     this.capped = dots.length > 0;
     this.plot.feed("cap", dots);
     const grades = ({ x, y, count }, kind) => Array.from(x, (_, i) => ({ x: x[i], y: y[i], size: (x.length > 200 ? 3.5 : 8) * Math.sqrt(count[i]), colour: BETTI[kind][1] }));
-    this.plot.feed("betti", (betti ?? []).flatMap(grades));
+    // The frame would cut the dots near its edge; an overlay is not cut, but is painted anew in every drag.
+    const margin = ({ x, y }) => Math.min((x - x0) / (x1 - x0), (x1 - x) / (x1 - x0), (y - y0) / (y1 - y0), (y1 - y) / (y1 - y0));
+    const inside = (betti ?? []).flatMap(grades).filter((dot) => margin(dot) > -1e-9);
+    this.plot.feed("betti", inside.filter((dot) => margin(dot) >= RIM));
+    this.plot.feed("rim", inside.filter((dot) => margin(dot) < RIM));
     this.frame = frame;
   }
 
@@ -249,10 +255,11 @@ export function heatmapView(store) {
     const isAll = frame.pair.every((axis) => frame.box[axis][0] <= whole[axis][0] && frame.box[axis][1] >= whole[axis][1]);
     const chosen = String(whole) === String(frame.home);
     const limited = frame.difference && isLimited({ frame, studies });
-    const description = JSON.stringify([layer, frame.layers, frame.zoomed, frame.distance, p, whole, isAll, limited]);
+    const description = JSON.stringify([layer, frame.layers, frame.unavailable, frame.zoomed, frame.distance, p, whole, isAll, limited]);
     if (described === description) return;
     described = description;
-    const choices = layers.filter(([key]) => frame.layers.includes(key));
+    const offered = layers.filter(([key]) => frame.layers.includes(key) || key in frame.unavailable);
+    const choices = offered.map(([key, label]) => (key in frame.unavailable ? [key, `${label} (${frame.unavailable[key]})`, true] : [key, label]));
     const norms = [["1", "p = 1"], ["2", "p = 2"], ["inf", "p = ∞"]];
     fill(
       header,

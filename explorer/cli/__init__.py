@@ -6,8 +6,9 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-import explorer
-from explorer.errors import Cancelled, InputError
+from explorer.errors import OUT_OF_MEMORY, Cancelled, InputError
+from explorer.version import __version__
+from explorer.words import as_flag, worded
 
 COMMANDS = {
     "compute": "write the landscapes of a file to .npz, .nc or .csv",
@@ -33,7 +34,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         + "\n".join(f"  {name:12}{text}" for name, text in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action="version", version=explorer.__version__)
+    parser.add_argument("--version", action="version", version=__version__)
     return parser
 
 
@@ -52,14 +53,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = import_module(f"explorer.cli.{name}")
     parser = _parser(name)
     command.configure(parser)
+    # Loading the filtrations takes half a second, which --help and a plain start need not wait for.
+    if name == "open" and any(word.startswith("-") for word in parser.parse_known_args(words)[1]):
+        from explorer.cli.flags import add_settings
+
+        add_settings(parser)
     try:
         return command.run(parser.parse_args(words)) or 0
     except InputError as error:
-        message = str(error)
+        message = worded(error.words, as_flag)
     except OSError as error:
         message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
     except MemoryError:
-        message = "The machine ran out of memory; lower max_scale or resolution, or subsample."
+        message = OUT_OF_MEMORY
     except (KeyboardInterrupt, Cancelled):
         print("Stopped.", file=sys.stderr)
         return 130

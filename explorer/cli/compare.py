@@ -3,9 +3,11 @@
 import argparse
 from pathlib import Path
 
-from explorer.cli.options import add_force, add_settings, progress_bar, settings_from
+from explorer.cli.flags import add_flags, add_force, add_settings, given_in, progress_bar, settings_from
 from explorer.errors import InputError
-from explorer.settings import parse_setting
+from explorer.settings import settings_of
+from explorer.statistics.choices import CHOICES, Gathering, Labelling, Testing
+from explorer.words import as_flag
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,36 +23,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="OUT.json, OUT.html, or OUT.csv for the table of samples; repeat it for more")  # fmt: skip
     add_force(parser)
 
-    add = parser.add_argument_group("samples").add_argument
-    add("--sample", metavar="COLUMN", help="names each row's sample (default: a file is a sample)")
-    add("--group", metavar="COLUMN", help="names each sample's group (default: the file's folder)")
-    add("--unit", metavar="COLUMN",
-        help="names the independent unit; none makes each sample its own (default: a column that names "
-        "patients, donors, mice, cases or participants)")  # fmt: skip
-    add("--paired", action=argparse.BooleanOptionalAction,
-        help="whether units of one name in different groups are the same (default: they are)")  # fmt: skip
-    add(
+    samples = parser.add_argument_group("samples")
+    add_flags(samples, settings_of(Labelling))
+    samples.add_argument(
         "--labels",
         metavar="SHEET",
         type=Path,
-        help="a table whose first column names samples or files, with their group and unit",
+        help="A table whose first column names samples or files, with their group and unit.",
     )
-    add("--equal-counts", metavar="N", nargs="?", type=int, const=True, default=False,
-        help="cut the samples to one area, and draw N points (default: as many as all have)")  # fmt: skip
-    add("--skip-failed", action="store_true", help="go on without samples that fail; the result names them")
-
-    add = parser.add_argument_group("statistics").add_argument
-    add("--p", type=float, default=2, help="the norm of the distance, 1 to inf (default: 2)")
-    add("--permutations", type=int, default=10_000, metavar="N", help="default: 10000")
-    add("--level", type=float, default=0.95, help="of intervals, bands and the map (default: 0.95)")
-    add("--seed", type=int, default=0, help="of permutations, bands, folds and subsampling (default: 0)")
-    add("--region", help="where to integrate, chosen in advance, such as 2:6,0:1.5 (default: the box)")
-    add("--region-k", type=int, default=1, metavar="K", help="which landscape to integrate (default: 1)")
-    add(
-        "--sweep",
-        action=argparse.BooleanOptionalAction,
-        help="try seven weights (default: unless gudhi is used)",
-    )
+    add_flags(samples, settings_of(Gathering))
+    add_flags(parser.add_argument_group("statistics"), settings_of(Testing))
 
     add = parser.add_argument_group("running").add_argument
     add("--jobs", type=int, default=-1, metavar="N", help="how many cores to use (default: all)")
@@ -59,10 +41,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from explorer.comparing import compare
     from explorer.formats import check_output
     from explorer.formats.source import SUFFIXES as READ
-    from explorer.statistics import compare
-    from explorer.statistics.comparison import SUFFIXES
+    from explorer.reports.comparison import SUFFIXES
+    from explorer.reports.summary import plain_summary
 
     for output in args.output:
         check_output(output, SUFFIXES, [*args.files, *filter(None, [args.labels])], args.force)
@@ -70,21 +53,13 @@ def run(args: argparse.Namespace) -> None:
             output.resolve().is_relative_to(f.resolve()) for f in args.files
         ):
             raise InputError(f"{output.name} would be among the samples. Write it outside their folder.")
-    try:
-        region = None if args.region is None else parse_setting("box", args.region)
-    except InputError:
-        raise InputError(
-            f"region must be LOW:HIGH for each axis, such as 2:6,0:1.5, not {args.region!r}."
-        ) from None
-    names = (
-        "sample group unit paired labels equal_counts skip_failed p permutations level seed region_k sweep "
-        "jobs scheduler"
-    )
-    options = {name: getattr(args, name) for name in names.split()}
+    options = given_in(args, CHOICES) | {
+        name: getattr(args, name) for name in ("labels", "jobs", "scheduler")
+    }
     with progress_bar():
-        result = compare(args.files, settings=settings_from(args), region=region, **options)
+        result = compare(args.files, settings=settings_from(args), **options)
         for output in args.output:
             result.save(output, force=args.force)
-    print(result)
+    print(plain_summary(result, as_flag))
     for output in args.output:
         print(f"Wrote {output}.")

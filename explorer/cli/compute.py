@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from explorer.cli.options import add_force, add_settings, progress_bar, settings_from
+from explorer.cli.flags import add_force, add_settings, print_notes, progress_bar, settings_from
 from explorer.notes import for_saving
-from explorer.settings import NAMES, format_setting
+from explorer.recipe import all_settings, format_setting
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def print_settings(in_force: Mapping[str, Any]) -> None:
     print("Settings in force:")
-    for name in NAMES:
+    for name in all_settings():
         if in_force.get(name) not in (None, {}):
             print(f"  {name:12} {format_setting(name, in_force[name])}")
 
@@ -48,8 +48,7 @@ def run(args: argparse.Namespace) -> None:
         filtration = settings.filter(settings.read(args.file))
         module = settings.module(filtration)
         landscape = None if output.suffix.lower() == ".scc" else settings.landscape(module)
-    for note in filtration.notes:
-        print(f"Note: {note}")
+    print_notes(filtration.notes)
     if landscape is None:
         write_scc(module, output, force=args.force)
         print_settings(module.settings)

@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from explorer.cli.options import add_force, progress_bar
+from explorer.cli.flags import add_force, progress_bar
 from explorer.errors import InputError, whole_number
 
 
@@ -19,10 +19,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from explorer.experiments.paper import EXPERIMENTS
     from explorer.formats import check_output, jsonable, replacing
-    from explorer.statistics import summary
-    from explorer.statistics.experiments import EXPERIMENTS
-    from explorer.statistics.report import html_report
+    from explorer.reports import summary
+    from explorer.reports.cohort import html_report
 
     if args.output is not None:
         check_output(args.output, (".json", ".html"), force=args.force)

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from explorer.cli.options import add_force, add_settings, progress_bar, settings_from
+from explorer.cli.flags import add_force, add_settings, print_notes, progress_bar, settings_from
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from explorer.cli.compute import print_highest, print_settings
-    from explorer.dashboard.report import report, scene_of
+    from explorer.dashboard.explore.report import report, scene_of
     from explorer.formats import check_output, replacing
 
     settings = settings_from(args)
@@ -30,8 +30,7 @@ def run(args: argparse.Namespace) -> None:
         page = report(scene, points=not args.without_points).encode()
     with replacing(output) as file:
         file.write(page)
-    for note in scene.studies[0].notes:
-        print(f"Note: {note}")
+    print_notes(scene.studies[0].notes)
     print_settings(scene.frame.landscapes[0].attrs)
     print_highest(scene.frame.landscapes[0])
     print(f"Wrote {len(page) / 1e6:.1f} MB to {output}.")

@@ -5,9 +5,7 @@ import math
 from pathlib import Path
 
 from explorer import limits
-from explorer.cli.options import add_settings, settings_from
 from explorer.errors import InputError
-from explorer.settings import Settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,12 +14,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--port", type=int, help="default: 5006, or any free port if that is taken")
     parser.add_argument("--no-browser", action="store_true", help="print the address, and open no browser")
-    add_settings(parser)
+    parser.epilog = "With a FILE, it takes the settings that `landscape-explorer compute --help` lists."
 
 
 def run(args: argparse.Namespace) -> None:
-    from explorer.dashboard.server.launch import launch
-    from explorer.dashboard.server.options import Options
+    from explorer.server.launch import launch
+    from explorer.server.options import ServerOptions
 
     names: dict[str, Path] = {}
     for file in args.files:
@@ -38,10 +36,14 @@ def run(args: argparse.Namespace) -> None:
                 f"Two of the files are named {file.name}. "
                 "Rename one, or use `landscape-explorer serve --data FOLDER`."
             )
-    settings = settings_from(args)
-    if settings != Settings() and not args.files:
+    settings = None
+    if "filtration" in args:
+        from explorer.cli.flags import settings_from
+
+        settings = settings_from(args)
+    if settings and not args.files:
         raise InputError("Settings apply to a FILE; name one, or leave them out to open a sample.")
-    options = Options(
+    options = ServerOptions(
         port=args.port, job_seconds=math.inf, max_upload_mb=limits.MAX_FILE_BYTES / 1e6, team=False
     )
-    launch(options, args.files, settings if args.files else None, browser=not args.no_browser)
+    launch(options, args.files, settings, browser=not args.no_browser)

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from explorer.dashboard.server.options import PORT, PROVIDERS, Options
+from explorer.server.options import PORT, PROVIDERS, ServerOptions
 
 
 def _list(text: str) -> tuple[str, ...]:
@@ -51,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "Each option can be set in the environment: --job-seconds as LANDSCAPE_EXPLORER_JOB_SECONDS."
     )
     for name, (kind, metavar, text) in FLAGS.items():
-        default = getattr(Options, name)
+        default = getattr(ServerOptions, name)
         parser.add_argument(
             "--" + name.replace("_", "-"),
             type=kind,
@@ -62,8 +62,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    options = Options(**vars(args))
+    options = ServerOptions(**vars(args))
 
-    from explorer.dashboard.server.launch import launch
+    from explorer.server.launch import launch
 
     launch(options)

@@ -25,7 +25,7 @@ def _password() -> str:
 
 
 def run(args: argparse.Namespace) -> None:
-    from explorer.dashboard.server import users
+    from explorer.server import users
 
     if args.action == "list":
         print(*sorted(users.read_users(args.file)), sep="\n")

@@ -1,52 +1,60 @@
-"""The dashboard of one browser tab or notebook cell."""
+"""The dashboard of one browser tab or notebook cell: one page, and a session for each of its views."""
 
-import os
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import panel as pn
 import param
 from panel.custom import Child, JSComponent
 
-from explorer.dashboard import bundle
+from explorer.dashboard import bundle, panel_internals
 from explorer.dashboard.config import config
+from explorer.dashboard.explore.session import Session
+from explorer.dashboard.explore.state import State
+from explorer.dashboard.messages import Addressed, Update, ViewName
 from explorer.dashboard.outbox import Outbox
-from explorer.dashboard.session import Message, Session
-from explorer.dashboard.sources import GIVEN, Sources
-from explorer.dashboard.state import State
+from explorer.dashboard.sources import Sources
 from explorer.dashboard.workspace import Workspace
-from explorer.errors import InputError
-from explorer.settings import NAMES, Settings
+
+if TYPE_CHECKING:
+    from explorer.dashboard.cohort.session import CohortSession
 
 NOTEBOOK_HEIGHT = 820
 GONE = "The upload that was on screen has been removed."
+# So many files dropped on Explore are taken for a cohort.
+COHORT_FILES = 3
 
 
 class LandscapePage(JSComponent):
     """The views of assets/, as one Panel object: a slider's move is one message each way."""
 
     config = param.Dict()
-    uploader = Child()
-    cohort = Child()
+    results = Child()
 
     _esm = bundle.script("live.js")
 
 
 class Dashboard(pn.viewable.Viewer):
+    """`session.state` holds what Explore shows; setting its parameters changes the page."""
+
     def __init__(self, workspace: Workspace, given: Any = None, start: State | None = None) -> None:
         super().__init__()
         document = pn.state.curdoc
         served = document is not None and document.session_context is not None
-        self._workspace, self._served, self._document = workspace, served, document
-        self._uploads, self._closed = workspace.uploads().keys(), False
+        self._workspace, self._document = workspace, document if served else None
+        self._uploads, self._closed = workspace.uploads(), False
         self._outbox: Outbox | None = None
-        self._cohort: Any = None
+        self._groups: CohortSession | None = None
+        self._results = pn.Column(sizing_mode="stretch_width")
+        about = {
+            "user": workspace.user_name,
+            "visit": workspace.visit,
+            "takesUploads": workspace.takes_uploads,
+        }
         self._page = LandscapePage(
-            config={**config(), "served": served, "user": workspace.user.name, "visit": workspace.user.visit},
-            uploader=workspace.uploader(self._open),
-            cohort=pn.Column(sizing_mode="stretch_width"),
+            config={**config(), "served": served, **about},
+            results=self._results,
             stylesheets=[bundle.stylesheet()],
             styles={"position": "fixed", "inset": "0"} if served else {},
             sizing_mode="stretch_both" if served else "stretch_width",
@@ -55,10 +63,10 @@ class Dashboard(pn.viewable.Viewer):
         )
         self._page.on_msg(self._receive)
         arguments = pn.state.session_args if served else {}
-        query = {name: values[-1].decode(errors="replace") for name, values in arguments.items()}
+        self._query = {name: values[-1].decode(errors="replace") for name, values in arguments.items()}
         # Work starts now, while the browser is still loading the page.
         self.session = Session(
-            Sources(workspace, given), start or State.opened(*workspace.start), self._send, query
+            Sources(workspace, given), start or State.opened(*workspace.start), self._send, self._query
         )
         if served:
             pn.state.on_session_destroyed(partial(Dashboard._close, self))
@@ -66,60 +74,68 @@ class Dashboard(pn.viewable.Viewer):
     def __panel__(self) -> pn.viewable.Viewable:
         return self._page
 
-    def _send(self, message: Message) -> None:
+    @property
+    def groups(self) -> "CohortSession":
+        """Compare groups. It starts on first use, since its libraries take seconds to load."""
+        if self._groups is None:
+            from explorer.dashboard.cohort.pane import CohortPane
+
+            def send(message: Update) -> None:
+                self._send({"groups": message})
+
+            parts = self.session.sources, self._results, send, self._later, self.session.open, self._query
+            self._groups = CohortPane(*parts).session
+        return self._groups
+
+    def _later(self, function: Callable[[], None]) -> None:
+        if self._document is None:
+            function()
+        elif not self._closed:
+            self._document.add_next_tick_callback(function)
+
+    def _send(self, message: Update) -> None:
         if self._outbox:
             self._outbox.put(message)
         else:
-            self._page._send_msg(message)
+            panel_internals.send(self._page, message)
 
     def _receive(self, event: Any) -> None:
-        if self._served and self._outbox is None:
+        if self._document and self._outbox is None:
             self._outbox = Outbox(event.model)
-        if event.data["action"] != "groups":
-            self.session.handle(event.data)
-        elif self._cohort is None:
-            from explorer.dashboard.cohort.view import CohortView
+        addressed: Addressed = event.data
+        view, message = addressed["view"], addressed["message"]
+        if message["action"] == "uploaded":
+            self._take(view, [key for key in message["keys"] if key in self._workspace.sources()])
+        elif message["action"] == "remove_uploads":
+            self._workspace.remove_uploads(message.get("key"))
+            self._refresh()
+        else:
+            (self.groups if view == "groups" else self.session).handle(message)
+        if message["action"] == "hello":
+            self._send({"uploads": self._uploads})
 
-            self._cohort = CohortView(self._workspace, self._open)
-            self._page.cohort.objects = [self._cohort]
-
-    def _open(self, source: str, settings: Settings | None = None) -> None:
-        self.session.open(source, settings)
+    def _take(self, view: ViewName, keys: list[str]) -> None:
+        if keys and (view == "groups" or len(keys) >= COHORT_FILES):
+            self.groups.take(keys)
+            self._send({"tab": "groups"})
+        elif keys:
+            self.session.open(keys[-1])
+        self._workspace.uploads_changed()
 
     def follow_uploads(self) -> None:
         """Uploads come and go in the user's other tabs too, and with time."""
-        uploads = self._workspace.uploads().keys()
-        if uploads != self._uploads and self._document and not self._closed:
+        if (uploads := self._workspace.uploads()) != self._uploads:
             self._uploads = uploads
-            self._document.add_next_tick_callback(self._refresh)
+            self._later(partial(self._refresh, GONE))
 
-    def _refresh(self) -> None:
-        session, workspace = self.session, self._workspace
-        states = [session.state, *([session.scene.state] if session.scene else [])]
-        if workspace.has_lost(source for state in states for source, _ in state.sides):
-            session.open(next(iter(workspace.sources())))
-            self._send({"error": {"text": GONE}})
-        else:
-            session.handle({"action": "refresh"})  # any message brings the menus up to date
-        if self._cohort is not None:
-            self._cohort.refresh()
+    def _refresh(self, complaint: str | None = None) -> None:
+        self._send({"uploads": self._uploads})
+        self.session.refresh(complaint)
+        if self._groups is not None:
+            self._groups.refresh()
 
     def _close(self, _context: object) -> None:
         self._closed = True
         self.session.close()
-        if self._cohort is not None:
-            self._cohort.close()
-
-
-def in_notebook(data: Any, settings: dict[str, Any]) -> Dashboard:
-    if unknown := settings.keys() - set(NAMES):
-        raise InputError(f"There is no setting called {min(unknown)!r}. The settings are {', '.join(NAMES)}.")
-    pn.extension(inline=True)
-    if not all(isinstance(name, str) for name in np.ravel(settings.get("function", "")).tolist()):
-        raise InputError(
-            "function must be a name here. For values, explore(explorer.function_rips(data, values))."
-        )
-    chosen = Settings(**settings) if settings else None
-    if data is None or isinstance(data, str | os.PathLike):
-        return Dashboard(Workspace([] if data is None else [Path(data)], chosen))
-    return Dashboard(Workspace(), data, State.opened(GIVEN, chosen))
+        if self._groups is not None:
+            self._groups.close()

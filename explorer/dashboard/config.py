@@ -4,9 +4,9 @@ from typing import Any
 
 from bokeh.palettes import Greys256
 
-from explorer.colours import DIVERGING, SEQUENTIAL, SERIES
+from explorer.colours import ACCENT, DIVERGING, HIGHLIGHT, INK, MUTED, RULE, SECOND, SEQUENTIAL, SERIES
 from explorer.dashboard import theme
-from explorer.settings import HELP as SETTINGS_HELP
+from explorer.recipe import Settings
 
 HELP = {
     "source": "The data set to explore: a sample, or a file of yours.",
@@ -14,12 +14,12 @@ HELP = {
     "side": "Which of the two the settings below and the data view belong to.",
     "cell_type": "The column by which to choose rows, such as the type of each cell.",
     "slide": "The column that says which slide each row is from; slides are never mixed unless you ask.",
-    "datatype": "What the numbers in this file stand for, such as positions or distances.",
     "part": "Which of the file's images or samples to open.",
-    "more": "A further function adds a parameter; three or more are computed line by line, on a coarse grid.",
-    "bandwidths": "The widest smoothing of the density, in standard deviations of the data.",
     "remove": "Delete the files that you uploaded, and what was computed from them.",
-    "weights": SETTINGS_HELP["weights"],
+    "remove_one": "Delete this file, and what was computed from your uploads.",
+    "drop": "Open a table, distance matrix, RIVET file or image. Many files at once are a cohort.",
+    "compare": "Compute every sample, and test the groups.",
+    "weights": str(Settings.param["weights"].doc),
     "slider": "Tilt the lines: how much a step on one axis counts against a step on another.",
     "fit": "Choose the weights whose lines run along the box's diagonal.",
     "ones": "Count a unit the same on every axis, as the paper does.",
@@ -31,9 +31,9 @@ HELP = {
     "zoom": "Undo the zoom.",
     "whole_box": "Show every value at which anything changes. The weights stay.",
     "offer": "Join no points that are farther apart than this. Values that it limits are marked.",
-    "unlike": "A distance is measured only between landscapes of one degree, under one max_scale.",
+    "unlike": "A distance is measured only between landscapes of one degree, under one Max scale.",
     "p": "How far apart the two landscapes are, over all k and the box on screen; ∞ takes the largest gap.",
-    "cap": "Here a feature is still alive at max_scale, so the true value may be higher.",
+    "cap": "Here a feature is still alive at Max scale, so the true value may be higher.",
     "bars": "The bars on this line; where there are many, the longest that cross the box are drawn.",
     "colour": "The values by which the points are coloured.",
     "whole": "Fit all the data in the view; scroll to zoom and drag to move.",
@@ -67,24 +67,30 @@ LAYER_NAMES = {
 }
 
 DOWNLOADS = [
-    ("values.csv", "Values (CSV)", "The landscapes on screen, one value a row, with their settings."),
-    ("values.npz", "Values (NumPy)", "The landscapes on screen as arrays, with their settings."),
+    ("values.csv", "Values (CSV)", "The heatmap's values, one value a row, with their settings."),
+    ("values.npz", "Values (NumPy)", "The heatmap's values as arrays, with their settings."),
     ("bars.csv", "Bars (CSV)", "The barcode of every line on screen."),
     ("figure.svg", "Figure (SVG)", "This view as a figure for print, with text that can be edited."),
     ("figure.png", "Figure (PNG)", "This view as a figure for print, at 300 dots an inch."),
     ("bare-report.html", "Report without points", "The live report, with the data left out."),
 ]
 
+COHORT_DOWNLOADS = [
+    (".html", "Report", "Save all of this as one HTML file."),
+    (".json", "JSON", "Save every figure and array, for another program."),
+    (".csv", "Samples CSV", "Save each sample's group, count and integral."),
+]
+
 
 def config() -> dict[str, Any]:
     colours = {
         "font": theme.FONT,
-        "ink": theme.INK,
-        "second": theme.SECOND,
-        "muted": theme.MUTED,
-        "rule": theme.RULE,
-        "accent": theme.ACCENT,
-        "highlight": theme.HIGHLIGHT,
+        "ink": INK,
+        "second": SECOND,
+        "muted": MUTED,
+        "rule": RULE,
+        "accent": ACCENT,
+        "highlight": HIGHLIGHT,
         "series": SERIES,
         "sequential": SEQUENTIAL,
         "diverging": DIVERGING,
@@ -92,4 +98,10 @@ def config() -> dict[str, Any]:
         "greys": Greys256[:110:-1],
         "axis": theme.AXIS_STYLE,
     }
-    return {"theme": colours, "help": HELP, "layers": list(LAYER_NAMES.items()), "downloads": DOWNLOADS}
+    return {
+        "theme": colours,
+        "help": HELP,
+        "layers": list(LAYER_NAMES.items()),
+        "downloads": DOWNLOADS,
+        "cohortDownloads": COHORT_DOWNLOADS,
+    }

@@ -4,7 +4,9 @@ from collections import deque
 from typing import Any
 
 from bokeh.document import Document
-from panel.models.esm import ESMEvent
+
+from explorer.dashboard.bokeh_internals import loop_of
+from explorer.dashboard.panel_internals import message_event
 
 
 class Outbox:
@@ -12,13 +14,13 @@ class Outbox:
 
     def __init__(self, model: Any) -> None:
         self._model, self._context = model, model.document.session_context
-        self._loop = self._context.server_context.application_context.io_loop
-        self._messages: deque[dict[str, Any]] = deque()
+        self._loop = loop_of(model.document)
+        self._messages: deque[object] = deque()
 
-    def put(self, message: dict[str, Any]) -> None:
+    def put(self, message: object) -> None:
         self._messages.append(message)
         self._loop.add_callback(self._context.with_locked_document, self._deliver)
 
     async def _deliver(self, document: Document) -> None:
         while self._messages:
-            document.callbacks.send_event(ESMEvent(self._model, self._messages.popleft()))
+            document.callbacks.send_event(message_event(self._model, self._messages.popleft()))

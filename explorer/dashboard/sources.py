@@ -2,14 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
+from explorer.dashboard.workspace import Result, Workspace
 from explorer.samples import SAMPLES, Sample
-
-if TYPE_CHECKING:
-    from explorer.dashboard.workspace import Workspace
-
-Result = TypeVar("Result")
 
 GIVEN = "given"
 # After a sample's key, this names the sample's second file.
@@ -22,7 +18,7 @@ def sample_of(key: str) -> Sample | None:
 
 
 class Sources:
-    def __init__(self, workspace: "Workspace", given: Any = None) -> None:
+    def __init__(self, workspace: Workspace, given: Any = None) -> None:
         self.workspace, self.given = workspace, given
 
     def labels(self) -> dict[str, str]:
@@ -37,6 +33,11 @@ class Sources:
         if sample and sample.other and key.endswith(OTHER):
             return sample.other
         return self.workspace.path(key)
+
+    def in_code(self, key: str) -> Any:
+        """As `locate`, with a user's file as the text that a program would name it by."""
+        is_file = isinstance(place := self.locate(key), Path) and not sample_of(key)
+        return self.workspace.path_in_code(key) if is_file else place
 
     def version(self, key: str) -> tuple[object, ...]:
         """Differs once the file has been replaced."""

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable
 from copy import copy
 from threading import Event, RLock, Thread, Timer
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from explorer.errors import Cancelled, InputError
+from explorer.dashboard.messages import Status
+from explorer.errors import OUT_OF_MEMORY, Cancelled, InputError
 from explorer.progress import Pace, Watcher
 
 Value = TypeVar("Value")
-Status = dict[str, Any] | None
 
 QUIET_SECONDS = 0.2  # before a stage is worth showing
 
@@ -24,7 +24,7 @@ def sentence(error: Exception) -> InputError:
     if isinstance(error, InputError):
         return copy(error)  # without the traceback, which holds the work's arrays
     if isinstance(error, MemoryError):
-        return InputError("The machine ran out of memory; lower max_scale or resolution, or subsample.")
+        return InputError(OUT_OF_MEMORY)
     if isinstance(error, OSError):
         return InputError(f"A file could not be read: {error.strerror or 'it is gone'}.")
     logging.getLogger("explorer").error("Unexpected failure", exc_info=error)
@@ -38,7 +38,7 @@ class _Job:
 
     def __init__(self, key: object, title: str, show: Callable[[], None]) -> None:
         self.key, self.stopped, self.visible = key, Event(), False
-        self.status: dict[str, Any] = {"stage": title}
+        self.status: Status = {"stage": title}
         self.watcher = Watcher(self._note)
         self._pace = Pace()
         self._shown = time.monotonic()
@@ -75,7 +75,7 @@ class Stage(Generic[Value]):
         self._job: _Job | None = None
 
     @property
-    def status(self) -> Status:
+    def status(self) -> Status | None:
         return (
             self._job.status if self._job and self._job.visible and not self._job.stopped.is_set() else None
         )

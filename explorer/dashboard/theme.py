@@ -6,18 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from bokeh.palettes import Viridis256
 
+from explorer.colours import ACCENT, HIGHLIGHT, INK, MUTED, RULE
 from explorer.resources import ASSETS
 
 if TYPE_CHECKING:
     from bokeh.models import PlainText
 
 FONT = "Inter, system-ui, -apple-system, Segoe UI, Helvetica, Arial, sans-serif"
-INK = "#1c2530"
-MUTED = "#5d6977"
-RULE = "#dde2e8"
-ACCENT = "#0b6e8a"
-HIGHLIGHT = "#e8590c"
-SECOND = "#7b61c4"  # side B of a comparison
 
 VALUES = Viridis256
 

@@ -7,12 +7,14 @@ from typing import Any
 
 import matplotlib.style
 
+from explorer.colours import MUTED
+
 STYLE = {
     "text.parse_math": False,  # users' names are not mathematics
     "svg.fonttype": "none",
     "font.size": 9,
     "axes.titlesize": 10,
-    "axes.edgecolor": "#5d6977",
+    "axes.edgecolor": MUTED,
 }
 _lock = RLock()  # Matplotlib's settings are global
 

@@ -3,6 +3,7 @@
 from explorer.filtrations.builder import build
 from explorer.filtrations.cells import ChainComplex, chain_complex
 from explorer.filtrations.cubical import Cubical, cubical
+from explorer.filtrations.declaration import Declaration, declarations
 from explorer.filtrations.degree_rips import DegreeRips, degree_rips
 from explorer.filtrations.density import DensitySurface, density_surface
 from explorer.filtrations.filtration import Filtration
@@ -15,6 +16,7 @@ __all__ = [
     "FUNCTIONS",
     "ChainComplex",
     "Cubical",
+    "Declaration",
     "DegreeRips",
     "DensitySurface",
     "Filtration",
@@ -24,6 +26,7 @@ __all__ = [
     "build",
     "chain_complex",
     "cubical",
+    "declarations",
     "degree_rips",
     "density_surface",
     "function_rips",

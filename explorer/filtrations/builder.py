@@ -1,73 +1,69 @@
 """The filtration that named settings ask for."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from explorer.datasets import Dataset, Image, PointCloud
+from explorer.data.arrays import from_array
+from explorer.data.dataset import Dataset
 from explorer.errors import InputError
-from explorer.filtrations.cubical import cubical
-from explorer.filtrations.degree_rips import degree_rips
-from explorer.filtrations.density import BANDWIDTHS, density_surface
+from explorer.filtrations.declaration import Declaration, declarations
 from explorer.filtrations.filtration import Filtration
-from explorer.filtrations.function_rips import function_rips
+from explorer.settings import assign, settings_of
+from explorer.words import named
 
 
-def _density_surface(data: Any, bandwidth: float | None = None) -> Filtration:
-    """`bandwidth` is the greatest; the least keeps its default share of that."""
-    if bandwidth is None or not isinstance(data, PointCloud) or data.points.shape[1] not in BANDWIDTHS:
-        return density_surface(data)
-    low, high = BANDWIDTHS[data.points.shape[1]]
-    return density_surface(data, bandwidths=(low * (bandwidth / high), bandwidth))
-
-
-BUILDERS: dict[str, tuple[Any, tuple[str, ...]]] = {
-    "function-rips": (
-        function_rips,
-        ("function", "reverse", "neighbours", "bandwidth", "power", "max_scale"),
-    ),
-    "degree-rips": (degree_rips, ("max_scale", "degree_step")),
-    "cubical": (cubical, ("reverse",)),
-    "density-surface": (_density_surface, ("bandwidth",)),
-}
-
-
-def build(data: Dataset | Filtration, filtration: str | None = None, **given: Any) -> Filtration:
+def build(data: Any, filtration: str | None = None, **given: Any) -> Filtration:
     """With no `filtration`, the one that suits the data and the settings. These override a file's own."""
     if isinstance(data, Filtration):
         return _rebuilt(data, filtration, given)
-    filtration = filtration or _implied(given) or ("cubical" if isinstance(data, Image) else "function-rips")
-    if filtration not in BUILDERS:
-        raise InputError(f"filtration must be one of {', '.join(BUILDERS)}, not {filtration!r}.")
-    if isinstance(data, Image) and filtration != "cubical":
-        raise InputError(
-            f"An image takes the cubical filtration, not {filtration}; its channels are the parameters."
-        )
-    builder, takes = BUILDERS[filtration]
-    for name in given:
-        if name not in takes:
-            raise InputError(f"{name} does not apply to the {filtration} filtration; leave it unset.")
-    return builder(data, **given)
+    data = data if isinstance(data, Dataset) else from_array(data)
+    kind = chosen(type(data), filtration, given)
+    own = settings_of(kind)
+    for name in given.keys() - own.keys():
+        raise InputError(named(name) + f" does not apply to the {kind.key} filtration; leave it unset.")
+    declaration = kind()
+    assign(declaration, given)
+    built = declaration.build(data)
+    if built.name == kind.key:
+        return built
+    # It was made from another filtration, whose name and settings are not the user's.
+    built = built.with_defaults()
+    built.name, values = kind.key, {name: getattr(declaration, name) for name in own}
+    built.settings = {**data.settings, "filtration": kind.key, **values, "max_scale": built.max_scale}
+    return built
 
 
-def _implied(given: dict[str, Any]) -> str | None:
-    return "function-rips" if "function" in given else "degree-rips" if "degree_step" in given else None
+def suiting(data: type[Dataset]) -> list[type[Declaration]]:
+    return [kind for kind in declarations().values() if issubclass(data, kind.data)]
 
 
-def _rebuilt(original: Filtration, filtration: str | None, given: dict[str, Any]) -> Filtration:
-    if not given and filtration in (None, original.name):
+def chosen(
+    data: type[Dataset], key: str | None, given: Iterable[str] = (), original: str | None = None
+) -> type[Declaration]:
+    """The one named; or else the `original`, or the first that suits the data, if it has these settings."""
+    kinds, suited = declarations(), suiting(data)
+    if key is None:
+        suited.sort(key=lambda kind: kind.key != original)
+        return next((kind for kind in suited if set(given) <= settings_of(kind).keys()), suited[0])
+    if key not in kinds:
+        raise InputError(named("filtration") + f" must be one of {', '.join(kinds)}, not {key!r}.")
+    if kinds[key] not in suited:
+        keys = " or ".join(kind.key for kind in suited)
+        raise InputError(f"{data.called.capitalize()} takes the {keys} filtration, not {key}.")
+    return kinds[key]
+
+
+def _rebuilt(original: Filtration, key: str | None, given: dict[str, Any]) -> Filtration:
+    if not given and key in (None, original.name):
         return original
     if original.dataset is None:
         raise InputError(
-            f"{next(iter(given), 'filtration')} does not apply: the file gives a whole {original.name}. "
-            "Leave it unset."
+            named(next(iter(given), "filtration"))
+            + f" does not apply: the file gives a whole {original.name}. Leave it unset."
         )
-    filtration = filtration or _implied(given) or original.name
-    same = filtration == original.name and given.get("function") in (None, original.settings.get("function"))
-    takes = BUILDERS[filtration][1] if filtration in BUILDERS else ()
-    kept = {
-        name: original.settings[name]
-        for name in takes
-        if name in original.settings and (same or name == "max_scale")
-    }
-    if "max_scale" in kept:
-        kept["max_scale"] = original.given_cap
-    return build(original.dataset, filtration, **(kept | given)).with_defaults(degree=original.default_degree)
+    kind = chosen(type(original.dataset), key, given, original.name)
+    before = {**original.settings, "max_scale": original.given_cap}
+    names = [name for name in settings_of(kind) if kind.key == original.name or name == "max_scale"]
+    values = {name: before.get(name) for name in names} | kind.following(before, given) | given
+    values = {name: value for name, value in values.items() if value is not None}
+    return build(original.dataset, kind.key, **values).with_defaults(degree=original.default_degree)

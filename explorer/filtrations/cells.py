@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer import limits
-from explorer.datasets import as_numbers
+from explorer.data import as_numbers
 from explorer.errors import InputError, LimitError
 from explorer.filtrations.filtration import Filtration
 from explorer.landscapes.grid import Axis, signs
 from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
-from explorer.modules.columns import Columns, offsets, ranges
 from explorer.modules.minimal import Graded, homology
-from explorer.modules.paths import Path
+from explorer.modules.paths import MonotonePath
 from explorer.modules.presentation import barcode
+from explorer.modules.sparse import Columns, offsets, ranges
 
 
 class Cells(NamedTuple):
@@ -52,7 +52,7 @@ class Cells(NamedTuple):
         """The grades that another of the same cell follows: there the cell's two copies become one."""
         return np.flatnonzero(np.diff(self.owners) == 0)
 
-    def times(self, path: Path) -> np.ndarray:
+    def times(self, path: MonotonePath) -> np.ndarray:
         return np.minimum.reduceat(path.entry(self.grades), self.indptr[:-1])
 
 
@@ -144,7 +144,7 @@ class ChainComplex(CellComplex):
     def _blocks(self) -> Sequence[Cells]:
         return self._given
 
-    def _barcode(self, degree: int, path: Path) -> np.ndarray:
+    def _barcode(self, degree: int, path: MonotonePath) -> np.ndarray:
         """gudhi takes no chain complex that is not of simplices or cubes, so each line is reduced here."""
         blocks = [self._cells(degree + 1 - i) for i in range(3)]
         grades = [np.c_[cells.times(path), np.zeros(len(cells.boundary))] for cells in blocks]

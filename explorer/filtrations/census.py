@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.errors import LimitError
 from explorer.filtrations.metric import Metric
+from explorer.words import say
 
 Size = Callable[[np.ndarray], float]
 
@@ -111,10 +112,11 @@ class Census:
             else f"With no cap on scale this would take about {_duration(estimate)}"
         )
         verb = "set" if np.isinf(max_scale) else "lower"
-        remedy = f"{verb} max_scale to about {scale:g}" if scale else "remove duplicate points"
+        remedy = say("{} [max_scale] to about {:g}", verb, scale) if scale else "remove duplicate points"
         patient = not over.things and all(self.fits(max_scale, each) for each in budgets if each.things)
         raise LimitError(
-            f"{cause}; {remedy}, {over.advice}or subsample."
-            + " To wait for it, set max_scale to inf." * patient,
+            say("{}; {}, {}or subsample.", cause, remedy, over.advice)
+            + say(" To wait for it, set [max_scale] to inf.") * patient,
             scale or None,
+            cause,
         )

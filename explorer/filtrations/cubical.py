@@ -6,15 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from explorer.datasets import Image
+from explorer.data import Image
 from explorer.errors import InputError
 from explorer.filtrations.cells import CellComplex, Cells
+from explorer.filtrations.declaration import Declaration
+from explorer.filtrations.filtration import Filtration
 from explorer.filtrations.representatives import OneParameter
 from explorer.landscapes.grid import Axis, signs
 from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
-from explorer.modules.columns import Columns
-from explorer.modules.paths import Path
+from explorer.modules.paths import MonotonePath
+from explorer.modules.sparse import Columns
+from explorer.settings import Directions
 
 
 class Cubical(CellComplex):
@@ -44,20 +47,23 @@ class Cubical(CellComplex):
             blocks.append(Cells.of_one_grade(Columns.of_table(faces), grades))
         return blocks
 
+    def vertex_values(self) -> dict[int, np.ndarray]:
+        return dict(enumerate((self._grades * signs(self.axes)).T.copy() + 0.0))
+
     def _spans(self) -> tuple[Span, ...]:
         return tuple(map(Span.of_values, self._grades.T))
 
-    def _vertex_times(self, path: Path) -> np.ndarray:
+    def _vertex_times(self, path: MonotonePath) -> np.ndarray:
         return path.entry(self._grades)
 
-    def _barcode(self, degree: int, path: Path) -> np.ndarray:
+    def _barcode(self, degree: int, path: MonotonePath) -> np.ndarray:
         import gudhi
 
         cubes = gudhi.CubicalComplex(vertices=self._vertex_times(path).reshape(self._shape))
         cubes.compute_persistence(homology_coeff_field=2)
         return cubes.persistence_intervals_in_dimension(degree)
 
-    def _along(self, degree: int, path: Path) -> OneParameter:
+    def _along(self, degree: int, path: MonotonePath) -> OneParameter:
         cells, upper = self._cells(degree), self._cells(degree + 1)
         corners = cells.boundary.indices.reshape(-1, 2) if degree else np.arange(len(self._grades))[:, None]
         return OneParameter(corners, cells.times(path), upper.boundary, upper.times(path))
@@ -75,3 +81,16 @@ def cubical(image: Any, *, reverse: bool | Sequence[bool] = False) -> Cubical:
     if len(directions) != len(image.names):
         raise InputError(f"reverse is one value, or one for each of the {len(image.names)} channels.")
     return Cubical(image, [bool(direction) for direction in directions])
+
+
+class CubicalDeclaration(Declaration):
+    key, label, data, rank, public = Cubical.name, "cubical", (Image,), 3, "cubical"
+
+    reverse = Directions(False, label="High values first", doc="Let the brightest pixels enter first.")
+
+    def build(self, data: Image) -> Cubical:
+        return cubical(data, reverse=self.reverse)
+
+    @classmethod
+    def methods(cls, filtration: Filtration, data: str) -> str:
+        return cls.sentence(filtration, data)

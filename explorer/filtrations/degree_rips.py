@@ -1,23 +1,28 @@
 """Degree-Rips: at (r, d), the Rips complex at scale r of the points with d or more others within r."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
+import param
 
 from explorer import limits
-from explorer.datasets import as_space
+from explorer.data import as_space
+from explorer.data.space import MetricSpace
 from explorer.errors import whole_number
 from explorer.filtrations.census import Budget, Census
+from explorer.filtrations.declaration import Declaration
+from explorer.filtrations.filtration import Filtration
 from explorer.filtrations.metric import Metric, by_length
-from explorer.filtrations.rips import Rips
+from explorer.filtrations.rips import Rips, cap_setting
 from explorer.landscapes import Axis
 from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
-from explorer.modules.columns import ranges
 from explorer.modules.minimal import Graded
-from explorer.modules.paths import Path
+from explorer.modules.paths import MonotonePath
+from explorer.modules.sparse import ranges
 from explorer.modules.telescope import DegreeSlices
+from explorer.words import say
 
 # Of an edge in one slice, on two cores, in H0 and in H1.
 VISIT_SECONDS = 4e-10, 6e-8
@@ -50,7 +55,7 @@ class DegreeRips(Rips):
             return census.simplices(1)(neighbours) * neighbours.max() / self.step
 
         # An edge costs H0 a tenth of what it costs H1, or less.
-        limit, advice = limits.MAX_SLICE_EDGES * (1 if degree else 10), "raise degree_step, "
+        limit, advice = limits.MAX_SLICE_EDGES * (1 if degree else 10), say("raise [degree_step], ")
         budgets.append(Budget(visits, limit, "edges over all degrees", advice))
         if self.given_cap is None:
             seconds = VISIT_SECONDS[degree]
@@ -70,7 +75,7 @@ class DegreeRips(Rips):
         kept = neighbours % self.step == 0
         return np.c_[lengths[order], -neighbours][kept], vertices[order][kept]
 
-    def _vertex_times(self, path: Path) -> np.ndarray:
+    def _vertex_times(self, path: MonotonePath) -> np.ndarray:
         grades, vertices = self._vertex_grades
         times = path.entry(np.zeros((len(self.dataset), 2)))
         np.minimum.at(times, vertices, path.entry(grades))
@@ -91,3 +96,26 @@ def degree_rips(data: Any, *, max_scale: float | None = None, degree_step: int =
     A `degree_step` above 1 rounds each point's number of neighbours down to a multiple of it.
     """
     return DegreeRips(Metric(as_space(data)), max_scale, whole_number("degree_step", degree_step, 1))
+
+
+class DegreeRipsDeclaration(Declaration):
+    key, label, rank, public = DegreeRips.name, "degree-Rips", 2, "degree_rips"
+    shared: ClassVar = {"max_scale": min}
+
+    max_scale = cap_setting()
+    degree_step = param.Integer(
+        1,
+        bounds=(1, None),
+        label="Degree step",
+        doc="Round degree-Rips' neighbour counts down to multiples of this; 1 is exact.",
+    )
+
+    def build(self, data: MetricSpace) -> DegreeRips:
+        return degree_rips(data, max_scale=self.max_scale, degree_step=self.degree_step)
+
+    @classmethod
+    def methods(cls, filtration: Filtration, data: str) -> str:
+        step = filtration.settings["degree_step"]
+        return cls.sentence(filtration, data) + f", degrees being rounded down to multiples of {step}" * (
+            step > 1
+        )

@@ -8,15 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from explorer.datasets import PointCloud, as_space
+from explorer.data import PointCloud, as_space
+from explorer.data.dataset import Dataset
 from explorer.errors import InputError, positive_number, whole_number
 from explorer.filtrations.cells import Cells, require_room
+from explorer.filtrations.declaration import Declaration
 from explorer.filtrations.simplicial import Simplicial
 from explorer.landscapes import Axis
 from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
-from explorer.modules.columns import Columns
+from explorer.modules.sparse import Columns
 from explorer.progress import report
+from explorer.settings import positive
+from explorer.words import say
 
 # By the data's dimension: the nodes along each coordinate and along bandwidth, and the bandwidths.
 # The least bandwidth is about a step of the mesh, so that no mode falls between nodes.
@@ -108,7 +112,9 @@ def density_surface(
     cloud = as_space(data)
     if not isinstance(cloud, PointCloud) or cloud.points.shape[1] > 2:
         raise InputError(
-            "A density surface needs points with one or two coordinates; choose those with `coordinates`."
+            say(
+                "A density surface needs points with one or two coordinates; choose those with <coordinates>."
+            )
         )
     if len(cloud) < 2 or not np.ptp(cloud.points, axis=0).any():
         raise InputError("A density surface needs at least two different points.")
@@ -122,3 +128,24 @@ def density_surface(
     nodes, layers = (whole_number("mesh", count, 2) for count in mesh or MESH[dimension])
     require_room(5 * factorial(dimension + 1) * nodes**dimension * layers)
     return DensitySurface(cloud, (low, high), (nodes, layers))
+
+
+class DensitySurfaceDeclaration(Declaration):
+    key, label, data, rank = DensitySurface.name, "density surface", (PointCloud,), 4
+    needs = "one or two coordinates"
+
+    bandwidth = positive(
+        label="Greatest bandwidth",
+        doc="The widest smoothing of the density, in standard deviations of the data.",
+    )
+
+    def build(self, data: PointCloud) -> DensitySurface:
+        """The least bandwidth keeps its default share of the greatest."""
+        if self.bandwidth is None or not self.takes(data):
+            return density_surface(data)
+        low, high = BANDWIDTHS[data.points.shape[1]]
+        return density_surface(data, bandwidths=(low * (self.bandwidth / high), self.bandwidth))
+
+    @classmethod
+    def takes(cls, data: Dataset) -> bool:
+        return data.dimension in BANDWIDTHS

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from explorer.datasets import Dataset
+from explorer.data import Dataset
 from explorer.errors import InputError, LimitError, whole_number
 from explorer.filtrations.representatives import OneParameter, Representative, representative
 from explorer.landscapes.grid import (
@@ -21,10 +21,10 @@ from explorer.landscapes.grid import (
 )
 from explorer.modules import Fibered, Module, Presentation, cache
 from explorer.modules.boxes import Span
-from explorer.modules.columns import Columns
 from explorer.modules.minimal import Graded
 from explorer.modules.module import Guides, Origin
-from explorer.modules.paths import Line, Path, Steps
+from explorer.modules.paths import Line, MonotonePath, Steps
+from explorer.modules.sparse import Columns
 from explorer.progress import report
 
 
@@ -91,14 +91,14 @@ class Filtration(ABC):
         """The minimal presentation, in two parameters."""
 
     @abstractmethod
-    def _barcode(self, degree: int, path: Path) -> np.ndarray:
+    def _barcode(self, degree: int, path: MonotonePath) -> np.ndarray:
         """One persistence run along the path."""
 
-    def _along(self, degree: int, path: Path) -> OneParameter | None:
+    def _along(self, degree: int, path: MonotonePath) -> OneParameter | None:
         """The cells around degree 0 or 1 along the path, if they have vertices to be drawn on."""
         return None
 
-    def _vertex_times(self, path: Path) -> np.ndarray | None:
+    def _vertex_times(self, path: MonotonePath) -> np.ndarray | None:
         """When each point of the dataset enters, if those are the vertices."""
         return None
 
@@ -149,6 +149,10 @@ class Filtration(ABC):
 
     def _grade(self, point: Any) -> np.ndarray:
         return checked_point(point, len(self.axes)) * signs(self.axes)
+
+    def vertex_values(self) -> dict[int, np.ndarray]:
+        """By axis, the value at which each point or pixel enters, on the axes where it has just one."""
+        return {}
 
     def present_at(self, point: Any) -> np.ndarray | None:
         """Which points or pixels have entered by `point`; None if they are not the vertices."""

@@ -3,30 +3,35 @@
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
+import param
 
 from explorer import limits
-from explorer.datasets import PointCloud, Space, as_numbers, as_space
+from explorer.data import MetricSpace, as_numbers, as_space
 from explorer.errors import InputError
 from explorer.filtrations.census import Budget, Census
+from explorer.filtrations.declaration import Declaration
+from explorer.filtrations.filtration import Filtration
 from explorer.filtrations.functions import FUNCTIONS, Function
 from explorer.filtrations.metric import Metric, by_length
 from explorer.filtrations.representatives import OneParameter
-from explorer.filtrations.rips import LUNE_SECONDS, Rips, checked_cap, edge_seconds, lune_budgets
+from explorer.filtrations.rips import LUNE_SECONDS, Rips, cap_setting, checked_cap, edge_seconds, lune_budgets
 from explorer.landscapes.grid import Axis, signs
 from explorer.modules import cache
 from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
-from explorer.modules.columns import Columns
 from explorer.modules.flag import MorseComplex
 from explorer.modules.horizon import MOST_DIMENSIONS, Horizon
 from explorer.modules.minimal import Graded
 from explorer.modules.module import Guides
-from explorer.modules.paths import Path
+from explorer.modules.paths import MonotonePath
+from explorer.modules.sparse import Columns
 from explorer.progress import report
+from explorer.settings import Directions, Functions, as_tuple, positive, settings_of
 
+_OF_FUNCTIONS = ("reverse", "neighbours", "bandwidth", "power")
 # Up to so many pairs a point, horizons in the plane are taken with no estimate of the other way.
 FEW_PAIRS = 60
 # Seconds for each pair of a horizon, on two cores, in the plane and in space.
@@ -52,6 +57,9 @@ class FunctionRips(Rips):
         self.values, self._grades, self._built_ins = values, values * signs(axes) + 0.0, built_ins
         kind = type(metric.space).__name__
         self.digest = digest(self.name, kind, metric.array, self._grades, self.max_scale)
+
+    def vertex_values(self) -> dict[int, np.ndarray]:
+        return dict(enumerate(self.values.T.copy(), 1))
 
     def _subset(self, kept: np.ndarray, functions: slice = slice(None)) -> "FunctionRips":
         metric = Metric(self.dataset.subset(kept))
@@ -101,7 +109,7 @@ class FunctionRips(Rips):
         by_horizons = backend == "presentation" and degree <= 1 and self._horizon
         return [] if by_horizons else super()._budgets(census, degree, backend)
 
-    def _vertex_times(self, path: Path) -> np.ndarray:
+    def _vertex_times(self, path: MonotonePath) -> np.ndarray:
         return path.entry(np.c_[np.zeros(len(self._grades)), self._grades])
 
     def _presentation(self, degree: int) -> Graded:
@@ -115,7 +123,7 @@ class FunctionRips(Rips):
         )
         return morse.presentation(lambda ranks: lengths[order[ranks]])
 
-    def _along(self, degree: int, path: Path) -> OneParameter:
+    def _along(self, degree: int, path: MonotonePath) -> OneParameter:
         if not self._horizon:
             return super()._along(degree, path)
         horizon = self._horizon
@@ -135,8 +143,8 @@ class FunctionRips(Rips):
         return OneParameter(vertices, self._vertex_times(path), Columns.of_table(ends), path.entry(edges))
 
 
-def _has_horizons(space: Space) -> bool:
-    return isinstance(space, PointCloud) and space.points.shape[1] <= MOST_DIMENSIONS and len(space) > 0
+def _has_horizons(space: MetricSpace) -> bool:
+    return space.dimension is not None and space.dimension <= MOST_DIMENSIONS and len(space) > 0
 
 
 def function_rips(
@@ -226,7 +234,9 @@ def _left_out(kept: np.ndarray, fault: str) -> str:
     )
 
 
-def _terms(space: Space, function: Any, given: Mapping[str, Any]) -> list[tuple[str, np.ndarray | None]]:
+def _terms(
+    space: MetricSpace, function: Any, given: Mapping[str, Any]
+) -> list[tuple[str, np.ndarray | None]]:
     """Each function's name and values; a built-in's are None, as they wait on which rows are kept."""
     names = [function] if isinstance(function, str) else function
     if isinstance(names, list | tuple) and names and all(isinstance(name, str) for name in names):
@@ -242,12 +252,9 @@ def _terms(space: Space, function: Any, given: Mapping[str, Any]) -> list[tuple[
     return [(f"function {i + 1}", column) for i, column in enumerate(values.T)]
 
 
-def _named(space: Space, name: str, given: Mapping[str, Any]) -> tuple[str, np.ndarray | None]:
+def _named(space: MetricSpace, name: str, given: Mapping[str, Any]) -> tuple[str, np.ndarray | None]:
     """A column wins over a built-in of its name, unless that built-in's setting is given."""
-    columns = dict(space.columns)
-    if isinstance(space, PointCloud):
-        for axis, coordinate in enumerate(space.coordinates):
-            columns.setdefault(coordinate, space.points[:, axis])
+    columns = space.variables
     built_in = name.casefold()
     if built_in in FUNCTIONS and (name not in columns or given[FUNCTIONS[built_in].setting] is not None):
         return built_in, None
@@ -256,11 +263,10 @@ def _named(space: Space, name: str, given: Mapping[str, Any]) -> tuple[str, np.n
     )
     if len(matches) != 1:
         close = matches or get_close_matches(name, [*columns, *FUNCTIONS], 3)
-        numeric = [column for column, values in columns.items() if values.dtype.kind == "f"]
         choices = (
             f"Did you mean {' or '.join(map(repr, close))}?"
             if close
-            else f"Choose from {', '.join([*FUNCTIONS, *numeric[:12]])}."
+            else f"Choose from {', '.join([*FUNCTIONS, *space.numeric[:12]])}."
         )
         raise InputError(f"There is no column or built-in function {name!r}. {choices}")
     column = columns[matches[0]]
@@ -272,3 +278,68 @@ def _named(space: Space, name: str, given: Mapping[str, Any]) -> tuple[str, np.n
             f"Column {matches[0]!r} cannot be the function, since {found}; choose a column of numbers."
         )
     return matches[0], column
+
+
+def _settings_used(function: Any) -> list[str]:
+    built_ins = (FUNCTIONS.get(str(name).casefold()) for name in as_tuple(function))
+    return list(dict.fromkeys(built_in.setting for built_in in built_ins if built_in))
+
+
+class FunctionRipsDeclaration(Declaration):
+    key, label, rank, public = FunctionRips.name, "function-Rips", 1, "function_rips"
+    shared: ClassVar = {"max_scale": min, "bandwidth": np.median}
+
+    function = Functions(
+        "codensity",
+        label="Function",
+        doc=f"What orders the points: a column, or one of {', '.join(FUNCTIONS)}.",
+    )
+    reverse = Directions(
+        label="High values first", doc="Let the points with the highest function values enter first."
+    )
+    neighbours = param.Integer(
+        None,
+        bounds=(0, None),
+        label="Neighbours",
+        doc="How many nearby points codensity and distance to measure look at.",
+    )
+    bandwidth = positive(
+        label="Bandwidth", doc="How far the Gaussian and ball densities reach, in the data's units."
+    )
+    power = positive(label="Power", doc="The exponent with which eccentricity averages distances.")
+    max_scale = cap_setting()
+
+    def build(self, data: MetricSpace) -> FunctionRips:
+        return function_rips(data, **{name: getattr(self, name) for name in settings_of(type(self))})
+
+    @classmethod
+    def applying(cls, values: Mapping[str, Any]) -> list[str]:
+        return ["max_scale", "function", *_settings_used(values.get("function") or "codensity"), "reverse"]
+
+    @classmethod
+    def following(cls, before: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+        """A function that stays keeps its direction and its setting."""
+        new = changes.get("function")
+        if not isinstance(new, str | tuple | list) or not all(
+            isinstance(name, str) for name in as_tuple(new)
+        ):
+            return {} if "function" not in changes else dict.fromkeys(_OF_FUNCTIONS)
+        new = as_tuple(new)
+        # If the first function was the default, it is named now that another joins it.
+        old = as_tuple(before.get("function")) or new[:1] * (len(new) > 1)
+        directions = as_tuple(before.get("reverse"))
+        own = dict(zip(old, directions * len(old) if len(directions) == 1 else directions, strict=False))
+        reverse = tuple(own.get(name) for name in new)
+        kept = _settings_used([name for name in new if name in old])
+        return dict.fromkeys(name for name in _OF_FUNCTIONS if name not in kept) | {
+            "reverse": reverse if len(set(reverse)) > 1 else reverse[0]
+        }
+
+    @classmethod
+    def methods(cls, filtration: Filtration, data: str) -> str:
+        words = {
+            name: built_in.words.format(filtration.settings[built_in.setting])
+            for name, built_in in FUNCTIONS.items()
+            if built_in.setting in filtration.settings
+        }
+        return cls.sentence(filtration, data, words)

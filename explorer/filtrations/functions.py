@@ -8,6 +8,7 @@ import numpy as np
 from explorer import limits
 from explorer.errors import InputError, LimitError, positive_number, whole_number
 from explorer.filtrations.metric import Metric
+from explorer.words import named, say
 
 NEIGHBOURS = 10
 # RIVET's default bandwidth is this percentile of the distances; past so many points, of a spread of them.
@@ -19,12 +20,14 @@ def _neighbours(metric: Metric, given: Any) -> int:
     count = min(NEIGHBOURS, others) if given is None else whole_number("neighbours", given, min(1, others))
     if count > others:
         raise InputError(
-            f"neighbours is {count}, but each point has only {others} others; lower it, or leave it unset."
+            named("neighbours")
+            + f" is {count}, but each point has only {others} others; lower it, or leave it unset."
         )
     if count * metric.size > limits.MAX_EDGES:
         raise LimitError(
             f"{count:,} neighbours for each of {metric.size:,} points are too many; "
-            f"lower neighbours to {limits.MAX_EDGES // metric.size:,}."
+            + say("lower [neighbours] to ")
+            + f"{limits.MAX_EDGES // metric.size:,}."
         )
     return count
 
@@ -96,12 +99,29 @@ class Function(NamedTuple):
     in_force: Callable[[Metric, Any], Any]
     downward: bool
     is_length: bool
+    label: str
+    words: str  # for a methods paragraph, with a place for its setting
 
 
 FUNCTIONS = {
-    "codensity": Function(codensity, "neighbours", _neighbours, downward=False, is_length=True),
-    "dtm": Function(distance_to_measure, "neighbours", _neighbours, downward=False, is_length=True),
-    "gaussian": Function(gaussian_density, "bandwidth", _bandwidth, downward=True, is_length=False),
-    "balldensity": Function(ball_density, "bandwidth", _bandwidth, downward=True, is_length=False),
-    "eccentricity": Function(eccentricity, "power", _power, downward=True, is_length=True),
-}
+    "codensity": Function(
+        codensity, "neighbours", _neighbours, downward=False, is_length=True, label="codensity",
+        words="codensity (the distance to the farthest of a point's {} nearest neighbours)",
+    ),
+    "dtm": Function(
+        distance_to_measure, "neighbours", _neighbours, downward=False, is_length=True,
+        label="distance to measure", words="the distance to measure ({} neighbours)",
+    ),
+    "gaussian": Function(
+        gaussian_density, "bandwidth", _bandwidth, downward=True, is_length=False,
+        label="Gaussian density", words="a Gaussian density estimate (bandwidth {:.6g})",
+    ),
+    "balldensity": Function(
+        ball_density, "bandwidth", _bandwidth, downward=True, is_length=False,
+        label="ball density", words="a ball density estimate (radius {:.6g})",
+    ),
+    "eccentricity": Function(
+        eccentricity, "power", _power, downward=True, is_length=True,
+        label="eccentricity", words="eccentricity (power {:g})",
+    ),
+}  # fmt: skip

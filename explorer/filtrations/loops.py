@@ -13,7 +13,7 @@ POWER = 1.05
 MOST_STARTS, MOST_SWEEPS, MOST_BYSTANDERS = 10, 6, 150
 
 
-class Graph(NamedTuple):
+class Skeleton(NamedTuple):
     """A cycle's class is the XOR of its edges' `words`. The class that is sought is 1."""
 
     ends: np.ndarray
@@ -33,7 +33,7 @@ def _way_back(previous: np.ndarray, vertex: int) -> list[int]:
     return way
 
 
-def shortest_loop(graph: Graph, starts: list[int]) -> np.ndarray:
+def shortest_loop(graph: Skeleton, starts: list[int]) -> np.ndarray:
     """Its vertices in order. One of `starts` must be joined to an odd cycle.
 
     An edge closes a loop with the shortest paths to its ends. If none of those has class 1, which takes

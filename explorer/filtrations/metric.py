@@ -7,7 +7,7 @@ import numpy as np
 import scipy  # its parts load on first use, and a server that only draws never needs them
 
 from explorer import limits
-from explorer.datasets import PointCloud, Space
+from explorer.data import MetricSpace
 from explorer.errors import InputError
 from explorer.modules.boxes import few
 from explorer.modules.kernels.edges import pack_lengths, pack_pairs, unpack_lengths, unpack_pairs
@@ -19,10 +19,10 @@ STRAY = 3
 
 
 class Metric:
-    def __init__(self, space: Space) -> None:
+    def __init__(self, space: MetricSpace) -> None:
         self.space, self.size = space, len(space)
-        self.array = space.points if isinstance(space, PointCloud) else space.distances
-        self._is_cloud = isinstance(space, PointCloud)
+        self.array = space.array
+        self._is_cloud = space.positions is not None
         if self._is_cloud and self.size:
             side = np.ptp(self.array, axis=0).max()
             if side and not 1e-140 < side < 1e140:

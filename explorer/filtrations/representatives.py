@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.filtrations.loops import Graph, shortest_loop
-from explorer.modules.columns import Columns
+from explorer.filtrations.loops import Skeleton, shortest_loop
 from explorer.modules.kernels.windings import accumulate
 from explorer.modules.minimal import Cycles, reduce
+from explorer.modules.sparse import Columns
 
 
 class OneParameter(NamedTuple):
@@ -81,7 +81,7 @@ def representative(complex_: OneParameter, k: int, end: float) -> Representative
     accumulate(basis.indptr, basis.indices, owners, words)
     lengths = np.ones(present) if complex_.lengths is None else complex_.lengths[by_birth[:present]]
     rim = cells[np.r_[cycle[:: len(cycle) // 3], cycle[words[cycle] & 1 == 1][:3]], 0]
-    loop = shortest_loop(Graph(cells[:present], lengths, words), rim.tolist())
+    loop = shortest_loop(Skeleton(cells[:present], lengths, words), rim.tolist())
     return Representative(*life, cells[cycle], loop).through(loop)
 
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from explorer import limits
-from explorer.datasets import Space
+from explorer.data import MetricSpace
 from explorer.errors import LimitError, positive_number
 from explorer.filtrations.census import Budget, Census, Size
 from explorer.filtrations.filtration import Filtration
@@ -20,7 +20,9 @@ from explorer.landscapes import Axis
 from explorer.modules.boxes import Span
 from explorer.modules.flag import MorseComplex
 from explorer.modules.module import Guides
-from explorer.modules.paths import Line, Path
+from explorer.modules.paths import Line, MonotonePath
+from explorer.settings import positive
+from explorer.words import say
 
 # Seconds on two cores, to about a factor of two. Both methods slow down as neighbourhoods grow.
 LUNE_SECONDS = 3e-7, 6e-11
@@ -51,7 +53,7 @@ def lune_budgets(census: Census, degree: int, given_cap: float | None) -> list[B
 
 
 class Rips(Filtration):
-    dataset: Space
+    dataset: MetricSpace
     _is_rips = True
 
     def __init__(
@@ -82,7 +84,7 @@ class Rips(Filtration):
         return self._metric.edges(self.max_scale, np.arange(len(self.dataset)))
 
     @abstractmethod
-    def _vertex_times(self, path: Path) -> np.ndarray: ...
+    def _vertex_times(self, path: MonotonePath) -> np.ndarray: ...
 
     @abstractmethod
     def _subset(self, kept: np.ndarray) -> Self:
@@ -127,14 +129,14 @@ class Rips(Filtration):
             census = Census(self._metric)
             census.require(self.max_scale, self._gudhi_budgets(census, degree, runs))
 
-    def _graph(self, path: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _graph(self, path: MonotonePath) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """When each vertex and edge enters, and which edges do before the path's end."""
         ends, lengths = self._edges
         vertices = self._vertex_times(path)
         edges = np.maximum(path.passes(0, lengths), np.maximum(vertices[ends[:, 0]], vertices[ends[:, 1]]))
         return vertices, edges, np.flatnonzero(edges < path.end(self.max_scale))
 
-    def _barcode(self, degree: int, path: Path) -> np.ndarray:
+    def _barcode(self, degree: int, path: MonotonePath) -> np.ndarray:
         import gudhi
 
         vertices, edges, entered = self._graph(path)
@@ -148,7 +150,7 @@ class Rips(Filtration):
         tree.expansion(degree + 1)
         return gudhi_bars(tree, degree)
 
-    def _along(self, degree: int, path: Path) -> OneParameter:
+    def _along(self, degree: int, path: MonotonePath) -> OneParameter:
         census = Census(self._metric)
         census.require(self.max_scale, lune_budgets(census, degree, self.given_cap))
         vertices, edges, entered = self._graph(path)
@@ -184,7 +186,15 @@ def _collapsed(ends: np.ndarray, times: np.ndarray, size: int, degree: int) -> t
     upward = np.bincount(np.where(joined[graph.row] < joined[graph.col], graph.row, graph.col))
     if comb(upward, degree + 1).sum() > limits.MAX_SIMPLICES:
         raise LimitError(
-            f"A line's complex may pass the limit of {limits.MAX_SIMPLICES:,} simplices; "
-            "halve max_scale, or subsample."
+            say(
+                "A line's complex may pass the limit of {:,} simplices; halve [max_scale], or subsample.",
+                limits.MAX_SIMPLICES,
+            )
         )
     return ends, graph.data
+
+
+def cap_setting() -> Any:
+    return positive(
+        label="Max scale", doc="The longest distance at which points are joined. By default there is no cap."
+    )

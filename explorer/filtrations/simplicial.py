@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from explorer.datasets import as_numbers
+from explorer.data import as_numbers
 from explorer.errors import InputError
 from explorer.filtrations.cells import CellComplex, Cells, first_late, plain_axes, require_room
 from explorer.filtrations.representatives import OneParameter
 from explorer.landscapes.grid import Axis, signs
 from explorer.modules.cache import digest
-from explorer.modules.columns import Columns
-from explorer.modules.paths import Path
+from explorer.modules.paths import MonotonePath
+from explorer.modules.sparse import Columns
 
 
 def gudhi_bars(tree: Any, degree: int) -> np.ndarray:
@@ -28,7 +28,7 @@ class Simplicial(CellComplex):
     def _simplices(self) -> Sequence[np.ndarray]:
         """The vertices of the simplices of each dimension, numbered from 0."""
 
-    def _barcode(self, degree: int, path: Path) -> np.ndarray:
+    def _barcode(self, degree: int, path: MonotonePath) -> np.ndarray:
         import gudhi
 
         tree = gudhi.SimplexTree()
@@ -68,7 +68,7 @@ class SimplicialComplex(Simplicial):
     def _blocks(self) -> Sequence[Cells]:
         return self._given[1]
 
-    def _along(self, degree: int, path: Path) -> OneParameter | None:
+    def _along(self, degree: int, path: MonotonePath) -> OneParameter | None:
         if degree >= len(self._blocks):
             return None
         upper = self._cells(degree + 1)

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from explorer.distances import is_plainly_distances
+from explorer.data.distances import is_plainly_distances
 from explorer.errors import InputError
 from explorer.formats.parts import Parts
 from explorer.formats.source import reading
 from explorer.formats.table import Table, from_frame
+from explorer.words import say
 
 
 def read_array(name: str, data: bytes) -> np.ndarray:
@@ -75,5 +76,5 @@ def array_table(name: str, array: np.ndarray, labels: Sequence[str]) -> Table:
         matrix[rows].astype(matrix.dtype.newbyteorder("=")), columns=names
     )
     if array.dtype.kind == "u" and min(matrix.shape) > 10:
-        table.notes.append("The array's rows are read as points. For pixels, use --datatype image.")
+        table.notes.append(say("The array's rows are read as points. For pixels, use <datatype=image>."))
     return table

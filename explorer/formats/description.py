@@ -33,6 +33,7 @@ class Description:
     within: Mapping[str, str] = field(default_factory=dict)
     parts: bool = False
     sheets: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
 
 
 def describe(
@@ -97,4 +98,5 @@ def _table(table: Table, datatype: str | None, coordinates: Sequence[str] | None
         columns.cell_type(categories),
         slide,
         within,
+        columns=tuple(table.columns),
     )

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from explorer import limits
-from explorer.datasets import Image
+from explorer.data import Image
 from explorer.errors import InputError, LimitError
 from explorer.formats.columns import find
 from explorer.formats.parts import Parts

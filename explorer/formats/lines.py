@@ -12,7 +12,7 @@ WORDS = re.compile(r"[^\s,]+")
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class TextLine:
     file: str
     number: int
     text: str
@@ -24,8 +24,8 @@ class Line:
     def error(self, problem: str) -> InputError:
         return InputError(f"{self.file}, {self.place}: {problem}")
 
-    def part(self, text: str) -> "Line":
-        return Line(self.file, self.number, text)
+    def part(self, text: str) -> "TextLine":
+        return TextLine(self.file, self.number, text)
 
     def numbers(self, count: int | None = None, what: str = "", finite: bool = True) -> list[float]:
         values = []
@@ -47,7 +47,7 @@ class Line:
                 raise self.error(f"{value:g} must be a whole number, 0 or more.")
         return [int(value) for value in values]
 
-    def halves(self, form: str) -> tuple["Line", "Line"]:
+    def halves(self, form: str) -> tuple["TextLine", "TextLine"]:
         sides = self.text.partition("#")[0].split(";")
         if len(sides) != 2:
             raise self.error(f'expected "{form}", with one semicolon.')
@@ -78,21 +78,21 @@ class Lines:
     def __init__(self, file: str, text: str) -> None:
         self.file = file
         self._lines = (
-            Line(file, number, line)
+            TextLine(file, number, line)
             for number, match in enumerate(re.finditer(r"(.*)\n?", text), 1)
             if (line := match[1].strip()).strip(",") and not line.startswith(("#", "```"))
         )
         self._last = 0
         self.next = next(self._lines, None)
 
-    def take(self, what: str) -> Line:
+    def take(self, what: str) -> TextLine:
         line = self.next
         if line is None:
             raise InputError(f"{self.file} ends after line {self._last}, where {what} should follow.")
         self._last, self.next = line.number, next(self._lines, None)
         return line
 
-    def __iter__(self) -> Iterator[Line]:
+    def __iter__(self) -> Iterator[TextLine]:
         while self.next is not None:
             yield self.take("")
 

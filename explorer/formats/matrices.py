@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from explorer import distances
-from explorer.datasets import DistanceMatrix
+from explorer.data import DistanceMatrix, distances
 from explorer.errors import InputError
 from explorer.formats import columns
 from explorer.formats.source import Undecided
 from explorer.formats.table import Table
+from explorer.words import say
 
 
 def square(table: Table) -> list[str] | None:
@@ -85,15 +85,22 @@ def doubt(table: Table) -> Undecided | None:
         other = "pairs of points with their distances"
     elif len(table) > len(table.columns) and _under_numbers(table) is not None:
         return Undecided(
-            f"{table.name} is a distance matrix under a line of numbers. If they name the points, use "
-            "--datatype metric; if they are a function's values, --datatype metric_fn.",
+            say(
+                "{} is a distance matrix under a line of numbers. If they name the points, use "
+                "<datatype=metric>; if they are a function's values, <datatype=metric_fn>.",
+                table.name,
+            ),
             choices=("points", "metric", "metric_fn"),
         )
     else:
         return None
     return Undecided(
-        f"The numbers in {table.name} could be coordinates, or {other}. Say which, with --datatype points "
-        "or --datatype metric.",
+        say(
+            "The numbers in {} could be coordinates, or {}. Say which, with <datatype=points> or "
+            "<datatype=metric>.",
+            table.name,
+            other,
+        ),
         choices=("points", "metric"),
     )
 
@@ -125,10 +132,17 @@ def matrix(table: Table, notes: Sequence[str] = ()) -> DistanceMatrix:
         if found is not None:
             return DistanceMatrix(found, named, notes=notes, settings={"datatype": "metric"})
     except InputError as error:
-        raise type(error)(f"{table.name}: {error} If its rows are points, use --datatype points.") from None
+        raise type(error)(
+            say("{}: {} If its rows are points, use <datatype=points>.", table.name, error.words)
+        ) from None
     for name in list(table.faults)[table.named :]:
         table.numbers(name)
     raise InputError(
-        f"{table.name} has {len(table):,} rows and {len(table.columns):,} columns, so it is not a "
-        "distance matrix. Complete it, or read its rows as points with --datatype points."
+        say(
+            "{} has {:,} rows and {:,} columns, so it is not a distance matrix. Complete it, or "
+            "read its rows as points with <datatype=points>.",
+            table.name,
+            len(table),
+            len(table.columns),
+        )
     )

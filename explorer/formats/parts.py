@@ -8,6 +8,7 @@ from explorer.errors import InputError
 from explorer.formats.columns import key
 from explorer.formats.selection import meant, wanted_values
 from explorer.formats.source import Undecided, listed
+from explorer.words import Mention, say
 
 
 @dataclass(frozen=True)
@@ -23,21 +24,34 @@ class Parts:
 
     def matching(self, where: Mapping[str, Any] | None) -> list[str]:
         if any(key(str(column)) != self.column for column in where or ()):
-            raise InputError(f"{self.name} has no columns; `where` can only choose its {self.column}.")
+            raise InputError(
+                say("{} has no columns; <where> can only choose its {}.", self.name, self.column)
+            )
         values = [value for wanted in (where or {}).values() for value in wanted_values(wanted)] or ["*"]
         return list(dict.fromkeys(name for value in values for name in meant(value, self.sizes, True)))
 
     def chosen(self, where: Mapping[str, Any] | None) -> str:
         if self.datatype is None:
             raise Undecided(
-                f"{self.name} could be {len(self.sizes):,} clouds of {max(self.sizes.values()):,} points, or "
-                "one image. Say which, with --datatype points or --datatype image.",
+                say(
+                    "{} could be {:,} clouds of {:,} points, or one image. Say which, with "
+                    "<datatype=points> or <datatype=image>.",
+                    self.name,
+                    len(self.sizes),
+                    max(self.sizes.values()),
+                ),
                 choices=self.datatypes,
             )
         names = self.matching(where)
         if len(names) != 1:
             raise InputError(
-                f"{self.name} holds {len(self.sizes):,} {self.column}s: {listed(self.sizes, 6)}. "
-                f'Choose one, as in --where "{self.column}={next(iter(self.sizes))}".'
+                say(
+                    "{} holds {:,} {}s: {}. Choose one, as in {}.",
+                    self.name,
+                    len(self.sizes),
+                    self.column,
+                    listed(self.sizes, 6),
+                    Mention("where", {self.column: next(iter(self.sizes))}),
+                )
             )
         return names[0]

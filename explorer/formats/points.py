@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from explorer.datasets import PointCloud
+from explorer.data import PointCloud
 from explorer.errors import InputError
 from explorer.formats import columns, slides
 from explorer.formats.numerals import is_number
 from explorer.formats.selection import EVERY
 from explorer.formats.source import listed, shown
 from explorer.formats.table import Table
+from explorer.words import Mention, say
 
 WIDEST_TEXT = 50_000_000  # characters in a column, once every row is padded to the longest
 
@@ -32,10 +33,18 @@ def cloud(
     if lost := int((~placed).sum()):
         first = table.place(rows[np.argmin(placed)])
         if 2 * lost > len(rows):
-            triangle = " If it holds distances, use --datatype metric." * (not table.named)
+            triangle = say(" If it holds distances, use <datatype=metric>.") * (not table.named)
             raise InputError(
-                f"{lost:,} of {len(rows):,} rows of {table.name} lack a number in one of {listed(names, 4)}, "
-                f"the first at {first}. Choose other coordinates, or fill in or delete those rows.{triangle}"
+                say(
+                    "{:,} of {:,} rows of {} lack a number in one of {}, the first at {}. Choose other "
+                    "coordinates, or fill in or delete those rows.{}",
+                    lost,
+                    len(rows),
+                    table.name,
+                    listed(names, 4),
+                    first,
+                    triangle,
+                )
             )
         notes.append(
             f"{lost:,} row{'s' * (lost > 1)} with a missing coordinate {'were' if lost > 1 else 'was'} "
@@ -67,11 +76,20 @@ def _one_slide(table: Table, rows: np.ndarray, names: Sequence[str], where: Mapp
     for column in slides.unasked(table, rows, found, where)[:1]:
         labels = slides_of(column)
         how = "" if columns.is_label(column) else " that lie on top of each other"
-        option = f'--sheet "{labels[0]}" or ' * (column == "sheet" and bool(table.sheets))
+        option = say("{} or ", Mention("sheet", labels[0])) * (column == "sheet" and bool(table.sheets))
         raise InputError(
-            f"{table.name} holds {len(labels):,} slides{how}, named in column {shown(column)}: "
-            f'{listed(labels, 6)}. Choose one, as in {option}--where "{column}={labels[0]}"; or, if they '
-            f'share one coordinate system, take all with --where "{column}={EVERY}".'
+            say(
+                "{} holds {:,} slides{}, named in column {}: {}. Choose one, as in {}{}; "
+                "or, if they share one coordinate system, take all with {}.",
+                table.name,
+                len(labels),
+                how,
+                shown(column),
+                listed(labels, 6),
+                option,
+                Mention("where", {column: labels[0]}),
+                Mention("where", {column: EVERY}),
+            )
         )
     return [
         f"The {len(slides_of(column)):,} slides of column {column} are pooled, as asked."

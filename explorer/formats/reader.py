@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from explorer.datasets import Dataset, PointCloud
+from explorer.data import Dataset, PointCloud
 from explorer.errors import InputError
 from explorer.filtrations import Filtration
 from explorer.formats import arrays, images, last_file, matrices, points, rivet, scc, spreadsheets, triangles
@@ -23,6 +23,7 @@ from explorer.formats.source import ZIP, contents, first_bytes, no_rows, other_k
 from explorer.formats.table import Table, from_frame
 from explorer.formats.triangles import Distances
 from explorer.progress import report
+from explorer.words import say
 
 Source: TypeAlias = str | Path | pd.DataFrame
 
@@ -79,7 +80,7 @@ def load(
     if isinstance(found, Table):
         found.add_halo_centres()
     if sheet is not None and not (isinstance(found, Table) and found.sheets):
-        raise InputError(f"{found.name} is not a workbook, so it has no sheet to choose. Drop --sheet.")
+        raise InputError(say("{} is not a workbook, so it has no sheet to choose. Drop <sheet>.", found.name))
     if datatype not in (None, *(allowed := _datatypes(found))):
         raise InputError(
             f"{found.name} cannot be read as {datatype}. Its datatype is {' or '.join(allowed)}."
@@ -211,13 +212,17 @@ def interpret(
         rows, in_force, notes = select(found, where)
         square = matrices.square(found)
         if datatype is None and coordinates is None and len(found) > 1 and square:
-            notes.append("The table is square, and is read as points. For distances, use --datatype metric.")
+            notes.append(
+                say("The table is square, and is read as points. For distances, use <datatype=metric>.")
+            )
         cloud = points.cloud(found, coordinates, rows, in_force, notes)
         if square or datatype:
             cloud.settings["datatype"] = "points"
         return cloud
     if where:
-        raise InputError(f"{found.name} is not a table of points, so `where` has no rows to choose. Drop it.")
+        raise InputError(
+            say("{} is not a table of points, so <where> has no rows to choose. Drop it.", found.name)
+        )
     if isinstance(found, Picture):
         image = found.image(coordinates)
         image.settings |= {"datatype": datatype} if datatype else {}
@@ -229,7 +234,7 @@ def interpret(
     if isinstance(found, Distances):
         return copy(found.matrix)
     if isinstance(found, Table):
-        guess = "The table is square, and is read as distances. For points, use --datatype points."
+        guess = say("The table is square, and is read as distances. For points, use <datatype=points>.")
         return matrices.matrix(found, [] if datatype else [guess])
     if found.datatype == "scc2020":
         return scc.read_scc(found.name, found.text)

@@ -14,6 +14,7 @@ from explorer.formats.layout import SPACES, Layout, split
 from explorer.formats.numerals import MISSING, is_number
 from explorer.formats.rivet import DATATYPES
 from explorer.formats.source import Undecided, other_kind, reading, require_size
+from explorer.words import say
 
 
 def parse(name: str, body: str, layout: Layout, columns: int, numeric: set[int]) -> pd.DataFrame:
@@ -113,8 +114,12 @@ def ragged(name: str, line: int, layout: Layout, more: str = "more") -> InputErr
             "write NA for a missing value, and put quotes around a cell that holds the separator."
         )
     return Undecided(
-        f"{name}, line {line}: the number of values differs from other lines'. If the first line holds a "
-        "function's values, use --datatype points_fn (or metric_fn); for the upper triangle of a distance "
-        "matrix, --datatype metric.",
+        say(
+            "{}, line {}: the number of values differs from other lines'. If the first line holds "
+            "a function's values, use <datatype=points_fn> (or metric_fn); for the upper triangle "
+            "of a distance matrix, <datatype=metric>.",
+            name,
+            line,
+        ),
         choices=DATATYPES,
     )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer import limits
-from explorer.datasets import DistanceMatrix, PointCloud
+from explorer.data import DistanceMatrix, PointCloud
 from explorer.errors import InputError, LimitError
 from explorer.filtrations import (
     Filtration,
@@ -17,9 +17,10 @@ from explorer.filtrations import (
     function_rips,
     simplicial_complex,
 )
-from explorer.formats.lines import Line, Lines
+from explorer.formats.lines import Lines, TextLine
 from explorer.formats.source import naming, no_rows, shown
 from explorer.landscapes import Axis
+from explorer.words import say
 
 DATATYPES = ("points", "points_fn", "metric", "metric_fn", "bifiltration", "firep")
 OLD_WORDS = ("points", "metric", "bifiltration", "firep")
@@ -47,7 +48,7 @@ class Header:
                 self.reversed.add(axis)
         self.labels[axis] = text.strip()
 
-    def cap(self, line: Line) -> None:
+    def cap(self, line: TextLine) -> None:
         (self.max_scale,) = line.numbers(1, "the maximum distance", finite=False)
         if not self.max_scale > 0:
             raise line.error("the maximum distance must be above 0.")
@@ -112,13 +113,13 @@ def _flags(lines: Lines) -> Header:
     return header
 
 
-def _one_of(line: Line, word: str, choices: tuple[str, ...]) -> str:
+def _one_of(line: TextLine, word: str, choices: tuple[str, ...]) -> str:
     if word not in choices:
         raise line.error(f"{shown(word)} must be one of {', '.join(choices)}.")
     return word
 
 
-def _function(line: Line, word: str) -> dict[str, Any]:
+def _function(line: TextLine, word: str) -> dict[str, Any]:
     match = re.fullmatch(r"(user|balldensity|gaussian|eccentricity)\s*(?:\[(.*)\])?", word)
     if match is None:
         raise line.error(f"{shown(word)} must be user, balldensity[r], gaussian[σ] or eccentricity[p].")
@@ -136,7 +137,9 @@ def _old_format(lines: Lines, datatype: str | None) -> tuple[Header, PointCloud 
     first = lines.take("the kind of data")
     header = Header(first.text.lower())
     if datatype is not None and datatype.removesuffix("_fn") != header.datatype:
-        raise first.error(f"the file says that it holds {header.datatype}, not {datatype}. Drop --datatype.")
+        raise first.error(
+            say("the file says that it holds {}, not {}. Drop <datatype>.", header.datatype, datatype)
+        )
     if header.datatype in ("bifiltration", "firep"):
         for axis in "xy":
             line = lines.take(f"the label of the {axis} axis")

@@ -13,6 +13,7 @@ from explorer.formats.numerals import to_numbers
 from explorer.formats.source import listed, shown
 from explorer.formats.table import Table, spelled, tidy
 from explorer.notes import Quoting
+from explorer.words import say
 
 EVERY = "*"
 
@@ -70,7 +71,9 @@ def select(
         return among[kept[among]], in_force, list(notes)
     kept, notes = _kept(table, in_force, strict=len(table) > 0)
     if len(table) and not kept.any():
-        raise InputError(f"No row of {table.name} meets all the conditions of `where`. Drop one of them.")
+        raise InputError(
+            say("No row of {} meets all the conditions of <where>. Drop one of them.", table.name)
+        )
     return np.flatnonzero(kept), in_force, notes
 
 

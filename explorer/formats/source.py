@@ -14,6 +14,7 @@ from bs4 import UnicodeDammit
 
 from explorer import limits
 from explorer.errors import Cancelled, InputError, LimitError, missing_extra
+from explorer.words import say
 
 KINDS = (
     "tables (CSV, TSV, TXT, also gzipped; xlsx, Parquet, .npy, AnnData .h5ad), distance matrices, "
@@ -141,4 +142,4 @@ def naming(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{name}: {error}") from None
+        raise type(error)(say("{}: {}", name, error.words)) from None

@@ -13,6 +13,7 @@ from explorer.formats.delimited import read_delimited
 from explorer.formats.layout import HEAD_LINES, find_layout
 from explorer.formats.source import Undecided, listed, optional, other_kind, reading, require_size, shown
 from explorer.formats.table import Table, from_frame
+from explorer.words import Mention, say
 
 
 def sheet_texts(name: str, data: bytes) -> dict[str, str]:
@@ -72,8 +73,13 @@ def read_workbook(name: str, data: bytes, labels: Sequence[str], sheet: str | No
     tables = {title: table for title, table in tables.items() if table.named and table.recognised()} or tables
     if faulty or len({tuple(table.columns) for table in tables.values()}) != 1:
         raise Undecided(
-            f"{name} has {len(texts):,} sheets: {listed(texts)}. Choose one, as in "
-            f'--sheet "{next(iter(tables or texts))}".',
+            say(
+                "{} has {:,} sheets: {}. Choose one, as in {}.",
+                name,
+                len(texts),
+                listed(texts),
+                Mention("sheet", next(iter(tables or texts))),
+            ),
             "sheet",
             texts,
         )

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from explorer import distances
-from explorer.datasets import DistanceMatrix
+from explorer.data import DistanceMatrix, distances
 from explorer.errors import InputError
 from explorer.formats import columns
 from explorer.formats.layout import COMMENT, SPACES, split
 from explorer.formats.numerals import MISSING, decimal_mark, is_number, to_numbers
 from explorer.formats.source import naming, reading, require_size, shown
+from explorer.words import say
 
 MATRIX_MARKET = b"%%MatrixMarket"
 HEAD_ROWS = 12
@@ -95,7 +95,7 @@ def read_triangle(name: str, text: str, fewest: int) -> Distances | None:
     if slope > 0 or not gap:
         return _distances(name, matrix, note)
     # A line of n values over the triangle of n points is a triangle too.
-    note += " Its first line is not taken as a function. For that, use --datatype metric_fn."
+    note += say(" Its first line is not taken as a function. For that, use <datatype=metric_fn>.")
     return _distances(name, matrix, note, ("metric", "metric_fn"))
 
 

@@ -46,15 +46,24 @@ def _settings(landscape: "DataArray") -> str:
     return json.dumps(described(landscape, FORMAT_VERSION))
 
 
+def _label(values: "DataArray") -> str:
+    """A Hilbert or rank function is saved as a landscape is, with no k and under its own name."""
+    return "landscape" if values.dims[0] == "k" else str(values.name)
+
+
 def _npz(landscape: "DataArray", file: BinaryIO) -> None:
     names = stored_names(landscape, r"[/\\\0]")
     arrays: dict[str, Any] = {
         name: landscape[dimension].values for name, dimension in zip(names, landscape.dims, strict=True)
     }
-    arrays |= {"axes": names[1:], "settings": _settings(landscape), "format_version": FORMAT_VERSION}
+    arrays |= {
+        "axes": names[_label(landscape) == "landscape" :],
+        "settings": _settings(landscape),
+        "format_version": FORMAT_VERSION,
+    }
     # numpy.savez takes names as keywords, and an axis may be called "allow_pickle".
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, array in {"landscape": landscape.values, **arrays}.items():
+        for name, array in {_label(landscape): landscape.values, **arrays}.items():
             with archive.open(name + ".npy", "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, np.asarray(array), allow_pickle=False)
 
@@ -71,6 +80,6 @@ def _csv(landscape: "DataArray", file: BinaryIO) -> None:
     table = pd.DataFrame(
         {name: n.ravel() for name, n in zip(stored_names(landscape, r"\0"), nodes, strict=True)}
     )
-    table["landscape"] = landscape.values.ravel()
+    table[_label(landscape)] = landscape.values.ravel()
     table["settings"] = pd.Series([_settings(landscape)], dtype=object)
     file.write(write_table(table).encode())

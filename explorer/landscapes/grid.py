@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer import limits
-from explorer.datasets import as_numbers
+from explorer.data.dataset import as_numbers
 from explorer.errors import InputError, LimitError, whole_number
 
 Box = tuple[tuple[float, float], ...]

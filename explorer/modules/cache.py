@@ -15,7 +15,7 @@ from threading import Lock
 import numpy as np
 
 from explorer.errors import InputError
-from explorer.modules.kernels.compiled import SOURCES
+from explorer.modules.kernels.internals import SOURCES
 from explorer.resources import cache_folder, private_folder
 
 # Raise it when an entry's layout or meaning changes; older entries are then never found, and age out.

@@ -10,7 +10,7 @@ from explorer.landscapes import Grid, heights
 from explorer.modules import cache
 from explorer.modules.boxes import coarse_resolution
 from explorer.modules.module import Guides, Module, Origin, Resolution
-from explorer.modules.paths import Line, Path, Steps
+from explorer.modules.paths import Line, MonotonePath, Steps
 from explorer.progress import on_threads
 
 
@@ -24,7 +24,7 @@ class Fibered(Module):
 
     def __init__(
         self,
-        run: Callable[[int, Path], np.ndarray],
+        run: Callable[[int, MonotonePath], np.ndarray],
         origin: Origin,
         guides: Callable[[], Guides] | Guides = (),
         require_time: Callable[[int], None] | None = None,
@@ -54,7 +54,7 @@ class Fibered(Module):
             self._require_time(prod(grid.shape[1:]))
         return super()._ranks(grid, start)
 
-    def _cached(self, path: Path, shift: float, *key: object) -> np.ndarray:
+    def _cached(self, path: MonotonePath, shift: float, *key: object) -> np.ndarray:
         name = cache.digest(self.origin.digest, self.degree, *key)
         return self._cache.get(name, lambda: (np.reshape(self._run(self.degree, path), (-1, 2)) + shift,))[0]
 
@@ -77,7 +77,7 @@ class Fibered(Module):
             offsets = np.round(offsets / quantum) * quantum + 0.0
         return offsets, weighted[:, 0]
 
-    def _bars(self, path: Path) -> np.ndarray:
+    def _bars(self, path: MonotonePath) -> np.ndarray:
         if isinstance(path, Steps):
             return self._cached(path, 0.0, path.points)
         assert isinstance(path, Line)

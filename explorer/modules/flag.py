@@ -7,10 +7,11 @@ import numpy as np
 
 from explorer import limits
 from explorer.errors import LimitError
-from explorer.modules.columns import Columns, labels
 from explorer.modules.kernels import graphs, lunes
 from explorer.modules.minimal import Cycles, Graded, minimise
+from explorer.modules.sparse import Columns, labels
 from explorer.progress import on_threads, report
+from explorer.words import say
 
 # The bitsets of this many vertices stay in a core's own cache.
 TILE = 1024
@@ -71,7 +72,9 @@ class MorseComplex:
         for tile in tiles:
             vertices = np.sort(graphs.tile_vertices(self.graph, tile, place))
             if len(vertices) > LARGEST_TILE:
-                raise LimitError("A point has too many neighbours within max_scale; lower it, or subsample.")
+                raise LimitError(
+                    say("A point has too many neighbours within [max_scale]; lower it, or subsample.")
+                )
             place[vertices] = np.arange(len(vertices))
             edges = graphs.tile_edges(self.graph, vertices, place)
             edges.sort()

@@ -5,11 +5,11 @@ from itertools import pairwise
 import numpy as np
 
 from explorer import limits
-from explorer.modules.columns import Columns, offsets
 from explorer.modules.kernels import tree_lunes
 from explorer.modules.kernels.horizon import horizons
 from explorer.modules.kernels.trees import NEVER, tree_of
 from explorer.modules.minimal import Cycles, Graded, minimise
+from explorer.modules.sparse import Columns, offsets
 from explorer.progress import on_threads, report
 
 MOST_DIMENSIONS = 3

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from explorer.datasets import as_numbers
+from explorer.data import as_numbers
 from explorer.errors import InputError
 from explorer.landscapes import Axis
 from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
-from explorer.modules.columns import Columns
 from explorer.modules.fibered import Fibered
 from explorer.modules.minimal import Graded, minimise
 from explorer.modules.module import Module, Origin
-from explorer.modules.paths import Path
+from explorer.modules.paths import MonotonePath
 from explorer.modules.presentation import Presentation
+from explorer.modules.sparse import Columns
 
 
 def rectangles(corners: Any) -> Module:
@@ -44,7 +44,7 @@ def rectangles(corners: Any) -> Module:
 
 
 def _bars(
-    lower: np.ndarray, relations: np.ndarray, rectangle: np.ndarray, degree: int, path: Path
+    lower: np.ndarray, relations: np.ndarray, rectangle: np.ndarray, degree: int, path: MonotonePath
 ) -> np.ndarray:
     deaths = np.full(len(lower), np.inf)
     np.minimum.at(deaths, rectangle, path.entry(relations))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer import limits
-from explorer.modules.columns import Columns, labels
 from explorer.modules.kernels.reduction import eliminate, insert_columns, insert_edges
+from explorer.modules.sparse import Columns, labels
 from explorer.progress import on_threads, report, together
 
 # Up to so many, starting threads costs more than they save.

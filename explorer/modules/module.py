@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-import explorer
 from explorer.errors import InputError, whole_number
 from explorer.landscapes.grid import (
     Axis,
@@ -23,8 +22,10 @@ from explorer.landscapes.grid import (
     signs,
 )
 from explorer.modules.boxes import Span, coarse_resolution, roomy, sharing_lines
-from explorer.modules.paths import Line, Path, Steps
+from explorer.modules.paths import Line, MonotonePath, Steps
 from explorer.progress import on_threads
+from explorer.version import __version__
+from explorer.words import say
 
 if TYPE_CHECKING:
     from xarray import DataArray
@@ -75,7 +76,7 @@ class Module(ABC):
         """Whether the module is known to be zero everywhere."""
 
     @abstractmethod
-    def _bars(self, path: Path) -> np.ndarray:
+    def _bars(self, path: MonotonePath) -> np.ndarray:
         """The barcode along a path, in any order and with no regard to the cap."""
 
     @abstractmethod
@@ -97,8 +98,13 @@ class Module(ABC):
         grade = self._grade(point)
         if grade[0] > self.max_scale:
             raise InputError(
-                f"The rank at {self.axes[0].name} {grade[0]:g} is not known, since max_scale is "
-                f"{self.max_scale:g}. Raise max_scale, or leave it unset."
+                say(
+                    "The rank at {} {:g} is not known, since [max_scale] is {:g}. Raise [max_scale], or "
+                    "leave it unset.",
+                    self.axes[0].name,
+                    grade[0],
+                    self.max_scale,
+                )
             )
         return grade
 
@@ -191,7 +197,7 @@ class Module(ABC):
             "downward": tuple(axis.downward for axis in self.axes),
             "units": tuple(axis.unit for axis in self.axes),
             "digest": self.origin.digest,
-            "version": explorer.__version__,
+            "version": __version__,
         }
         values = np.ascontiguousarray(np.flip(values, tuple(downward)))
         return Landscape(values, coordinates, tuple(coordinates), name, attrs)

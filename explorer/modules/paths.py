@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 
-class Path(ABC):
+class MonotonePath(ABC):
     @abstractmethod
     def passes(self, axis: int, grades: np.ndarray) -> np.ndarray:
         """When the path reaches each of these values on one axis."""
@@ -27,7 +27,7 @@ class Path(ABC):
         return bars[np.lexsort(bars.T[::-1])]
 
 
-class Line(Path):
+class Line(MonotonePath):
     """point + t / weights."""
 
     def __init__(self, point: np.ndarray, weights: tuple[float, ...]) -> None:
@@ -40,7 +40,7 @@ class Line(Path):
         return float((max_scale - self.point[0]) * self.weights[0])
 
 
-class Steps(Path):
+class Steps(MonotonePath):
     """At `points[t]` at time t. The points ascend on every axis."""
 
     def __init__(self, points: np.ndarray) -> None:

@@ -8,11 +8,11 @@ import numpy as np
 from explorer import limits
 from explorer.landscapes import Grid
 from explorer.modules.boxes import Span, cropped, roomy
-from explorer.modules.columns import Columns
 from explorer.modules.kernels.bands import raise_landscape, split_band
 from explorer.modules.minimal import Cycles, Graded
 from explorer.modules.module import Guides, Module, Origin
-from explorer.modules.paths import Path
+from explorer.modules.paths import MonotonePath
+from explorer.modules.sparse import Columns
 from explorer.progress import on_threads
 
 # Below this many generators and nodes, starting threads costs more than they save.
@@ -54,7 +54,7 @@ class Presentation(Module):
         b0, b1, b2 = (grades * self._signs + 0.0 for grades in (self.generators, self.relations, syzygies))
         return b0, b1, b2
 
-    def _bars(self, path: Path) -> np.ndarray:
+    def _bars(self, path: MonotonePath) -> np.ndarray:
         return barcode(path.entry(self.generators), path.entry(self.relations), self._rows)
 
     def _heights(self, nodes: np.ndarray, weights: tuple[float, ...], k: int) -> np.ndarray:

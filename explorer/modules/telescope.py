@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer import limits
-from explorer.modules.columns import Columns, labels, offsets
 from explorer.modules.flag import MorseComplex
 from explorer.modules.kernels import slices
 from explorer.modules.kernels.graphs import ABSENT
 from explorer.modules.minimal import Cycles, Graded, minimise
+from explorer.modules.sparse import Columns, labels, offsets
 from explorer.progress import on_threads
 
 SLICES_A_JOB = 12

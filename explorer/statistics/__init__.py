@@ -4,26 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from explorer.statistics.comparison import Comparison as Comparison
-    from explorer.statistics.comparison import Options as Options
     from explorer.statistics.geometry import distance_matrix as distance_matrix
     from explorer.statistics.geometry import interleaving_lower_bound as interleaving_lower_bound
     from explorer.statistics.geometry import kernel as kernel
     from explorer.statistics.geometry import mean_landscape as mean_landscape
     from explorer.statistics.geometry import sample_map as sample_map
-    from explorer.statistics.run import compare as compare
     from explorer.statistics.transformer import LandscapeTransformer as LandscapeTransformer
 
 # Resolved on first use, so that a worker starts without scikit-learn.
 _HOMES = {
-    "Comparison": "comparison",
-    "Options": "comparison",
     "distance_matrix": "geometry",
     "interleaving_lower_bound": "geometry",
     "kernel": "geometry",
     "mean_landscape": "geometry",
     "sample_map": "geometry",
-    "compare": "run",
     "LandscapeTransformer": "transformer",
 }
 __all__ = list(_HOMES)

@@ -103,12 +103,3 @@ def p_values(statistics: np.ndarray, observed: ArrayLike) -> np.ndarray:
     # Sums in another order differ in their last digits, and such ties must count.
     short = np.searchsorted(ordered, np.asarray(observed) - 1e-9 * np.abs(ordered).max())
     return np.maximum(len(ordered) - short, 1) / len(ordered)
-
-
-def holm(p: ArrayLike) -> np.ndarray:
-    """Holm's adjusted p-values."""
-    values = np.asarray(p, float)
-    order = np.argsort(values)
-    adjusted = np.empty(len(values))
-    adjusted[order] = np.maximum.accumulate(values[order] * np.arange(len(values), 0, -1)).clip(max=1)
-    return adjusted

@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from explorer.collections.members import Member
+from explorer.collections.passes import Passes, usable
+from explorer.collections.sharing import Survey
+from explorer.collections.windows import Draw, Outline, breadth, outline, shared_area
 from explorer.errors import InputError, whole_number
 from explorer.filtrations import FUNCTIONS
-from explorer.settings import Settings
+from explorer.recipe import Settings
 from explorer.statistics.design import Relabellings
-from explorer.statistics.frame import Survey
-from explorer.statistics.members import Member
-from explorer.statistics.passes import Passes, usable
 from explorer.statistics.permutation import distance_test
-from explorer.statistics.study import Study
-from explorer.statistics.windows import Draw, Outline, breadth, outline, shared_area
+from explorer.statistics.sampling import Sampling
+from explorer.words import say
 
 
 def _measure(data: Any, settings: Settings) -> tuple[int, Outline | None, float]:
@@ -24,7 +25,9 @@ def _measure(data: Any, settings: Settings) -> tuple[int, Outline | None, float]
     return len(data), outline(data), size
 
 
-def choose_draw(passes: Passes, wanted: bool | int, study: Study, first: Survey, notes: list[str]) -> Draw:
+def choose_draw(
+    wanted: bool | int, sampling: Sampling, passes: Passes, first: Survey, notes: list[str]
+) -> Draw:
     count = 0 if wanted is True else whole_number("equal_counts", wanted, 1)
     found = passes.keep(passes.map("Measuring areas", _measure, passes.settings))
     totals, outlines, breadths = zip(*found, strict=True)
@@ -35,12 +38,17 @@ def choose_draw(passes: Passes, wanted: bool | int, study: Study, first: Survey,
         if count < min(3, min(totals) or 1):
             where = " in an area as small as the smallest sample's" * bool(totals[fewest])
             raise InputError(
-                f"Sample {passes.members[fewest].name} has {count or 'no'} point{'s' * (count != 1)}{where}, "
-                "so equal counts would leave nothing to compare. Give a count, as in --equal-counts 50 "
-                "--skip-failed."
+                say(
+                    "Sample {} has {} point{}{}, so equal counts would leave nothing to compare. Give a "
+                    "count, as in <equal_counts=50> <skip_failed=True>.",
+                    passes.members[fewest].name,
+                    count or "no",
+                    "s" * (count != 1),
+                    where,
+                )
             )
     if not any(outlines) and max(totals) > count:
-        _require_one_size(passes.members, breadths, study)
+        _require_one_size(passes.members, breadths, sampling)
     notes.append(f"Every sample was subsampled to {count:,} points.")
     if cut := sum(kept < total for kept, total in zip(inside, totals, strict=True) if kept >= count):
         notes.append(
@@ -49,22 +57,30 @@ def choose_draw(passes: Passes, wanted: bool | int, study: Study, first: Survey,
         )
     function = first.settings.get("function") or ()
     notes += [
-        f"The values of {name} date from before subsampling. If they measure density, they still "
-        "carry the original counts; --function codensity is computed afresh from the points drawn."
+        say(
+            "The values of {} date from before subsampling. If they measure density, they still "
+            "carry the original counts; <function=codensity> is computed afresh from the points "
+            "drawn.",
+            name,
+        )
         for name in ([function] if isinstance(function, str) else function)
         if name not in FUNCTIONS or FUNCTIONS[name].setting not in first.settings
     ]
     return Draw(count, area)
 
 
-def _require_one_size(members: Sequence[Member], breadths: Sequence[float], study: Study) -> None:
+def _require_one_size(members: Sequence[Member], breadths: Sequence[float], sampling: Sampling) -> None:
     """Samples with no outline cannot be cut to one area, so the groups must be of one size already."""
-    pairs = list(combinations(study.checked_design(members).names, 2))
+    pairs = list(combinations(sampling.checked_design(members).names, 2))
     for a, b in pairs:
-        design = study.design(members, (a, b))
+        design = sampling.design(members, (a, b))
         if distance_test(design.observe(breadths), 1, Relabellings(design)).p_value * len(pairs) <= 0.05:
             raise InputError(
-                f"The samples of {a} and {b} differ in size, so equal counts would give them unequal "
-                "densities. Only points in two or three dimensions can be cut to one area: give those, or "
-                "drop --equal-counts."
+                say(
+                    "The samples of {} and {} differ in size, so equal counts would give them unequal "
+                    "densities. Only points in two or three dimensions can be cut to one area: give "
+                    "those, or drop <equal_counts>.",
+                    a,
+                    b,
+                )
             )

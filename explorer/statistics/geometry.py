@@ -7,36 +7,13 @@ import numpy as np
 import xarray as xr
 from scipy.spatial.distance import pdist, squareform
 
+from explorer.collections.sharing import swept_weights
+from explorer.collections.stacking import Landscapes, stack
 from explorer.errors import InputError
-from explorer.landscapes import Box, distance, fit_weights, require_comparable, trapezoid_weights
+from explorer.landscapes import Box, distance, require_comparable, trapezoid_weights
 from explorer.landscapes.grid import checked_box, covering
 from explorer.modules import Module
 from explorer.statistics.permutation import centred, checked_p
-
-# Steps in a whole-number ratio to the weights let many nodes share a line.
-RATIOS = (1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
-
-Landscapes = xr.DataArray | Iterable[xr.DataArray]
-
-
-def stack(landscapes: Landscapes) -> xr.DataArray:
-    """One array with dims ("sample", "k", *axes). Incomparable landscapes are refused."""
-    if isinstance(landscapes, xr.DataArray) and landscapes.dims[0] != "k":
-        return landscapes
-    items = [landscapes] if isinstance(landscapes, xr.DataArray) else list(landscapes)
-    if not items:
-        raise InputError("Give one or more landscapes.")
-    for other in items[1:]:
-        require_comparable(items[0], other)
-    return with_samples(items[0], np.stack([item.values for item in items]))
-
-
-def with_samples(template: xr.DataArray, values: np.ndarray) -> xr.DataArray:
-    name = "sample"
-    while name in template.dims:
-        name += "_"
-    attrs = {key: value for key, value in template.attrs.items() if key != "digest"}
-    return xr.DataArray(values, template.coords, (name, *template.dims), "landscape", attrs)
 
 
 def measure(
@@ -92,13 +69,6 @@ def sample_map(distances: np.ndarray) -> np.ndarray:
     )
     places = vectors[:, :-3:-1] * np.sqrt(values[:-3:-1].clip(min=0))
     return places * np.where(places.max(axis=0) >= -places.min(axis=0), 1, -1)
-
-
-def swept_weights(box: Box, ratios: Sequence[float] = RATIOS) -> list[tuple[float, ...]]:
-    """The box's own weights, with those of all axes but the first multiplied by each ratio."""
-    first, *others = fit_weights(box)
-    swept = [np.array([first, *(ratio * weight for weight in others)]) for ratio in ratios]
-    return [tuple((weights / weights.max()).tolist()) for weights in swept]
 
 
 def interleaving_lower_bound(

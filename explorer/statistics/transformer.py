@@ -7,12 +7,13 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from explorer.collections.members import as_data, as_list
+from explorer.collections.parallel import Failure, Workers, attempt
+from explorer.collections.sharing import mismatches, shared_filtration, shared_grid, survey
 from explorer.errors import InputError
 from explorer.landscapes import Grid
-from explorer.settings import NAMES, Settings
-from explorer.statistics.frame import mismatches, shared_filtration, shared_grid, survey
-from explorer.statistics.members import as_data, as_list
-from explorer.statistics.parallel import Failure, Workers, attempt
+from explorer.recipe import Settings, filtration_settings, setting_called
+from explorer.words import lines, say
 
 DEFAULTS = {"function": "codensity", "neighbours": 10}
 
@@ -24,17 +25,32 @@ def _values(data: Any, settings: Settings) -> np.ndarray:
 def _all_good(results: Iterable[Any]) -> list[Any]:
     found = list(results)
     if failures := [
-        f"Sample {n}: {result.cause}" for n, result in enumerate(found) if isinstance(result, Failure)
+        say("Sample {}: {}", n, result.cause) for n, result in enumerate(found) if isinstance(result, Failure)
     ]:
-        raise InputError("\n".join(failures[:10]))
+        raise InputError(lines(failures[:10]))
     return found
 
 
 class LandscapeTransformer(TransformerMixin, BaseEstimator):
-    """A list of (n, d) arrays or of datasets or DataFrames → (samples, features).
+    """Turns samples into features for scikit-learn.
 
-    `fit` fixes the cap, box and weights, as `max_scale_`, `box_` and `weights_`, so that a test set
-    cannot move them. With `flatten=False` the result is (samples, k, *grid), as a CNN takes it.
+    `fit` fixes the box and weights, so that a test set cannot move them.
+
+    Parameters
+    ----------
+    degree, k, function, neighbours, max_scale, box, resolution, weights, filtration, backend
+        As in `Settings`.
+    flatten : bool
+        If False, the result is (samples, k, *grid), as a CNN takes it; otherwise (samples, features).
+    n_jobs : int, optional
+        How many cores to use.
+    **settings
+        Any other setting of a filtration, such as `bandwidth`.
+
+    Attributes
+    ----------
+    box_, weights_, max_scale_
+        Those in force after `fit`.
     """
 
     def __init__(
@@ -49,13 +65,10 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
         weights: Any = "fit",
         *,
         filtration: str | None = None,
-        reverse: bool | None = None,
-        bandwidth: float | None = None,
-        power: float | None = None,
-        degree_step: int | None = None,
         backend: str = "auto",
         flatten: bool = True,
         n_jobs: int | None = None,
+        **settings: Any,
     ) -> None:
         self.degree = degree
         self.k = k
@@ -66,20 +79,25 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
         self.resolution = resolution
         self.weights = weights
         self.filtration = filtration
-        self.reverse = reverse
-        self.bandwidth = bandwidth
-        self.power = power
-        self.degree_step = degree_step
         self.backend = backend
         self.flatten = flatten
         self.n_jobs = n_jobs
+        for name in settings.keys() - filtration_settings().keys():
+            raise TypeError(f"LandscapeTransformer has no setting {name!r}.")
+        for name in filtration_settings().keys() - vars(self).keys():
+            setattr(self, name, settings.get(name))
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """With the settings of every filtration, which the signature does not list."""
+        return {name: getattr(self, name, None) for name in filtration_settings()} | super().get_params(deep)
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """`X` is a list of arrays of points, DataFrames, datasets or files."""
         items = as_list(X)
         if not items:
             raise InputError("fit needs one or more samples.")
         # Left as defaults, these drop to fit a small sample, and do not apply to an image.
-        given = {name: value for name, value in self.get_params().items() if name in NAMES}
+        given = {name: value for name, value in self.get_params().items() if setting_called(name)}
         settings = Settings(
             **{n: v for n, v in given.items() if not (np.isscalar(v) and v == DEFAULTS.get(n))}
         )
@@ -100,6 +118,7 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> np.ndarray:
+        """Their landscapes, on the grid that `fit` chose."""
         check_is_fitted(self)
         data = [attempt(as_data, item, self.settings_) for item in as_list(X)]
         with Workers(self.n_jobs) as workers:

@@ -8,12 +8,12 @@ from dashboard.screen import PLAIN, in_order
 
 import explorer
 from explorer.dashboard import bundle
-from explorer.dashboard.study import by_rows
+from explorer.dashboard.explore.study import by_rows
 from explorer.modules import Presentation
 from explorer.modules.boxes import Span
-from explorer.modules.columns import Columns
 from explorer.modules.minimal import Graded
 from explorer.modules.module import Origin
+from explorer.modules.sparse import Columns
 
 RUN = f"""async ([source, cases]) => {{
     const address = URL.createObjectURL(new Blob([source], {{ type: "text/javascript" }}));

@@ -7,7 +7,7 @@ from dashboard import tissue
 from dashboard.screen import in_order
 from dashboard.tissue import CD8, CELLS
 
-from explorer.colours import SERIES
+from explorer.colours import HIGHLIGHT, INK, SERIES
 from explorer.dashboard import theme
 
 TILE = "heatmap.tiles[0].plot"
@@ -93,7 +93,7 @@ def test_a_click_shows_the_bar_the_box_the_points_and_the_loop(view):
     x, bars = screen.point, tissue.barcode(screen.point, FIT)
     tents = np.minimum(-bars[:, 0], bars[:, 1])
     assert f"{tents.max():.4g}" == screen.text(".height b")
-    np.testing.assert_allclose(screen.bars([theme.HIGHLIGHT]), [x[0] + bars[tents.argmax()]])
+    np.testing.assert_allclose(screen.bars([HIGHLIGHT]), [x[0] + bars[tents.argmax()]])
     box = screen.drawn(TILE, "box")
     np.testing.assert_allclose(np.unique(box["x0"]), x[0] + tents.max() * np.array([-1, 1]))
     np.testing.assert_allclose(np.unique(box["y0"]), x[1] + 3 * tents.max() * np.array([-1, 1]))
@@ -147,7 +147,7 @@ def test_lines_are_pinned_typed_tilted_and_moved_by_keys(view, page):
     page.locator(".tile .plot").press("ArrowRight")
     screen.settle()
     lines = [
-        ((1.04, 7), FIT, (theme.INK, theme.HIGHLIGHT)),
+        ((1.04, 7), FIT, (INK, HIGHLIGHT)),
         ((2, 5.2), FIT, SERIES[:1]),
         ((1.5, 6), (1, 0.5), SERIES[1:2]),
     ]

@@ -13,11 +13,12 @@ from dashboard import tissue
 from scipy.spatial.distance import cdist, pdist
 
 import explorer
-from explorer.dashboard.picture import classical_scaling, principal_components
-from explorer.dashboard.session import Session
+from explorer.dashboard.explore.session import Session
+from explorer.dashboard.explore.state import State
 from explorer.dashboard.sources import Sources
-from explorer.dashboard.state import State
 from explorer.dashboard.workspace import Workspace
+from explorer.data.cloud import principal_components
+from explorer.data.matrix import classical_scaling
 from explorer.errors import Cancelled
 from explorer.progress import report
 
@@ -133,7 +134,7 @@ def test_a_move_of_the_slider_is_answered_with_the_frame_alone(workspace):
 
 
 def test_a_slow_frame_is_coarse_only_while_the_slider_moves(workspace, monkeypatch):
-    monkeypatch.setattr("explorer.dashboard.session.SLOW_FRAME_SECONDS", 0)
+    monkeypatch.setattr("explorer.dashboard.explore.session.SLOW_FRAME_SECONDS", 0)
     tab = opened(workspace)
     for moving, nodes in (True, 41), (False, 101):
         tab.change(moving=moving, weights="1,0.2")

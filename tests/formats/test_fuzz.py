@@ -13,7 +13,7 @@ import tifffile
 
 from explorer.errors import InputError
 from explorer.formats import describe
-from explorer.settings import Settings
+from explorer.recipe import Settings
 
 TEXTS = {
     "table": "id,x,y,Image,f\n1,0.5,0,a,1\n2,1,0,a,2\n3,1,1.5,a,\n4,0,1,a,3\n",

@@ -9,7 +9,7 @@ import explorer
 from explorer import limits
 from explorer.errors import Cancelled
 from explorer.progress import Watcher
-from explorer.settings import NAMES, Settings, format_setting, parse_setting
+from explorer.recipe import Settings, all_settings, format_setting, parse_setting
 
 RNG = np.random.default_rng(0)
 CIRCLE = np.c_[np.cos(np.arange(30) * np.pi / 15), np.sin(np.arange(30) * np.pi / 15)]
@@ -119,7 +119,10 @@ def test_every_setting_survives_its_text_form():
     )  # fmt: skip
     assert (
         Settings(
-            **{name: parse_setting(name, format_setting(name, getattr(settings, name))) for name in NAMES}
+            **{
+                name: parse_setting(name, format_setting(name, getattr(settings, name)))
+                for name in all_settings()
+            }
         )
         == settings
     )

@@ -7,7 +7,7 @@ import pytest
 from dashboard import tissue
 from server.visitor import PASSWORD, free_port, listens, until
 
-from explorer.dashboard.server.users import set_password
+from explorer.server.users import set_password
 
 DOCS = Path(__file__).parents[2] / "docs" / "serving.md"
 

@@ -9,8 +9,8 @@ from dashboard import tissue
 from dashboard.screen import Screen
 from server.visitor import PASSWORD, Visitor, drop, sign_in, until
 
-from explorer.dashboard.server.password import Throttle
-from explorer.dashboard.server.users import remove_user, set_password
+from explorer.server.password import Throttle
+from explorer.server.users import remove_user, set_password
 
 
 def test_sign_in_covers_the_page_the_websocket_and_uploads(team, users, cache):

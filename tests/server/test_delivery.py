@@ -6,17 +6,14 @@ from threading import Thread, current_thread
 from types import SimpleNamespace
 
 import panel.io.document
-import pytest
 from bokeh.document import Document
 from bokeh.document.events import MessageSentEvent
 from bokeh.models import Div
 from bokeh.server.server import Server
 from tornado.httpclient import AsyncHTTPClient
 
-import explorer.dashboard.server.site  # noqa: F401
-from explorer.dashboard.cohort.view import CohortView
+import explorer.server.site  # noqa: F401
 from explorer.dashboard.outbox import Outbox
-from explorer.dashboard.workspace import Workspace
 
 
 async def until(condition):
@@ -84,15 +81,3 @@ def test_messages_keep_their_order_and_their_threads_leave_the_document_alone():
     threads = in_a_loop(exchange())
     assert touching.isdisjoint(threads)
     assert sent == list(range(200))
-
-
-@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
-def test_a_waiting_comparison_takes_none_of_the_threads_that_sign_in_needs(data):
-    async def exchange():
-        (shared := ThreadPoolExecutor(1)).shutdown()
-        asyncio.get_running_loop().set_default_executor(shared)
-        view = CohortView(Workspace([data / "cells.csv"]), print)
-        await until(lambda: view.form.function.options)
-        return view.form.function.values
-
-    assert "stain" in in_a_loop(exchange())

@@ -14,8 +14,8 @@ from dashboard.screen import Screen
 from server.visitor import Visitor, drop
 from werkzeug.serving import make_server
 
-from explorer.dashboard.server.providers import NotAllowed, Provider, provider_for
 from explorer.errors import InputError
+from explorer.server.providers import NotAllowed, Provider, provider_for
 
 ANN = "ann@lab.example"
 PEOPLE = {

@@ -6,8 +6,8 @@ import socket
 import pytest
 
 from explorer.cli import main
-from explorer.dashboard.server import launch, users
-from explorer.dashboard.server.options import Options
+from explorer.server import launch, users
+from explorer.server.options import ServerOptions
 
 OAUTH = ["--oauth-provider", "github", "--oauth-key", "id", "--oauth-secret", "s"]
 
@@ -54,10 +54,10 @@ def test_sign_in_permits_any_address_and_flags_win_over_the_environment(launched
 
 def test_secrets_may_not_lie_in_the_shared_folder(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="users file lies inside"):
-        Options(data=tmp_path, users=tmp_path / "users.txt")
+        ServerOptions(data=tmp_path, users=tmp_path / "users.txt")
     monkeypatch.setenv("LANDSCAPE_EXPLORER_CACHE", str(tmp_path / "cache"))
     with pytest.raises(ValueError, match="cache folder"):
-        Options(data=tmp_path)
+        ServerOptions(data=tmp_path)
 
 
 def test_one_command_maintains_the_users_file(tmp_path, monkeypatch, capsys):

@@ -12,11 +12,11 @@ import pytest
 from server import jobs
 from server.visitor import until
 
-from explorer.dashboard.server.options import Options
-from explorer.dashboard.server.pool import Pool
-from explorer.dashboard.server.worker import Failed, Job
 from explorer.errors import Cancelled, InputError, LimitError
 from explorer.progress import Watcher
+from explorer.server.options import ServerOptions
+from explorer.server.pool import Pool
+from explorer.server.worker import Failed, Job
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -29,7 +29,7 @@ def jobs_can_be_imported():
 @pytest.fixture
 def pool_of():
     with ExitStack() as stack:
-        yield lambda **options: stack.enter_context(closing(Pool.for_server(Options(**options))))
+        yield lambda **options: stack.enter_context(closing(Pool.for_server(ServerOptions(**options))))
 
 
 @pytest.fixture(params=["processes", "dask"])
@@ -127,7 +127,7 @@ def test_cancelling_a_job_that_another_wants_frees_the_canceller(pool, tmp_path)
 
 
 def test_a_second_tab_takes_an_idle_worker_and_gives_it_up_to_another_user(pool, tmp_path, monkeypatch):
-    monkeypatch.setattr("explorer.dashboard.server.pool.QUIET_SECONDS", math.inf)
+    monkeypatch.setattr("explorer.server.pool.QUIET_SECONDS", math.inf)
     first = Request(pool, "ann", tmp_path / "1")
     kept = first.running()
     second = Request(pool, "ann", tmp_path / "2")
@@ -139,7 +139,7 @@ def test_a_second_tab_takes_an_idle_worker_and_gives_it_up_to_another_user(pool,
     # Bob's next job finds his worker as he left it.
     assert pool.run(Job(os.getpid, ()), "bob") == bobs
     assert pool.load == {"workers": 2, "running": 1, "waiting": 1}
-    monkeypatch.setattr("explorer.dashboard.server.pool.QUIET_SECONDS", 0)
+    monkeypatch.setattr("explorer.server.pool.QUIET_SECONDS", 0)
     assert (second.finish(), first.finish()) == (bobs, kept)
 
 

@@ -12,9 +12,9 @@ from dashboard.screen import Screen
 from dashboard.tissue import CD8
 from server.visitor import Visitor, until
 
-from explorer.dashboard.server.storage import DataFolder, Uploads, expire
 from explorer.dashboard.workspace import Workspace
 from explorer.errors import InputError
+from explorer.server.storage import DataFolder, Uploads, expire
 
 MINE = CD8.assign(x=CD8.x / 2)
 

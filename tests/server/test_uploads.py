@@ -15,10 +15,10 @@ from playwright.sync_api import expect
 from server.visitor import PASSWORD, Visitor, drop
 from tornado.web import create_signed_value
 
-from explorer.dashboard.server.storage import Uploads
-from explorer.dashboard.server.users import read_users, remove_user, set_password
-from explorer.dashboard.workspace import Workspace
 from explorer.errors import InputError
+from explorer.server.storage import Uploads
+from explorer.server.users import read_users, remove_user, set_password
+from explorer.server.workspace import UserWorkspace
 
 # Written by version 0.1.0: the users ann and bob, and an upload of square.csv for each of four owners.
 STORED = Path(__file__).with_name("stored")
@@ -39,7 +39,7 @@ def put(uploads, name, content="x,y\n"):
     ],
 )
 def test_no_upload_replaces_another(given, kept, tmp_path):
-    workspace = Workspace(uploads=(uploads := Uploads(tmp_path, "ann", 100)))
+    workspace = UserWorkspace(uploads=(uploads := Uploads(tmp_path, "ann", 100)))
     paths = [workspace.path(key) for key in [put(uploads, name, str(n)) for n, name in enumerate(given)]]
     assert [path.name for path in paths] == kept
     assert [path.read_text() for path in paths] == list(map(str, range(len(given))))
@@ -65,14 +65,14 @@ def test_a_link_opens_neither_anothers_file_of_that_name_nor_a_later_one(tmp_pat
     for uploads in ann, bob:
         put(uploads, "roi1.csv")
         os.utime(*uploads.listed().values(), (0, 0))
-    (link,) = Workspace(uploads=ann).uploads()
-    assert Workspace(uploads=ann).path(link).name == "roi1.csv"
+    (link,) = UserWorkspace(uploads=ann).uploads()
+    assert UserWorkspace(uploads=ann).path(link).name == "roi1.csv"
     ann.remove()
     put(ann, "roi1.csv")
     for uploads in ann, bob:
         for key in link, "upload:roi1.csv":
             with pytest.raises(InputError, match="not available"):
-                Workspace(uploads=uploads).path(key)
+                UserWorkspace(uploads=uploads).path(key)
 
 
 def test_a_new_password_keeps_the_uploads_and_a_name_added_again_has_none(team, cache, page, tmp_path):

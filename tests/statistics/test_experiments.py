@@ -3,7 +3,7 @@ import json
 import numpy as np
 
 from explorer.cli import main
-from explorer.statistics.experiments import nested_accuracy
+from explorer.experiments.paper import nested_accuracy
 
 
 def run(name, folder):

@@ -4,14 +4,8 @@ from scipy.spatial.distance import pdist, squareform
 
 import explorer
 from explorer.errors import InputError
-from explorer.statistics import (
-    distance_matrix,
-    interleaving_lower_bound,
-    kernel,
-    mean_landscape,
-    sample_map,
-    synthetic,
-)
+from explorer.experiments import synthetic
+from explorer.statistics import distance_matrix, interleaving_lower_bound, kernel, mean_landscape, sample_map
 
 
 def pyramid(left, weights=None):

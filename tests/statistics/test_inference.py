@@ -9,8 +9,9 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 
 from explorer.statistics import classification, studentised
-from explorer.statistics.design import Design, Relabellings, holm
-from explorer.statistics.intervals import band, mean_interval, t_test
+from explorer.statistics.adjustment import holm
+from explorer.statistics.confidence import band, mean_interval, t_test
+from explorer.statistics.design import Design, Relabellings
 from explorer.statistics.permutation import difference_map, distance_test, gram, weight_sweep
 
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 import explorer
+from explorer.collections.collection import compute_collection
+from explorer.collections.members import Member
+from explorer.collections.parallel import Workers
 from explorer.errors import Cancelled
 from explorer.filtrations.function_rips import FunctionRips
 from explorer.progress import Watcher
-from explorer.settings import Settings
-from explorer.statistics.cohort import compute_cohort
-from explorer.statistics.members import Member
-from explorer.statistics.parallel import Workers
+from explorer.recipe import Settings
 
 OPTIONS = {"sample": "region", "group": "shape", "k": 2, "resolution": 11, "permutations": 99}
 
@@ -72,5 +72,7 @@ def test_the_data_of_finished_samples_are_let_go():
         return cloud
 
     with Workers(2, threads=True) as workers:
-        compute_cohort([Member(str(n), "a", None, load) for n in range(60)], Settings(resolution=5), workers)
+        compute_collection(
+            [Member(str(n), "a", None, load) for n in range(60)], Settings(resolution=5), workers
+        )
     assert max(most) <= 10

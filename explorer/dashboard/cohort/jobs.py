@@ -1,11 +1,39 @@
-"""The heavy work of the view, as a function that a worker process can be given."""
+"""The heavy work of the view, as functions that a worker process can be given."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from explorer.settings import Settings
-from explorer.statistics import Comparison, compare
-from explorer.statistics.synthetic import discs_cohort
+from explorer.comparing import compare
+from explorer.dashboard.messages import Update
+from explorer.errors import InputError
+from explorer.experiments.synthetic import discs_cohort
+from explorer.formats import describe
+from explorer.formats.description import Description
+from explorer.formats.sheets import read_labels
+from explorer.recipe import Settings
+from explorer.reports.comparison import SUFFIXES, Comparison
+
+
+class Contents(NamedTuple):
+    """What the first file that can be read offers; the sheet's columns; and why any file before it cannot."""
+
+    description: Description
+    sheet: tuple[str, ...] = ()
+    faults: tuple[str, ...] = ()
+
+
+def contents_of(paths: list[Path], sheets: list[Path], settings: Settings) -> Contents:
+    sheet, faults = tuple(name for path in sheets for name in read_labels(path).columns), list[str]()
+    for path in paths:
+        try:
+            found = describe(path, settings.datatype, settings.sheet, settings.coordinates)
+        except InputError as error:
+            if len(paths) == 1:
+                raise
+            faults.append(error.words)
+        else:
+            return Contents(found, sheet, tuple(faults))
+    return Contents(Description("matrix"), sheet, tuple(faults))
 
 
 def run_comparison(paths: list[Path] | None, settings: Settings, options: dict[str, Any]) -> Comparison:
@@ -17,3 +45,9 @@ def run_comparison(paths: list[Path] | None, settings: Settings, options: dict[s
     comparison = compare(samples, settings=settings, threads=True, **options)
     _ = comparison.interleaving_lower_bounds  # computed here, and not on the server's event loop
     return comparison
+
+
+def file_of(comparison: Comparison, suffix: str) -> Update:
+    if suffix not in SUFFIXES:
+        raise InputError(f"There is no download called {suffix!r}.")
+    return {"file": {"name": f"comparison{suffix}", "content": comparison.text(suffix).encode()}}

@@ -3,14 +3,16 @@
 from typing import Any
 
 import panel as pn
+from markupsafe import Markup
 
+from explorer.colours import RULE
 from explorer.dashboard import theme
 from explorer.resources import ASSETS
 
 STYLESHEETS = [theme.stylesheet(), (ASSETS / "cohort.css").read_text(encoding="utf-8")]
 CARD = {
     "background": "#fff",
-    "border": f"1px solid {theme.RULE}",
+    "border": f"1px solid {RULE}",
     "border-radius": "8px",
     "padding": "10px 12px",
     "min-width": "0",
@@ -21,11 +23,11 @@ CARD = {
 
 def text(html: str = "", **more: Any) -> pn.pane.HTML:
     more = {"margin": 0, "sizing_mode": "stretch_width"} | more
-    return pn.pane.HTML(html, disable_math=True, stylesheets=STYLESHEETS, **more)
+    return pn.pane.HTML(str(html), disable_math=True, stylesheets=STYLESHEETS, **more)
 
 
-def hint(html: str, **more: Any) -> pn.pane.HTML:
-    return text(f'<p class="hint">{html}</p>', **more)
+def hint(words: str, **more: Any) -> pn.pane.HTML:
+    return text(Markup('<p class="hint">{}</p>').format(words), **more)
 
 
 def card(*contents: Any, basis: int = 300) -> pn.Column:

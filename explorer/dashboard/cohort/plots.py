@@ -10,13 +10,13 @@ import xarray as xr
 from bokeh.events import SelectionGeometry
 from bokeh.models import BoxSelectTool, HoverTool
 
-from explorer.colours import DIVERGING, SEQUENTIAL, SERIES
+from explorer.collections.sharing import RATIOS
+from explorer.colours import ACCENT, DIVERGING, INK, MUTED, SEQUENTIAL, SERIES
 from explorer.dashboard import theme
-from explorer.statistics import summary
-from explorer.statistics.comparison import Comparison
-from explorer.statistics.figures import padded
-from explorer.statistics.geometry import RATIOS
-from explorer.statistics.planes import axis_labels, boundary, by_group, pixel_edges
+from explorer.figures.planes import axis_labels, boundary, by_group, padded, pixel_edges
+from explorer.reports import summary
+from explorer.statistics.inference import Inference
+from explorer.statistics.results import SweepResult
 
 HEIGHT = 250
 
@@ -56,7 +56,7 @@ def _image(plane: xr.DataArray, low: float, high: float, *tools: str) -> hv.Imag
     )
 
 
-def matrix(result: Comparison) -> hv.Image:
+def matrix(result: Inference) -> hv.Image:
     plane = by_group(result.distances, [member.group for member in result.cohort.members])
     return _image(plane, 0, result.distances.max()).opts(**_look("cohort-matrix", axis_labels(plane)))
 
@@ -82,7 +82,7 @@ def heatmap(
     edges = hv.Segments(
         np.empty((0, 4)) if outline is None else boundary(outline, x, y), ["x", "y", "x1", "y1"]
     )
-    overlay = image * edges.opts(color=theme.INK, line_width=1.5, default_tools=[], backend="bokeh")
+    overlay = image * edges.opts(color=INK, line_width=1.5, default_tools=[], backend="bokeh")
     i, j = np.nonzero(limited)
     dots = hv.Points((plane[plane.dims[0]].values[i], plane[plane.dims[1]].values[j]))
     overlay *= dots.opts(color="grey", size=1.5, line_color=None, default_tools=[], backend="bokeh")
@@ -94,13 +94,13 @@ def heatmap(
 def _frame(data: Sequence[Sequence[float]]) -> hv.Bounds:
     (left, right), (bottom, top) = data
     return hv.Bounds((left, bottom, right, top)).opts(
-        color=theme.ACCENT, line_width=2, line_dash="dashed", default_tools=[], backend="bokeh"
+        color=ACCENT, line_width=2, line_dash="dashed", default_tools=[], backend="bokeh"
     )
 
 
 def dots(
     name: str,
-    result: Comparison,
+    result: Inference,
     x: np.ndarray,
     y: np.ndarray,
     labels: Sequence[str],
@@ -114,7 +114,7 @@ def dots(
         def clicked(attr: str, old: list[int], new: list[int]) -> None:
             if new:
                 selection.indices = []  # so that the same dot can be clicked again
-                on_click(new[0])
+                on_click(max(new))  # the last to be drawn is on top
 
         selection.on_change("indices", clicked)
 
@@ -141,17 +141,17 @@ def dots(
     )
 
 
-def sweep(found: dict[str, Any]) -> hv.Overlay:
+def sweep(found: SweepResult) -> hv.Overlay:
     steps, plainly = np.log2(RATIOS), {"default_tools": [], "backend": "bokeh"}
     weights = [summary.weights_text(each) for each in found["weights"]]
-    curve = hv.Curve((steps, found["separation"])).opts(color=theme.ACCENT, **plainly)
+    curve = hv.Curve((steps, found["separation"])).opts(color=ACCENT, **plainly)
     marks = hv.Scatter((steps, found["separation"], weights), "x", ["y", "weights"]).opts(
-        color=theme.ACCENT,
+        color=ACCENT,
         size=7,
         tools=[HoverTool(tooltips=[("weights", "@weights"), ("separation", "@y")])],
         **plainly,
     )
-    chance = hv.HLine(found["threshold"]).opts(color=theme.MUTED, line_dash="dashed", line_width=1, **plainly)
+    chance = hv.HLine(found["threshold"]).opts(color=MUTED, line_dash="dashed", line_width=1, **plainly)
     return (curve * marks * chance).opts(
         xticks=list(zip(map(int, steps), summary.RATIO_LABELS, strict=True)),
         xlim=padded(steps),

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.extending import overload
 
 from explorer.errors import LimitError
 from explorer.limits import MAX_ENTRIES
 from explorer.modules.kernels import step
+from explorer.modules.kernels.internals import leading_zeros, trailing_zeros
 
 TOO_DENSE = (
     f"The module's matrices grew past the limit of {MAX_ENTRIES:,} entries; "
-    "lower max_scale or the degree, or use less data."
+    "lower the cap on scale or the degree, or use less data."
 )
 
 

@@ -1,0 +1,56 @@
+// Compare groups: the form, what is shown of the result, and Panel's plots of it.
+
+/** @import { Store } from "../store.js" */
+
+import { button, fill, h } from "../dom.js";
+import { fieldsView, formView } from "./form.js";
+import { statusView } from "./status.js";
+
+/**
+ * @param {Store} store
+ * @param {HTMLElement | null} uploader
+ * @param {HTMLElement} plots
+ */
+export function groupsView(store, uploader, plots) {
+  const { help, cohortDownloads } = store.state;
+  const compare = button("Compare", help.compare, () => {
+    store.send({ action: "compare" });
+    store.ask({}); // so that the view is busy until Python has answered
+  });
+  compare.classList.add("primary");
+  const side = formView(store, uploader).element;
+  side.append(h(".submit", {}, compare));
+
+  const [problem, remark] = [h(".error", { role: "alert", hidden: true }), h("p.remark", { role: "status" })];
+  const toolbar = fieldsView(store, ".choosers");
+  const downloads = cohortDownloads.map(([what, label, about]) =>
+    button(label, about, () => store.send({ action: "download", what })),
+  );
+  const bar = h(".toolbar", { hidden: true }, toolbar.element, h(".actions.push", {}, downloads));
+  const results = h(".results", {}, bar, plots);
+  const notices = h(".notices.cohort-status", {}, statusView(store).element, problem, remark);
+  const element = h(".cohort", { hidden: true }, side, h("main", {}, notices, results));
+
+  store.watch(["toolbar"], (state) => {
+    bar.hidden = !state.toolbar.length;
+    toolbar.show(state.toolbar);
+  });
+  store.watch(["stale"], ({ stale }) => results.classList.toggle("stale", stale));
+  store.watch(["remark", "error"], (state) => {
+    remark.textContent = state.remark;
+    remark.hidden = !state.remark;
+    problem.hidden = !state.error;
+    const cap = state.error?.cap;
+    const offer =
+      cap &&
+      button(`Set max scale to ${cap.value}`, help.offer, () => {
+        store.ask({ [cap.name]: cap.value });
+        compare.click();
+      });
+    fill(problem, h("span", {}, state.error?.text), h(".actions", {}, offer));
+  });
+  store.watch(["busy", "unfinished"], ({ busy, unfinished }) => {
+    element.dataset.state = busy || unfinished ? "busy" : "idle";
+  });
+  return { element };
+}

@@ -1,0 +1,3 @@
+import type { Store } from "../store.js";
+
+export function statusView(store: Store): { element: HTMLElement };

@@ -1,0 +1,84 @@
+"""What the commands share: declared settings and --force as flags, and the progress bar."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import param
+
+from explorer.recipe import FiltrationKey, Settings, all_settings
+from explorer.settings import Conditions, Directions, expected, formatted, parsed, written
+from explorer.words import as_flag, worded
+
+
+def add_flags(group: Any, settings: Mapping[str, param.Parameter]) -> None:
+    for name, setting in settings.items():
+        flag, words = "--" + name.replace("_", "-"), str(setting.doc).replace("%", "%%")
+        if isinstance(setting, param.Selector | FiltrationKey):
+            words += f" It is {expected(setting)}."
+        if setting.default not in (None, False):
+            words += f" Default: {formatted(setting, setting.default)}."
+        if isinstance(setting, param.Boolean | Directions):
+            group.add_argument(flag, action=argparse.BooleanOptionalAction, help=words)
+        elif isinstance(setting, Conditions):
+            group.add_argument(
+                flag, action="append", metavar="COLUMN=VALUE", help=words + " Repeat it for more."
+            )
+        elif setting.default is False:
+            group.add_argument(flag, nargs="?", const=True, metavar="N", help=words)
+        else:
+            group.add_argument(flag, help=words)
+
+
+def given_in(args: argparse.Namespace, settings: Mapping[str, param.Parameter]) -> dict[str, Any]:
+    texts = {name: getattr(args, name, None) for name in settings}
+    # Each use of a repeated flag is one item, whatever commas it holds.
+    return {
+        name: parsed(settings[name], written(text) if isinstance(text, list) else str(text))
+        for name, text in texts.items()
+        if text is not None
+    }
+
+
+def add_settings(parser: argparse.ArgumentParser) -> None:
+    add_flags(parser.add_argument_group("settings"), all_settings())
+
+
+def settings_from(args: argparse.Namespace) -> Settings:
+    return Settings(**given_in(args, all_settings()))
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"Note: {worded(note, as_flag)}")
+
+
+def add_force(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--force", action="store_true", help="replace an output file even if this program did not write it"
+    )
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Shows the stage of the work inside on standard error, once it has lasted a second."""
+    from tqdm import tqdm
+
+    from explorer.progress import Pace, Watcher
+
+    counted, uncounted = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}{postfix}", "{desc}: {elapsed}"
+    interval = 0.1 if sys.stderr.isatty() else 2
+    with tqdm(delay=1, leave=False, miniters=0, mininterval=interval, bar_format=uncounted) as bar:
+        pace = Pace()
+
+        def show(stage: str, done: int, total: int) -> None:
+            left = pace.seconds_left(stage, done, total)
+            bar.desc, bar.n, bar.total = stage, done, total or None
+            bar.bar_format = counted if total else uncounted
+            bar.postfix = left and f"{bar.format_interval(left)} left"
+            bar.update(0)
+
+        with Watcher(show):
+            yield

@@ -1,0 +1,176 @@
+"""The samples of a cohort: named and labelled, but read only when needed."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from explorer.collections.labels import IF_NO_UNIT, is_unknown, unit_column, unit_column_of
+from explorer.data import from_array
+from explorer.data.dataset import Dataset
+from explorer.data.distances import is_sparse
+from explorer.errors import InputError
+from explorer.filtrations import Filtration
+from explorer.formats import columns
+from explorer.formats.parts import Parts
+from explorer.formats.reader import interpret, load
+from explorer.formats.selection import select
+from explorer.formats.source import listed
+from explorer.formats.table import Table
+from explorer.notes import Quoting
+from explorer.recipe import READING_SETTINGS, Settings
+from explorer.words import named, say
+
+
+@dataclass(frozen=True)
+class Member:
+    """`path` and `where` are what opens this sample alone."""
+
+    name: str
+    group: str = ""
+    unit: str | None = None
+    load: Callable[[], Any] | None = field(default=None, compare=False, repr=False)
+    path: Path | None = None
+    where: Mapping[str, Any] | None = None
+    cause: str | None = None  # why it failed, if it did
+
+
+def as_data(item: Any, settings: Settings) -> Any:
+    if isinstance(item, str | Path | pd.DataFrame):
+        return settings.read(item)
+    if given := [name for name in READING_SETTINGS if getattr(settings, name)]:
+        raise InputError(
+            named(given[0]) + " applies to files and DataFrames; choose before making an array or dataset."
+        )
+    return item if isinstance(item, Dataset | Filtration) else from_array(item)
+
+
+def stack_in(path: Path, datatype: str | None, alone: bool) -> Parts | None:
+    """The samples in a .npy file with three axes."""
+    try:
+        found = load(path, datatype) if path.name.lower().removesuffix(".gz").endswith(".npy") else None
+    except InputError:
+        return None  # it fails by name, when it is read as one sample
+    if not isinstance(found, Parts):
+        return None
+    # Among other files, three numbers to a row may as well be the colours of an image.
+    if found.datatype is None and (alone or len(found.part("1").columns) < 3):
+        return replace(found, datatype="points")
+    return found if found.datatype else None
+
+
+def as_list(samples: Any) -> list[Any]:
+    """One sample, taken for many, would make a sample of each of its rows or columns."""
+    if isinstance(samples, str | Path) and (stack := stack_in(Path(samples), None, alone=True)):
+        return [interpret(stack.part(name), None, None, stack.datatype) for name in stack.sizes]
+    single = isinstance(samples, str | Path | pd.DataFrame | Mapping | Dataset | Filtration)
+    flat = isinstance(samples, np.ndarray) and samples.dtype != object and samples.ndim < 3
+    if single or flat or is_sparse(samples):
+        raise InputError("Give a list of samples, each an array of points, a DataFrame, a dataset or a file.")
+    return list(samples)
+
+
+def from_lists(items: Sequence[Any], settings: Settings, names: Any, groups: Any, units: Any) -> list[Member]:
+    def each(what: str, values: Any) -> list[str]:
+        if (
+            isinstance(values, str)
+            or values is None
+            or len(values) != len(items)
+            or pd.isna(list(values)).any()
+            or (what == "unit" and any(is_unknown(str(value)) for value in values))
+        ):
+            raise InputError(
+                f"For data in memory, {what} is a list with a label for each of the {len(items)} samples."
+            )
+        return [str(value) for value in values]
+
+    if (
+        len(items) == 1
+        and isinstance(items[0], str | Path)
+        and stack_in(Path(items[0]), settings.datatype, True)
+    ):
+        items, settings = as_list(items[0]), settings.replace(datatype=None)
+    return [
+        Member(name, group, unit, partial(as_data, item, settings))
+        for item, name, group, unit in zip(
+            items,
+            each("sample", range(1, len(items) + 1) if names is None else names),
+            [""] * len(items) if groups is None else each("group", groups),
+            [None] * len(items) if units is None else each("unit", units),
+            strict=True,
+        )
+    ]
+
+
+def _units_in(item: Any, settings: Settings) -> tuple[str | None, set[str]]:
+    """The column of one sample that names its unit, and the units that it names."""
+    if isinstance(item, Dataset):
+        held = {
+            name: {str(value).removesuffix(".0") for value in np.unique(values)}
+            for name, values in item.variables.items()
+            if columns.names_patients(name)
+        }
+        name = unit_column(held, len(item))
+        return name, held[name] if name else set()
+    if isinstance(item, str | Path | pd.DataFrame):
+        with suppress(InputError):  # it fails by name, when it is read
+            table = load(item, settings.datatype, list(settings.where or ()), settings.sheet)
+            if isinstance(table, Table) and (name := unit_column_of(table)):
+                rows = select(table, settings.where, np.arange(len(table)))[0]
+                return name, set(table.counts(name, rows) or table.counts(name))
+    return None, set()
+
+
+def with_own_units(
+    members: list[Member], items: Sequence[Any], settings: Settings
+) -> tuple[list[Member], str | None]:
+    """Listed samples, with the units that a column of theirs names; and that column."""
+    found = [_units_in(item, settings) for item in items]
+    column = next((name for name, _ in found if name), None)
+    if column is None:
+        return members, None
+    cause = say("It needs one value in column {}, which names the units.{}", column, IF_NO_UNIT)
+    known = [[unit for unit in units if not is_unknown(unit)] for _, units in found]
+    return [
+        replace(member, unit=units[0]) if len(units) == 1 else replace(member, cause=cause)
+        for member, units in zip(members, known, strict=True)
+    ], column
+
+
+def split_between_groups(members: Sequence[Member]) -> bool:
+    """Whether some names are in several groups, and none is twice in one."""
+    return len({m.name for m in members}) < len({(m.name, m.group) for m in members}) == len(members)
+
+
+def distinct(members: list[Member], notes: list[str]) -> list[Member]:
+    """Give each sample a name of its own."""
+    if len({m.name for m in members}) == len(members):
+        return members
+    if all(m.unit is None for m in members) and not split_between_groups(members):
+        notes.append(
+            say("Samples of one group that share a name are taken as independent; if not, give <unit>.")
+        )
+    for detail in (lambda m: m.path and stem(m.path), lambda m: m.unit, lambda m: m.group):
+        details: dict[str, set[Any]] = {}
+        for member in members:
+            details.setdefault(member.name, set()).add(detail(member))
+        members = [
+            replace(m, name=f"{m.name} ({detail(m)})") if len(details[m.name]) > 1 else m for m in members
+        ]
+    names = Counter(member.name for member in members)
+    return [replace(m, name=f"{m.name} ({n})") if names[m.name] > 1 else m for n, m in enumerate(members, 1)]
+
+
+def stem(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
+
+
+def naming(said: str, names: list[str]) -> str:
+    """Samples that are no part of the result are only counted in it."""
+    return Quoting(said + f": {listed(names)}.", said + f": {len(names):,}.")

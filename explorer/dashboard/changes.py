@@ -1,0 +1,30 @@
+"""Settings as the address and the form write them, and what follows from a change of one."""
+
+from typing import Any
+
+from explorer.filtrations.declaration import declarations
+from explorer.recipe import Settings, format_setting, parse_setting
+from explorer.settings import settings_of
+
+
+def setting_text(settings: Settings, name: str) -> str:
+    value = getattr(settings, name)
+    return "" if value is None else format_setting(name, value)
+
+
+def with_text(settings: Settings, name: str, text: str) -> Settings:
+    """Empty text gives the default."""
+    others = {key: value for key, value in settings.given.items() if key != name}
+    return Settings(**others, **({name: parse_setting(name, text)} if text.strip() else {}))
+
+
+def with_change(settings: Settings, name: str, text: str) -> Settings:
+    """As `with_text`, and with whatever the filtrations say must follow."""
+    changed, before = with_text(settings, name, text), settings.given
+    if changed == settings:
+        return settings
+    following: dict[str, Any] = {}
+    for kind in declarations().values():
+        if name in settings_of(kind):
+            following |= kind.following(before, {name: getattr(changed, name)})
+    return changed.replace(**following)

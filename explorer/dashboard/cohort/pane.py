@@ -1,0 +1,48 @@
+"""Compare groups in a document: its session, and the Panel objects that hold its results."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import panel as pn
+
+from explorer.dashboard.cohort.results import Results
+from explorer.dashboard.cohort.session import CohortSession, Shown
+from explorer.dashboard.messages import Update
+from explorer.dashboard.sources import Sources
+from explorer.landscapes.grid import Box
+from explorer.recipe import Settings, format_setting
+
+
+class CohortPane:
+    """`later` runs a function where the document may be changed."""
+
+    def __init__(
+        self,
+        sources: Sources,
+        holder: pn.Column,
+        send: Callable[[Update], None],
+        later: Callable[[Callable[[], None]], object],
+        explore: Callable[[str, Settings, str], None],
+        query: Mapping[str, str],
+    ) -> None:
+        self._holder, self._explore, self._later = holder, explore, later
+        self._results: Results | None = None
+        self.session = CohortSession(sources, send, self._defer, query)
+
+    def _defer(self, shown: Shown | None) -> None:
+        self._later(partial(self._show, shown))
+
+    def _show(self, shown: Shown | None) -> None:
+        if shown and self._results and self._results.shown.result.cohort is shown.result.cohort:
+            self._results.update(shown)
+        else:
+            self._results = Results(shown, self._on_region, self._open) if shown else None
+            self._holder[:] = [self._results] if self._results else []
+
+    def _on_region(self, region: Box) -> None:
+        self.session.change({"region": format_setting("box", region)})
+
+    def _open(self, place: int) -> bool:
+        if sample := self.session.sample_at(place):
+            self._explore(*sample)
+        return sample is not None

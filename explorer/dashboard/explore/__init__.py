@@ -1,0 +1,1 @@
+"""The Explore view: one data set, or two side by side."""

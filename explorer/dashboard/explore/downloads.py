@@ -1,0 +1,141 @@
+"""The files and code that a view can be taken away as."""
+
+import io
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from explorer.dashboard.explore.python import python_code
+from explorer.dashboard.explore.scene import Scene, ShownLine, barcodes
+from explorer.dashboard.explore.study import Study, find_feature
+from explorer.dashboard.messages import Update
+from explorer.dashboard.sources import Sources
+from explorer.data import PointCloud
+from explorer.errors import InputError
+from explorer.formats import write_landscape, write_table
+from explorer.formats.reader import cells_of
+from explorer.formats.table import tidy
+
+SIDES = "AB"
+
+
+def prepare(what: str, scene: Scene, sources: Sources) -> Update:
+    """The message that carries one download."""
+    if what == "python":
+        return {"code": python_code(scene, [sources.in_code(source) for source, _ in scene.state.sides])}
+    keys, stems = [source for source, _ in scene.state.sides], [Path(s.name).stem for s in scene.studies]
+    if what == "rows":
+        side = scene.state.side
+        name = f"{stems[side]}-{f'{SIDES[side]}-' * (len(set(stems)) < len(stems))}rows.csv"
+        content = sources.run(keys, rows_file, scene, sources.locate(keys[side]))
+    else:
+        ending, content = sources.run(keys, file_of, what, scene)
+        name = f"{stems[0]}-{ending}"
+    return {"file": {"name": name, "content": content}}
+
+
+def file_of(what: str, scene: Scene) -> tuple[str, bytes]:
+    match what:
+        case "values.csv" | "values.npz":
+            return _values(scene, Path(what).suffix)
+        case "bars.csv":
+            return what, write_table(bars_table(scene)).encode()
+        case "figure.svg" | "figure.png":
+            from explorer.dashboard.explore.figure import figure
+
+            return what, figure(scene, scene_feature(scene), Path(what).suffix[1:])
+        case "report" | "bare-report.html":
+            from explorer.dashboard.explore.report import report
+
+            return "report.html", report(scene, points=what == "report").encode()
+    raise InputError(f"There is no download called {what!r}.")
+
+
+def _values(scene: Scene, suffix: str) -> tuple[str, bytes]:
+    """Of the heatmap on screen: one file, or an archive if it shows several things."""
+    frame = scene.frame
+    first, *others = frame.landscapes
+    arrays = {"values": first}
+    if frame.counts is not None:
+        arrays = {"rank" if frame.request.start else "hilbert": frame.counts}
+    elif others:
+        arrays = {"A": first, "B": others[0], "difference": first.copy(data=first.values - others[0].values)}
+    with tempfile.TemporaryDirectory() as folder:
+        for name, array in arrays.items():
+            write_landscape(array, Path(folder, name + suffix))
+        files = {path.name: path.read_bytes() for path in sorted(Path(folder).iterdir())}
+    if frame.request.layer == "betti":
+        files["betti.csv"] = write_table(_betti_table(scene.studies[frame.request.side])).encode()
+    if len(files) == 1:
+        return files.popitem()
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return "values.zip", packed.getvalue()
+
+
+def _betti_table(study: Study) -> pd.DataFrame:
+    rows = [
+        (degree, *each)
+        for degree, dots in enumerate(study.betti_numbers)
+        for each in zip(dots["x"], dots["y"], dots["count"], strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["betti number", *(axis.name for axis in study.module.axes), "count"])
+
+
+def bars_table(scene: Scene) -> pd.DataFrame:
+    """Each bar's ends in t and on every axis, with the line that it lies on."""
+    names = [axis.name for axis in scene.modules[0].axes]
+
+    def ended(line: ShownLine, death: float) -> bool:
+        return np.inf > death >= line.weights[0] * (scene.modules[line.side].max_scale - line.point[0])
+
+    rows = [
+        [line.name, *bar, *scene.at(line, bar).ravel(), *line.point, *line.weights, ended(line, bar[1])]
+        for line, bars in zip(scene.lines, barcodes(scene.modules, scene.lines), strict=True)
+        for bar in bars
+    ]
+    places = [f"{part} {name}" for part in ("birth", "death", "point", "weight") for name in names]
+    return pd.DataFrame(rows, columns=["line", "birth", "death", *places, "ended by max_scale"])
+
+
+def scene_feature(scene: Scene) -> dict[str, Any]:
+    study, point = scene.studies[scene.state.side], scene.state.point
+    if study.filtration is None or study.picture is None or point is None:
+        return {}
+    return find_feature(
+        study.filtration, study.module.degree, point, scene.frame.request.weights, scene.shown
+    )
+
+
+def rows_file(scene: Scene, place: Any) -> bytes:
+    return write_table(rows_table(scene, place)).encode()
+
+
+def rows_table(scene: Scene, place: Any) -> pd.DataFrame:
+    """The rows, or pixels, that the feature at x runs through, in its order. `place` is their source."""
+    study, vertices = scene.studies[scene.state.side], scene_feature(scene).get("vertices")
+    data = study.dataset
+    if vertices is None or data is None or study.picture is None:
+        raise InputError(
+            "There is no feature at x, so there are no rows to save. Click on a hill of the heatmap."
+        )
+    (number, rows), *columns = data.table(vertices).items()
+    known = dict(columns)
+    for shown in study.picture["functions"]:
+        known.setdefault(study.module.axes[shown["axis"]].name, shown["values"][vertices])
+    # The cloud holds numbers as floats, which would round an id and drop the zeros of 00001.
+    read = isinstance(place, str | Path | pd.DataFrame) and not study.described
+    cells = cells_of(place, data.subset(vertices)) if read and isinstance(data, PointCloud) else None
+    written = [] if cells is None else list(cells.items())
+    names = {tidy(name) for name, _ in written}
+    return _joined([(number, rows), *written, *(item for item in known.items() if item[0] not in names)])
+
+
+def _joined(columns: list[tuple[Any, Any]]) -> pd.DataFrame:
+    return pd.concat([pd.Series(values, name=name) for name, values in columns], axis=1)

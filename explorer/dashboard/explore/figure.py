@@ -1,0 +1,124 @@
+"""A view as a figure for print."""
+
+import io
+from textwrap import fill
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from explorer.colours import HIGHLIGHT, INK, SECOND, SERIES
+from explorer.dashboard.config import LAYER_NAMES
+from explorer.dashboard.explore.scene import Scene, barcodes
+from explorer.dashboard.explore.study import captions
+from explorer.figures.data import draw_data
+from explorer.figures.heatmaps import Heat, draw_betti_numbers, draw_heatmap, draw_surface
+from explorer.figures.planes import DOTTED
+from explorer.figures.style import drawing
+from explorer.landscapes import limited
+from explorer.modules.presentation import Presentation
+
+MOST_BARS = 60
+TITLE_WIDTH = 40  # characters
+PANEL_INCHES = (4.0, 3.4)
+
+
+def _heats(scene: Scene) -> list[Heat]:
+    frame, request, shape = scene.frame, scene.frame.request, scene.frame.message["shape"]
+    nodes = [np.linspace(*request.box[axis], request.shape[axis]) for axis in request.pair]
+    labels = [scene.modules[0].axes[axis].label for axis in request.pair]
+
+    def heat(
+        title: str, name: str, values: np.ndarray, limits: tuple[float, float], capped: np.ndarray
+    ) -> Heat:
+        # At the cap itself every landscape is zero, and that is no news.
+        return Heat(title, name, values, nodes, labels, limits, capped if capped[:-1].any() else None)
+
+    if frame.counts is not None:
+        counts = frame.counts.values.reshape(shape)
+        unknown = frame.counts[frame.counts.dims[0]] > frame.counts.attrs["max_scale"]
+        capped = unknown.broadcast_like(frame.counts).values.reshape(shape)
+        return [heat(LAYER_NAMES[request.layer], str(frame.counts.name), counts, (0, counts.max()), capped)]
+    ks = np.arange(request.k) if scene.state.layout == "all" else np.array([scene.shown - 1])
+    sides = np.array([landscape.values.reshape(-1, *shape)[ks] for landscape in frame.landscapes])
+    capped = np.array([limited(landscape).reshape(-1, *shape)[ks] for landscape in frame.landscapes])
+    heights = (0, sides.max())
+    if len(sides) == 1:
+        return [heat(f"k = {k + 1}", "λ", sides[0, i], heights, capped[0, i]) for i, k in enumerate(ks)]
+    difference = sides[0] - sides[1]
+    gap = abs(difference).max() or 1
+    differences = [
+        heat(f"A − B, k = {k + 1}", "A − B", difference[i], (-gap, gap), capped[0, i] | capped[1, i])
+        for i, k in enumerate(ks)
+    ]
+    both = [
+        heat(fill(f"{name}: {caption}", TITLE_WIDTH), "λ", sides[i, 0], heights, capped[i, 0])
+        for i, (name, caption) in enumerate(zip("AB", captions(scene.studies), strict=True))
+    ]
+    return differences if len(ks) > 1 else both + differences
+
+
+def _colour(scene: Scene, line: int) -> str:
+    moving = (INK, SECOND)[: len(scene.studies) * bool(scene.state.point)]
+    return (*moving, *SERIES)[line]
+
+
+def _heatmap(axes: Any, scene: Scene, heat: Heat) -> None:
+    request, module = scene.frame.request, scene.modules[scene.frame.request.side]
+    dotted = module if request.layer == "betti" and isinstance(module, Presentation) else None
+    draw_heatmap(axes, heat, grey=dotted is not None)
+    axes.set(xlim=request.box[request.pair[0]], ylim=request.box[request.pair[1]])
+    axes.set_title(heat.title + f"\n{DOTTED}" * heat.is_capped)
+    if dotted:
+        draw_betti_numbers(axes, dotted.betti_numbers())
+    for place, line in enumerate(scene.lines):
+        if line.name != "B":
+            start, end = scene.at(line, np.array([0, np.ptp(heat.nodes[0]) * line.weights[request.pair[0]]]))[
+                :, request.pair
+            ]
+            axes.axline(start, end, color=_colour(scene, place), linewidth=1.2)
+            axes.scatter(*start, s=30, color=_colour(scene, place), edgecolors="white", zorder=3)
+
+
+def _barcode(axes: Any, scene: Scene) -> None:
+    a = scene.frame.request.pair[0]
+    side, row, drawn, total = scene.frame.request.box[a], 0, 0, 0
+    for place, (line, bars) in enumerate(zip(scene.lines, barcodes(scene.modules, scene.lines), strict=True)):
+        ends = scene.at(line, bars)[:, :, a].clip(*side)
+        lengths = abs(ends[:, 1] - ends[:, 0])
+        kept = np.sort(np.argsort(-lengths)[: min(MOST_BARS, np.count_nonzero(lengths))])
+        colours = np.full(len(bars), _colour(scene, place))
+        tents = np.minimum(-bars[:, 0], bars[:, 1])
+        if place == scene.state.side and np.count_nonzero(tents > 0) >= scene.shown:
+            colours[np.argsort(-tents, kind="stable")[scene.shown - 1]] = HIGHLIGHT
+        axes.hlines(-row - np.arange(len(kept)), *ends[kept].T, colors=colours[kept].tolist(), linewidth=1.8)
+        row, drawn, total = row + len(kept) + 2, drawn + len(kept), total + len(bars)
+    title = f"Barcode: the {drawn:,} longest in the box, of {total:,} bars" if drawn < total else "Barcode"
+    if np.isfinite(cap := scene.modules[0].max_scale):
+        title += f"\nbars are ended at max_scale {cap:g}"
+    label = f"{scene.modules[0].axes[a].label}, along the line"
+    axes.set(title=title, xlabel=label, xlim=side, ylim=(-row - 1, 2), yticks=[])
+
+
+def figure(scene: Scene, feature: dict[str, Any], kind: str) -> bytes:
+    """`kind` is "svg" or "png"."""
+    heats, picture = _heats(scene), scene.studies[scene.state.side].picture
+    picture = picture if picture and len(picture["x"]) else None
+    count = bool(picture) + max(len(heats), 2) + bool(scene.lines)
+    columns = 2 if count in (2, 4) else 3
+    rows = -(-count // columns)
+    with drawing():
+        sheet = Figure((PANEL_INCHES[0] * columns, PANEL_INCHES[1] * rows), layout="constrained")
+
+        cells = iter(sheet.add_gridspec(rows, columns))  # type: ignore[call-overload]
+        if picture:
+            draw_data(sheet.add_subplot(next(cells)), picture, feature)
+        for heat in heats:
+            _heatmap(sheet.add_subplot(next(cells)), scene, heat)
+        if len(heats) == 1:
+            draw_surface(sheet.add_subplot(next(cells), projection="3d"), heats[0])
+        if scene.lines:
+            _barcode(sheet.add_subplot(next(cells)), scene)
+        file = io.BytesIO()
+        sheet.savefig(file, format=kind, dpi=300)
+    return file.getvalue()

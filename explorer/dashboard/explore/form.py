@@ -1,0 +1,183 @@
+"""Explore's form: the data set, its slide and cell type, and then the settings."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from explorer.dashboard.config import HELP
+from explorer.dashboard.explore.frame import GUDHI_RESOLUTION
+from explorer.dashboard.explore.state import PREFIXES, State
+from explorer.dashboard.explore.study import Study
+from explorer.dashboard.form import SettingsForm, fieldsets, menu, short
+from explorer.dashboard.messages import Field, Fieldset
+from explorer.dashboard.sources import OTHER, sample_of
+from explorer.data.dataset import Dataset
+from explorer.errors import InputError
+from explorer.filtrations.filtration import Filtration
+from explorer.formats import describe
+from explorer.formats.description import Description
+from explorer.formats.selection import EVERY
+from explorer.modules.module import Module
+from explorer.modules.presentation import Presentation
+from explorer.recipe import Settings, format_setting
+
+HALF_WIDTH = 13  # characters
+
+
+def description_of(place: Any, settings: Settings) -> Description:
+    if isinstance(place, np.ndarray | list):
+        return Description("matrix")
+    if isinstance(place, Dataset | Filtration | Module):
+        return Description("filtration")
+    return describe(place, settings.datatype, settings.sheet, settings.coordinates)
+
+
+def _columns(state: State, side: int, description: Description) -> dict[str, str | None]:
+    """The slide and cell type columns: the user's choice, or the recognised ones."""
+    chosen = {name: getattr(state, PREFIXES[side] + name) for name in ("slide", "cell_type")}
+    return {
+        name: column if column in description.categories else getattr(description, name)
+        for name, column in chosen.items()
+    }
+
+
+def _inner_slide(description: Description, where: Mapping[str, Any]) -> str | None:
+    """The column that cuts the chosen slide up again."""
+    chosen = where.get(description.slide or "")
+    return description.within.get(chosen) if isinstance(chosen, str) else None
+
+
+def require_choices(state: State, side: int, description: Description) -> None:
+    """The reader asks these too, but in the command line's words, and not of the user's slide column."""
+    settings = state.sides[side][1]
+    if description.kind == "workbook":
+        raise InputError(f"This workbook has {len(description.sheets):,} sheets. Choose one under Sheet.")
+    if description.datatypes and not description.datatype:
+        raise InputError("This file does not say what its numbers are. Choose under The file holds.")
+    if (
+        description.kind == "table"
+        and description.numeric
+        and not (settings.coordinates or description.coordinates)
+    ):
+        raise InputError("Which columns hold the positions? Tick them under Coordinates, and press Apply.")
+    roles, where = _columns(state, side, description), settings.where or {}
+    column = roles["slide"]
+    if description.parts and not where and len(parts := description.categories[str(column)]) > 1:
+        raise InputError(f"This file holds {len(parts):,} {column}s. Choose one under {str(column).title()}.")
+    # A condition on a patient, say, may leave one slide; the reader finds out.
+    chosen = column in where or (column == description.slide and bool(where.keys() - {roles["cell_type"]}))
+    if column is not None and not chosen and len(slides := description.categories[column]) > 1:
+        raise InputError(
+            f"This table holds {len(slides):,} slides, named in its column {column}. Choose one under Slide."
+        )
+    if (inner := _inner_slide(description, where)) and not where.keys() - set(roles.values()):
+        raise InputError(
+            f"These rows hold several slides, named in column {inner}. Choose one under {inner}."
+        )
+
+
+class _Form(SettingsForm):
+    def __init__(self, state: State, description: Description, study: Study | None) -> None:
+        in_force, data = (study.module.settings, study.dataset) if study else (None, None)
+        super().__init__(state.sides[state.side][1], description, in_force, data, PREFIXES[state.side])
+        self.state, self.study = state, study
+        self.where = dict(self.in_force.get("where") or self.settings.where or {})
+
+    def rows(self) -> list[Field]:
+        description = self.description
+        if description.parts:
+            part = str(description.slide)
+            return [self._values("part", part.title(), part) | {"wide": True, "help": HELP["part"]}]
+        if description.kind != "table":
+            return []
+        columns, fields = _columns(self.state, self.state.side, description), []
+        if columns["slide"]:
+            fields += self._chooser("slide", "Slide", columns["slide"])
+        if (inner := _inner_slide(description, self.where)) and inner not in columns.values():
+            fields.append(self._values("inner_slide", inner, inner) | {"wide": True})
+        if set(description.categories) - {columns["slide"]}:
+            fields += self._chooser("cell_type", "Cell type", columns["cell_type"])
+        return fields + [self.field("where", "all rows", wide=True)] * bool(fields or self.where)
+
+    def _chooser(self, role: str, label: str, column: str | None) -> list[Field]:
+        """A menu of columns, and one of that column's values."""
+        others = {name: value for name, value in self.where.items() if name != column}
+        # A column that is no longer the slide's must not be asked about again.
+        released = (
+            {**others, column: EVERY} if role == "slide" and column == self.description.slide else others
+        )
+        chooser = menu(
+            self.prefix + role,
+            f"{label} column" if column else "Choose rows by",
+            HELP[role],
+            [(name, name) for name in self.description.categories],
+            column or "",
+            also={self.prefix + "where": format_setting("where", released)},
+            wide=not column or self._is_long(column),
+        )
+        return [chooser] if column is None else [chooser, self._values(role, label, column)]
+
+    def _is_long(self, column: str) -> bool:
+        """Whether a value and its count need the form's whole width."""
+        counts = self.description.categories[column]
+        return any(len(f"{value} ({count:,})") > HALF_WIDTH for value, count in counts.items())
+
+    def _values(self, role: str, label: str, column: str) -> Field:
+        """A menu of a column's values, whose choices are whole `where` settings."""
+        where = self.where
+        others = {name: value for name, value in where.items() if name != column}
+        counts = self.description.categories[column]
+        options: list[tuple[str, str]] = [
+            (format_setting("where", {**others, column: value}), f"{value or '(empty)'} ({count:,})")
+            for value, count in counts.items()
+        ]
+        if role == "cell_type":
+            options.insert(0, (format_setting("where", others), "All"))
+        elif role != "part":
+            options.append((format_setting("where", {**others, column: EVERY}), "All, pooled"))
+        value = format_setting("where", {**others, column: where[column]} if column in where else others)
+        if value not in dict(options):
+            options.insert(0, (value, short(where[column]) if column in where else "Choose…"))
+        wanted = role != "cell_type" and column not in where and not self.study
+        more = {"id": f"{self.prefix}{role}_value", "wanted": wanted, "wide": self._is_long(column)}
+        return self.select("where", options, value, label=label, **more)
+
+    def grid(self) -> list[Field]:
+        module, settings = self.study.module if self.study else None, self.state.settings
+        resolution = module and (
+            module.default_resolution if isinstance(module, Presentation) else GUDHI_RESOLUTION
+        )
+        box = module.default_box() if module and len(self.state.sides) == 1 else None
+        form = SettingsForm(settings, self.description)
+        return [form.field("k"), form.field("resolution", resolution), form.field("box", box, wide=True)]
+
+
+def form_message(
+    state: State, labels: Mapping[str, str], description: Description | None, study: Study | None
+) -> list[Fieldset]:
+    """The first of them stands above the drop zone."""
+    form = _Form(state, description or Description("filtration"), study)
+    comparing, sample = len(state.sides) > 1, sample_of(state.source)
+
+    def shared(name: str, label: str, options: Mapping[str, str], **more: Any) -> Field:
+        value = state.text(name)
+        lost = {value: "Its second module" if value.endswith(OTHER) else "Not available"}
+        return menu(
+            name, label, HELP[name], ({**options, **lost} | dict(options)).items(), value, wide=True, **more
+        )
+
+    others = {"": "Nothing", state.source: "The same data, other settings"}
+    if sample and sample.other:
+        others[state.source + OTHER] = "The sample's second file"
+    others |= {key: label for key, label in labels.items() if key not in others}
+    comparison = [shared("other_source", "Beside it (B)" if comparing else "Compare with", others)]
+    if comparing:
+        comparison.append(shared("side", "", {"0": "Settings of A", "1": "Settings of B"}, kind="segments"))
+    return fieldsets(
+        ("", [shared("source", "Data set (A)" if comparing else "Data set", labels)]),
+        ("", comparison),
+        ("Data", form.reading() + form.rows()),
+        ("Filtration", form.filtration()),
+        ("Landscape", form.homology() + form.grid()),
+    )

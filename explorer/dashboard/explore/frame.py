@@ -1,0 +1,231 @@
+"""The arrays on screen: each side's landscapes on one grid, and the layer shown in their place."""
+
+import time
+from dataclasses import dataclass
+from functools import cache
+from math import prod
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+
+from explorer.dashboard.explore.state import LAYERS, State
+from explorer.dashboard.explore.study import Study
+from explorer.dashboard.vocabulary import on_screen
+from explorer.errors import InputError, LimitError, whole_number
+from explorer.landscapes import Box, Grid, distance, fit_weights, normalised_weights, peaks
+from explorer.landscapes.grid import checked_box, checked_point, covering
+from explorer.modules import Module, Presentation, rectangles
+from explorer.words import say
+
+if TYPE_CHECKING:
+    from xarray import DataArray
+
+MOST_VALUES = 5_000_000
+MOST_LANDSCAPES = 100
+GUDHI_RESOLUTION = 21
+COARSE_RESOLUTION = 41
+PEAKS = 5
+NOUNS = ("clusters", "loops", "voids")
+
+
+class Request(NamedTuple):
+    """All that a frame depends on, besides its modules. `home` is the box before any zoom.
+
+    `whole` holds every grade, unless the user chose the box.
+    """
+
+    k: int
+    home: Box
+    whole: Box
+    box: Box
+    shape: tuple[int, ...]
+    weights: tuple[float, ...]
+    pair: tuple[int, int]
+    zoomed: bool
+    layer: str
+    side: int
+    start: tuple[float, ...] | None
+    p: float
+
+    def holds(self, point: tuple[float, ...] | None) -> bool:
+        sides = [self.box[axis] if axis in self.pair else side for axis, side in enumerate(self.home)]
+        return point is None or all(low <= x <= high for x, (low, high) in zip(point, sides, strict=True))
+
+    @classmethod
+    def of(cls, state: State, studies: list[Study], coarse: bool = False) -> Self:
+        modules = [study.module for study in studies]
+        parameters, settings = modules[0].parameters, state.settings
+        _check_state(state, modules)
+        if settings.box is None:
+            home = covering(module.default_box() for module in modules)
+            whole = covering(module.whole_box() for module in modules)
+        else:
+            whole = home = checked_box(settings.box, parameters)
+        weights = (
+            fit_weights(home)
+            if settings.weights == "fit"
+            else normalised_weights(settings.weights, parameters)
+        )
+        # Until there is a point, the slice lies where most of the data have entered.
+        downward = [axis.downward for axis in modules[0].axes]
+        point = state.point or [
+            (2 * side[not down] + side[down]) / 3 for side, down in zip(home, downward, strict=True)
+        ]
+        sides = home if state.zoom is None else checked_box(state.zoom, parameters)
+        box = tuple(side if axis in state.pair else (point[axis],) * 2 for axis, side in enumerate(sides))
+        if not all(box[axis][0] < box[axis][1] for axis in state.pair):
+            raise InputError("The heatmap needs a box with some length on both of its axes; widen it.")
+
+        resolution: Any = settings.resolution
+        if not all(isinstance(module, Presentation) for module in modules) and not np.iterable(resolution):
+            box, resolution = modules[0].shared_line_grid(
+                box, weights, GUDHI_RESOLUTION if resolution is None else resolution
+            )
+        shape = Grid(box, modules[0].default_resolution if resolution is None else resolution).shape
+        k = whole_number("k", settings.k, 1)
+        if k > MOST_LANDSCAPES or k * prod(shape) > MOST_VALUES:
+            raise LimitError(
+                f"The dashboard draws up to {MOST_LANDSCAPES} landscapes and {MOST_VALUES:,} values. "
+                + say("Lower [k] or [resolution]; ")
+                + "the compute command takes more."
+            )
+        if coarse:
+            shape = tuple(min(count, COARSE_RESOLUTION) for count in shape)
+        layer = state.layer if state.layer in layers_of(modules) else LAYERS[0]
+        side, start = state.side * (layer != LAYERS[0]), tuple(point) if layer == "rank" else None
+        return cls(
+            k,
+            home,
+            whole,
+            box,
+            shape,
+            weights,
+            state.pair,
+            state.zoom is not None,
+            layer,
+            side,
+            start,
+            float(state.p),
+        )
+
+
+def _check_state(state: State, modules: list[Module]) -> None:
+    parameters = modules[0].parameters
+    if len({tuple(axis.downward for axis in module.axes) for module in modules}) > 1:
+        raise InputError(
+            "A and B cannot be compared: they need the same number of parameters, running the same way. "
+            "Give both the same filtration and direction."
+        )
+    if not 0 <= state.pair[0] < state.pair[1] < parameters:
+        raise InputError(f"pair must be two of the axes, counted from 0 to {parameters - 1}.")
+    for point, weights in ((state.point, None), *state.pinned):
+        if point is not None:
+            checked_point(point, parameters)
+            normalised_weights(weights, parameters)
+
+
+def layers_of(modules: list[Module]) -> list[str]:
+    exact = all(isinstance(module, Presentation) for module in modules)
+    return [layer for layer in LAYERS if exact or layer != "betti"]
+
+
+def _unavailable(studies: list[Study]) -> dict[str, str]:
+    """For each layer that cannot be shown, why, and what to do."""
+    study = next((study for study in studies if not isinstance(study.module, Presentation)), None)
+    if study is None:
+        return {}
+    if study.module.parameters > 2:
+        remedy = "untick a channel" if study.picture and study.picture["shape"] else "remove a function"
+        return {"betti": "need two parameters" + f": {remedy}" * (study.dataset is not None)}
+    if study.settings.backend == "gudhi":
+        return {"betti": "not with gudhi: set Back end to auto"}
+    return {"betti": "not in this degree: lower Degree"}
+
+
+@dataclass(eq=False)
+class Frame:
+    request: Request
+    landscapes: list["DataArray"]
+    counts: "DataArray | None"
+    message: dict[str, Any]
+    seconds: float
+
+    def peaks(self, side: int) -> list[dict[str, Any]]:
+        return [peak._asdict() for peak in peaks(self.landscapes[side], PEAKS)]
+
+
+def compute_arrays(modules: list[Module], request: Request) -> tuple[list["DataArray"], "DataArray | None"]:
+    grid, module = (request.box, request.shape), modules[request.side]
+    landscapes = [module.landscape(request.k, *grid, request.weights) for module in modules]
+    if request.layer == "landscape":
+        return landscapes, None
+    return landscapes, module.hilbert_function(*grid) if request.start is None else module.rank_function(
+        request.start, *grid
+    )
+
+
+@cache
+def _load_kernels() -> None:
+    """Apart from the first frame, which would otherwise be taken for a slow one."""
+    rectangles([((0, 0), (1, 1))]).landscape(1, resolution=2)
+
+
+def frame_of(studies: list[Study], request: Request, compute: Any = compute_arrays) -> Frame:
+    modules = [study.module for study in studies]
+    if all(study.quick for study in studies):
+        _load_kernels()
+    started = time.perf_counter()
+    landscapes, counts = compute(modules, request)
+
+    def flat(values: np.ndarray) -> np.ndarray:
+        return values.astype(np.float32).ravel()
+
+    message: dict[str, Any] = {
+        **{
+            name: getattr(request, name)
+            for name in ("k", "home", "whole", "box", "weights", "pair", "zoomed")
+        },
+        "shape": [request.shape[axis] for axis in request.pair],
+        "fit": fit_weights(request.home) if np.ptp(request.home, axis=1).all() else request.weights,
+        "landscapes": [flat(landscape.values) for landscape in landscapes],
+        "layers": layers_of(modules),
+        "unavailable": _unavailable(studies),
+        "empty": None
+        if any(landscape.values.any() for landscape in landscapes)
+        else on_screen(_why_empty(studies[0], request)),
+    }
+    if len(landscapes) > 1:
+        message["difference"] = flat(landscapes[0].values - landscapes[1].values)
+        # Both are worth seeing all the same.
+        unlike = len({(module.degree, module.max_scale) for module in modules}) > 1
+        message["distance"] = None if unlike else distance(landscapes[0], landscapes[1], request.p)
+    if counts is not None:
+        betti = studies[request.side].betti_numbers if request.layer == "betti" else None
+        message["layer"] = {"name": str(counts.name), "values": flat(counts.values), "betti": betti}
+    return Frame(request, landscapes, counts, message, time.perf_counter() - started)
+
+
+def _why_empty(study: Study, request: Request) -> str:
+    module = study.module
+    noun = NOUNS[module.degree] if 0 <= module.degree < len(NOUNS) else f"features of degree {module.degree}"
+    if study.dataset is not None and len(study.dataset) == 0:
+        return "No points are left. Choose other rows."
+    if module.is_zero:
+        capped = np.isfinite(module.max_scale)
+        advice = (
+            say(" up to scale {:g}. Raise [max_scale], or try", module.max_scale)
+            if capped
+            else " anywhere. Try"
+        )
+        return say(
+            "There are no {}{} another degree{}.",
+            noun,
+            advice,
+            ", such as 0 for clusters" * (module.degree > 0),
+        )
+    if request.zoomed:
+        return f"No {noun} last in this part of the box. Press Whole box to see all of it."
+    return (
+        f"No {noun} last at any node of this grid. Clear the box to get the default one, "
+        "raise the resolution, or try another degree."
+    )

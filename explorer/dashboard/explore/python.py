@@ -1,0 +1,113 @@
+"""A view as Python: code that computes the arrays on screen."""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.dashboard.explore.scene import Scene
+from explorer.dashboard.explore.study import Study
+from explorer.dashboard.sources import OTHER, sample_of
+from explorer.data import Dataset
+from explorer.data.image import CONSTANT
+from explorer.data.space import MetricSpace
+from explorer.filtrations import Filtration
+from explorer.filtrations.declaration import declarations
+from explorer.modules import Module
+from explorer.recipe import READING_SETTINGS, filtration_settings
+from explorer.settings import settings_of
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(map(_literal, value))}]"
+    return 'float("inf")' if value == np.inf else repr(value)
+
+
+def _call(function: str, /, *arguments: str, **keywords: Any) -> str:
+    words = [
+        *arguments,
+        *(f"{name}={_literal(value)}" for name, value in keywords.items() if value is not None),
+    ]
+    line = f"{function}({', '.join(words)})"
+    return line if len(line) < 80 else f"{function}(\n" + "".join(f"    {word},\n" for word in words) + ")"
+
+
+def _module_lines(study: Study, source: str, place: Any, tag: str, drawn: bool) -> list[str]:
+    if isinstance(place, Module) or study.filtration is None:
+        return [f"module{tag} = data  # what you gave to explore"]
+    data, filtration, in_force, lines = f"data{tag}", study.filtration, study.module.settings, []
+    if isinstance(place, Dataset | Filtration | np.ndarray | list):
+        data = "data"
+        lines.append("# data is what you gave to explore")
+    else:
+        path = repr(place) if isinstance(place, str) else "data"
+        if sample := sample_of(source):
+            path = f"SAMPLES[{sample.key!r}].{'other' if source.endswith(OTHER) else 'path'}"
+        reading = {name: getattr(study.settings, name) for name in READING_SETTINGS}
+        if study.dataset is not None and study.dataset.positions is not None:
+            reading["coordinates"] = in_force.get("coordinates")
+        lines.append(f"{data} = {_call('explorer.read', path, **reading)}")
+    if any(axis.name == CONSTANT for axis in filtration.axes) and not study.described:
+        lines.append(f"{data} = {data}.for_heatmap()")
+    if drawn and isinstance(study.dataset, MetricSpace):
+        lines.append(f"drawn = {_literal(study.dataset.rows.tolist())}")
+        data += ".dataset" * study.described
+        lines.append(f"data{tag} = {data}.subset([row in drawn for row in {data}.rows])")
+        data = f"data{tag}"
+
+    kind = declarations().get(filtration.name)
+    if kind is None or (study.described and not drawn):
+        given = {name: getattr(study.settings, name) for name in ("filtration", *filtration_settings())}
+        build = f"{_call('explorer.Settings', **given)}.filter({data})"
+    elif kind.public:
+        build = _call(
+            f"explorer.{kind.public}", data, **{name: in_force.get(name) for name in settings_of(kind)}
+        )
+    else:
+        given = {name: in_force.get(name) for name in ("filtration", *settings_of(kind))}
+        build = f"{_call('explorer.Settings', **given)}.filter({data})"
+    homology = _call(f"filtration{tag}.homology", str(study.module.degree), backend=study.module.backend)
+    return [*lines, f"filtration{tag} = {build}", f"module{tag} = {homology}"]
+
+
+def python_code(scene: Scene, places: list[Any]) -> str:
+    """Each of `places` is a path as the code is to write it, or what `explore` was given."""
+    request, sources = scene.frame.request, [source for source, _ in scene.state.sides]
+    tags = ("_a", "_b") if len(sources) > 1 else ("",)
+    lines = [
+        "import explorer",
+        *(["from explorer.samples import SAMPLES"] if any(map(sample_of, sources)) else []),
+    ]
+    kinds = (declarations().get(study.filtration.name) for study in scene.studies if study.filtration)
+    homes = {
+        kind.__module__ for kind in kinds if kind and not kind.__module__.startswith(("explorer.", "__"))
+    }
+    lines += [f"import {home}" for home in sorted(homes)]
+    for study, source, place, tag in zip(scene.studies, sources, places, tags, strict=True):
+        lines += ["", *_module_lines(study, source, place, tag, bool(scene.state.draw) and tag != "_b")]
+    lines += [
+        "",
+        f"grid = {_call('dict', box=request.box, resolution=request.shape)}",
+        f"weights = {_literal(request.weights)}",
+    ]
+    lines += [
+        f"landscape{tag} = module{tag}.landscape(k={request.k}, weights=weights, **grid)" for tag in tags
+    ]
+    if len(tags) > 1:
+        lines.append("difference = landscape_a.copy(data=landscape_a.values - landscape_b.values)")
+    if scene.frame.message.get("distance") is not None:
+        lines.append(f"distance = explorer.distance(landscape_a, landscape_b, p={_literal(request.p)})")
+    module = f"module{tags[request.side]}"
+    if request.start is not None:
+        lines.append(f"rank = {module}.rank_function({_literal(request.start)}, **grid)")
+    elif request.layer != "landscape":
+        lines.append(f"dimension = {module}.hilbert_function(**grid)")
+    if request.layer == "betti":
+        lines.append(f"betti = {module}.betti_numbers()")
+    for line in scene.lines:
+        name = "bars" if line.name == "x" else f"bars_{line.name.lower()}"
+        weights = "weights" if line.weights == request.weights else _literal(line.weights)
+        lines.append(f"{name} = module{tags[line.side]}.barcode_along({_literal(line.point)}, {weights})")
+    return "\n".join(lines) + "\n"

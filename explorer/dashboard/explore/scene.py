@@ -1,0 +1,76 @@
+"""One consistent view: what the user chose, and what was computed from exactly that."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.dashboard.explore.frame import Frame
+from explorer.dashboard.explore.state import State
+from explorer.dashboard.explore.study import Study
+from explorer.landscapes import normalised_weights
+from explorer.landscapes.grid import signs
+from explorer.modules import Module, Presentation
+
+
+class ShownLine(NamedTuple):
+    name: str
+    side: int
+    point: tuple[float, ...]
+    weights: tuple[float, ...]
+
+
+@dataclass(eq=False)
+class Scene:
+    state: State
+    studies: list[Study]
+    frame: Frame
+
+    @property
+    def modules(self) -> list[Module]:
+        return [study.module for study in self.studies]
+
+    @property
+    def has_presentations(self) -> bool:
+        return all(isinstance(module, Presentation) for module in self.modules)
+
+    @property
+    def shown(self) -> int:
+        return min(self.state.shown, self.frame.request.k)
+
+    @property
+    def lines(self) -> list[ShownLine]:
+        """The line through x on each side, then the pinned ones."""
+        state, weights = self.state, self.frame.request.weights
+        names = "AB" if len(self.studies) > 1 else "x"
+        moving = [
+            ShownLine(name, side, state.point, weights) for side, name in enumerate(names) if state.point
+        ]
+        return moving + [
+            ShownLine(str(i), state.side, pin.point, normalised_weights(pin.weights or weights, len(weights)))
+            for i, pin in enumerate(state.pinned, 1)
+        ]
+
+    def at(self, line: ShownLine, t: np.ndarray) -> np.ndarray:
+        """The points of a line at these times, in the user's values."""
+        return line.point + t[..., None] * signs(self.modules[line.side].axes) / line.weights
+
+    def view_message(self) -> dict[str, Any]:
+        state = self.state
+        pinned = [
+            {"point": line.point, "weights": pin.weights and line.weights}
+            for pin, line in zip(state.pinned[::-1], self.lines[::-1], strict=False)
+        ]
+        view = {name: getattr(state, name) for name in ("point", "layout", "side", "p")}
+        return {**view, "pinned": pinned[::-1], "shown": self.shown, "layer": self.frame.request.layer}
+
+
+def barcodes(modules: list[Module], lines: list[ShownLine]) -> list[np.ndarray]:
+    return [modules[line.side].barcode_along(line.point, line.weights) for line in lines]
+
+
+def barcodes_message(modules: list[Module], lines: list[ShownLine]) -> list[dict[str, Any]]:
+    return [
+        {**line._asdict(), "bars": bars.ravel()}
+        for line, bars in zip(lines, barcodes(modules, lines), strict=True)
+    ]

@@ -1,0 +1,214 @@
+"""Everything that the user has chosen, and its text form: in the URL and in the browser's messages."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Self
+from urllib.parse import urlencode
+
+import param
+
+from explorer.dashboard.changes import setting_text, with_change, with_text
+from explorer.dashboard.sources import OTHER, sample_of
+from explorer.errors import InputError
+from explorer.filtrations.declaration import declarations
+from explorer.recipe import (
+    GRID_SETTINGS,
+    Settings,
+    all_settings,
+    filtration_settings,
+    format_setting,
+    parse_setting,
+    setting_called,
+)
+from explorer.words import named
+
+LAYERS = ("landscape", "hilbert", "betti", "rank")
+MOST_PINS = 6
+# Side B's names are side A's, after this.
+PREFIXES = ("", "other_")
+
+# Where a sample's lesson is not at the top of its first landscape.
+_FIRST_LOOKS: dict[str, dict[str, Any]] = {
+    "circles": {"point": (3.0, 1.0)},
+    "example3": {"point": (5.0, 1.5)},
+    "penguins": {"shown": 2},
+    "two-markers": {"point": (1.1, 1.0, 1.7)},
+    "chondrites": {"shown": 2},
+}
+
+_OF_AXES = ("box", "resolution", "weights", "zoom", "pair", "point", "pinned")
+
+
+def _outdated_by(name: str) -> tuple[str, ...]:
+    """What a change of this leaves without meaning."""
+    match name:
+        case "sheet":
+            return "datatype", *_outdated_by("datatype")
+        case "datatype":
+            return "coordinates", "where", "draw", "filtration", *filtration_settings(), *_OF_AXES
+        case "coordinates":  # what samples must share is in the data's units
+            return *(shared for kind in declarations().values() for shared in kind.shared), "draw", *_OF_AXES
+        case "filtration":
+            return *filtration_settings(), "degree", *_OF_AXES
+        case "function":
+            return _OF_AXES
+        case "where":
+            return "draw", "zoom", "point"
+    return ("zoom", "point") if name in ("reverse", "degree", "box") else ()
+
+
+class Pin(NamedTuple):
+    """A pinned line. With no weights of its own, it follows the slider."""
+
+    point: tuple[float, ...]
+    weights: tuple[float, ...] | None = None
+
+
+def _numbers(text: str) -> tuple[float, ...]:
+    values = tuple(map(float, text.split(",")))
+    if not all(map(math.isfinite, values)):
+        raise ValueError(text)
+    return values
+
+
+def _pins(text: str) -> tuple[Pin, ...]:
+    return tuple(Pin(*map(_numbers, pin.split("@", 1))) for pin in text.split(";")[:MOST_PINS])
+
+
+def _written(values: Any) -> str:
+    return format_setting("weights", values)
+
+
+# How each parameter that is not a setting is read from text, and written.
+_FORMS: dict[str, tuple[Callable[[str], Any], Callable[[Any], str]]] = {
+    **dict.fromkeys(("source", "other_source", "layout", "layer", "p", "draw"), (str, str)),
+    **dict.fromkeys(("cell_type", "slide", "other_cell_type", "other_slide"), (str, str)),
+    "zoom": (lambda text: parse_setting("box", text), lambda box: format_setting("box", box)),
+    "pair": (lambda text: tuple(sorted(map(int, text.split(",")))), _written),
+    "point": (_numbers, _written),
+    "pinned": (_pins, lambda pins: ";".join("@".join(map(_written, filter(None, pin))) for pin in pins)),
+    "shown": (int, str),
+    "side": (int, str),
+}
+
+
+class State(param.Parameterized):
+    """Side A is `source` with `settings`, which also hold the grid. Side B, if any, is beside it."""
+
+    source = param.String()
+    settings = param.ClassSelector(class_=Settings, default=Settings(), instantiate=False)
+    cell_type = param.String(doc="The column of cell types, if not the recognised one.")
+    slide = param.String(doc="The column of slides, if not the recognised one.")
+    draw = param.String(doc="COUNT,AREA,SEED,NAME, if side A is only the points that a comparison drew.")
+    other_source = param.String()
+    other_settings = param.ClassSelector(class_=Settings, default=Settings(), instantiate=False)
+    other_cell_type = param.String()
+    other_slide = param.String()
+
+    side = param.Integer(0, bounds=(0, 1), doc="The side that the form and the data view show.")
+    p: Any = param.Selector(
+        default="2", objects=["1", "2", "inf"], doc="The p of the distance between the sides."
+    )
+    zoom = param.Parameter(None, doc="The part of the box on screen; it has no say in the weights.")
+    pair: Any = param.NumericTuple((0, 1), doc="The axes of the heatmap.")
+    point = param.Parameter(None, doc="x, on the line. Its other coordinates place the heatmap's slice.")
+    pinned = param.Parameter(())
+    shown = param.Integer(1, bounds=(1, None), doc="The k on show.")
+    layout: Any = param.Selector(objects=["one", "all"])
+    layer: Any = param.Selector(objects=list(LAYERS))
+
+    @classmethod
+    def opened(cls, source: str, settings: Settings | None = None) -> Self:
+        """How a data set first appears: a sample, with its own settings and its second file."""
+        sample = sample_of(source)
+        if sample is None or settings is not None:
+            return cls(source=source, settings=settings or Settings())
+        other = {"other_source": source + OTHER, "other_settings": sample.settings} if sample.other else {}
+        return cls(source=source, settings=sample.settings, **other, **_FIRST_LOOKS.get(sample.key, {}))
+
+    @classmethod
+    def from_query(cls, texts: Mapping[str, str]) -> Self:
+        state = cls.opened(texts["source"])
+        for name in text_names():
+            if name in texts:
+                state._write(name, texts[name])
+        return state
+
+    def to_query(self) -> str:
+        start = self.opened(self.source)
+        texts = {name: self.text(name) for name in text_names()}
+        changed = {name: text for name, text in texts.items() if text != start.text(name)}
+        return urlencode({"source": self.source, **changed}, safe=",:@")
+
+    def copy(self) -> Self:
+        return type(self)(**self.param.values())
+
+    @property
+    def sides(self) -> list[tuple[str, Settings]]:
+        """Each side's source, and the settings that its module depends on."""
+        given = [(self.source, self.settings), (self.other_source, self.other_settings)]
+        grid = {name: Settings.param[name].default for name in GRID_SETTINGS}
+        return [
+            (source, settings.replace(**grid)) for source, settings in given[: 1 + bool(self.other_source)]
+        ]
+
+    def has_data_of(self, other: Self) -> bool:
+        """Whether the two would have the same modules, but for their caps and back ends."""
+        mine, theirs = (
+            [(source, settings.replace(max_scale=None, backend="auto")) for source, settings in state.sides]
+            for state in (self, other)
+        )
+        return mine == theirs
+
+    def changed(self, texts: Mapping[str, str]) -> Self:
+        """A copy with these values, and without those that they leave meaningless."""
+        state = self.opened(texts["source"]) if "source" in texts else self.copy()
+        for name, text in texts.items():
+            prefix = PREFIXES[name.startswith(PREFIXES[1])]
+            for outdated in _outdated_by(name.removeprefix(prefix)):
+                if prefix + outdated in text_names() and text != self.text(name):
+                    state._write(prefix + outdated, "")
+        if other := texts.get("other_source"):
+            sample = sample_of(other) if other.removesuffix(OTHER) != self.source else None
+            # Another file of the user's is most likely of the same kind as the first.
+            state.other_settings, state.side = sample.settings if sample else self.settings, 1
+            if other != self.source:
+                state.other_settings = state.other_settings.replace(sheet=None)
+                state.other_cell_type = state.other_slide = ""
+        for name, text in texts.items():
+            state._write(name, text, with_change)
+        state.side = min(state.side, len(state.sides) - 1)
+        return state
+
+    def text(self, name: str) -> str:
+        if name in _FORMS:
+            value = getattr(self, name)
+            return "" if value is None else _FORMS[name][1](value)
+        holder, name = self._setting(name)
+        return setting_text(getattr(self, holder), name)
+
+    @staticmethod
+    def _setting(name: str) -> tuple[str, str]:
+        if setting_called(name):
+            return "settings", name
+        if name not in text_names():
+            raise InputError(f"There is no setting called {name!r}.")
+        return "other_settings", name.removeprefix(PREFIXES[1])
+
+    def _write(
+        self, name: str, text: str, write: Callable[[Settings, str, str], Settings] = with_text
+    ) -> None:
+        """Empty text gives the default."""
+        if name not in _FORMS:
+            holder, name = self._setting(name)
+            setattr(self, holder, write(getattr(self, holder), name, text))
+            return
+        try:
+            setattr(self, name, _FORMS[name][0](text) if text else State.param[name].default)
+        except ValueError:
+            raise InputError(named(name) + f" cannot be {text!r}; leave it out for the default.") from None
+
+
+def text_names() -> list[str]:
+    names = list(all_settings())
+    return [*names, *(PREFIXES[1] + name for name in names if name not in GRID_SETTINGS), *_FORMS]

@@ -1,0 +1,168 @@
+"""The slow step, from a file to its module, and the feature behind a point of its landscape."""
+
+import time
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from explorer.collections.windows import Draw, subsample
+from explorer.dashboard.explore.picture import DataPicture, picture_of
+from explorer.dashboard.vocabulary import on_screen
+from explorer.data import Dataset, from_array
+from explorer.errors import InputError, whole_number
+from explorer.filtrations import Filtration
+from explorer.landscapes.grid import signs
+from explorer.modules import Module, Presentation
+from explorer.recipe import Settings, format_setting
+
+QUICK_SECONDS = 0.02
+NO_DATA = "This source describes its filtration directly, so it has no points to draw."
+
+
+@dataclass(eq=False)
+class Study:
+    """One data set under one choice of settings. A module given in a notebook has no filtration."""
+
+    name: str
+    settings: Settings
+    filtration: Filtration | None
+    module: Module
+    picture: DataPicture | None
+    described: bool = False  # whether the source gave the filtration, and not just data
+    quick: bool = False  # whether a landscape takes less time than its trip to a worker process would
+
+    @property
+    def dataset(self) -> Dataset | None:
+        return self.filtration.dataset if self.filtration else None
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self.filtration.notes if self.filtration else ())
+
+    @cached_property
+    def betti_numbers(self) -> list[dict[str, Any]]:
+        assert isinstance(self.module, Presentation)
+        counted = (np.unique(grades, axis=0, return_counts=True) for grades in self.module.betti_numbers())
+        return [
+            {
+                "x": at[:, 0].copy(),
+                "y": at[:, 1].copy(),
+                "count": counts.astype(np.int32),
+                "total": int(counts.sum()),
+            }
+            for at, counts in counted
+        ]
+
+
+def load(place: Any, settings: Settings, draw: str = "") -> Study:
+    """`place` is a path, or what `explore` was given. `draw` is as in `State`."""
+    name = place.name if isinstance(place, Path) else "data"
+    if isinstance(place, Module):
+        study = Study(name, settings, None, place, None)
+    else:
+        place = from_array(place) if isinstance(place, np.ndarray | list) else place
+        data = place if isinstance(place, Dataset | Filtration) else settings.read(place)
+        drawn = _drawn(data, settings, draw) if draw else data
+        filtration = settings.filter(drawn if isinstance(drawn, Filtration) else drawn.for_heatmap())
+        study = Study(
+            name,
+            settings,
+            filtration,
+            settings.module(filtration),
+            picture_of(filtration),
+            isinstance(data, Filtration),
+        )
+    if study.module.parameters < 2:
+        raise InputError("The heatmap needs two parameters, and this has one. The compute command takes it.")
+    study.module.whole_box()  # measured here, off the event loop
+    study.quick = isinstance(study.module, Presentation) and _line_seconds(study.module) < QUICK_SECONDS
+    return study
+
+
+def _drawn(data: Any, settings: Settings, draw: str) -> Dataset:
+    try:
+        count, area, seed, name = draw.split(",", 3)
+        wanted, number = (
+            Draw(whole_number("draw", int(count), 1), float(area)),
+            whole_number("draw", int(seed), 0),
+        )
+    except ValueError:
+        raise InputError(
+            f"draw cannot be {draw!r}; leave it out of the address for all the points."
+        ) from None
+    some = subsample(settings.filter(data).dataset, wanted, number, name)
+    some.notes += (f"These are the {wanted.count:,} points that were drawn for the comparison.",)
+    return some
+
+
+def _line_seconds(module: Presentation) -> float:
+    start = time.thread_time()
+    module.barcode_along(np.mean(module.default_box(), axis=1), "fit")
+    return time.thread_time() - start
+
+
+def captions(studies: list[Study]) -> list[str]:
+    """What tells the studies apart: their files, or else their settings."""
+    first, last = studies[0].module.settings, studies[-1].module.settings
+    if studies[0].name != studies[-1].name:
+        return [study.name for study in studies]
+    names = [name for name in {**first, **last} if first.get(name) != last.get(name)]
+    written = [
+        ", ".join(
+            f"{name} {format_setting(name, settings[name])}"
+            for name in names
+            if settings.get(name) is not None
+        )
+        for settings in (study.module.settings for study in studies)
+    ]
+    return [text or study.name for text, study in zip(written, studies, strict=True)]
+
+
+def by_rows(module: Presentation) -> dict[str, Any]:
+    """The presentation as assets/barcode.js takes it."""
+    relation = np.repeat(np.arange(len(module.relations), dtype=np.int32), np.diff(module.indptr))
+    sizes = np.bincount(module.indices, minlength=len(module.generators))
+    return {
+        "generators": module.generators.ravel(),
+        "relations": module.relations.ravel(),
+        "indptr": np.r_[0, sizes.cumsum()].astype(np.int32),
+        "indices": relation[np.argsort(module.indices, kind="stable")],
+        "maxScale": float(module.max_scale),
+    }
+
+
+def studies_message(studies: list[Study], guide: str = "") -> list[dict[str, Any]]:
+    return [
+        {
+            "name": study.name,
+            "caption": caption,
+            "guide": guide,
+            "notes": list(map(on_screen, study.notes)),
+            "names": [axis.name for axis in study.module.axes],
+            "labels": [axis.label for axis in study.module.axes],
+            "signs": signs(study.module.axes).tolist(),
+            "degree": study.module.degree,
+            "maxScale": float(study.module.max_scale),
+            "presentation": by_rows(study.module) if isinstance(study.module, Presentation) else None,
+            "data": study.picture,
+            "noData": NO_DATA,
+        }
+        for study, caption in zip(studies, captions(studies), strict=True)
+    ]
+
+
+def find_feature(
+    filtration: Filtration, degree: int, point: tuple[float, ...], weights: tuple[float, ...], k: int
+) -> dict[str, Any]:
+    """The points present at `point`, and the loop or cluster of the bar that gives λ(k, point)."""
+    present = filtration.present_at(point)
+    feature: dict[str, Any] = {"present": None if present is None else present.ravel().astype(np.uint8)}
+    found = filtration.representative(degree, point, weights, k)
+    if found is not None:
+        feature["bar"] = [float(found.birth), float(found.death)]
+        feature["vertices"] = np.asarray(found.vertices, np.int32)
+        feature["edges"] = np.array(found.cells if degree else [], np.int32).ravel()
+    return feature

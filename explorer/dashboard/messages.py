@@ -1,0 +1,134 @@
+"""What passes between Python and the page. assets/messages.d.ts has the page's side."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+ViewName = Literal["explore", "groups"]
+
+
+class Change(TypedDict):
+    """`values` are as in the address. If `moving`, the frame may be coarse; if `brief`, it is all."""
+
+    action: Literal["change"]
+    values: dict[str, str]
+    serial: int
+    moving: bool
+    brief: bool
+
+
+class Press(TypedDict):
+    action: Literal["hello", "cancel", "compare"]
+
+
+class Download(TypedDict):
+    action: Literal["download"]
+    what: str
+
+
+class Uploaded(TypedDict):
+    action: Literal["uploaded"]
+    keys: list[str]
+
+
+class Removal(TypedDict):
+    """Of one upload; with no key, of all."""
+
+    action: Literal["remove_uploads"]
+    key: NotRequired[str]
+
+
+ToView = Change | Press | Download
+
+
+class Addressed(TypedDict):
+    view: ViewName
+    message: ToView | Uploaded | Removal
+
+
+class Field(TypedDict):
+    """A control. It sends its text under `name`, along with `also`; `id` tells apart several of one name.
+
+    An option is its text, its label, and true if it cannot be chosen.
+    """
+
+    kind: Literal["text", "select", "check", "checklist", "segments"]
+    name: str
+    label: str
+    help: str
+    value: str
+    id: NotRequired[str]
+    placeholder: NotRequired[str]
+    options: NotRequired[list[tuple[str, str] | tuple[str, str, bool]]]
+    chosen: NotRequired[list[str]]
+    instant: NotRequired[bool]
+    also: NotRequired[dict[str, str]]
+    wide: NotRequired[bool]
+    wanted: NotRequired[bool]
+
+
+class Fieldset(TypedDict):
+    title: str
+    fields: list[Field]
+
+
+class Offer(TypedDict):
+    """A setting that a button would give."""
+
+    name: str
+    value: str
+
+
+class Problem(TypedDict):
+    """With `undo`, the last good view is on screen. `to` is the serial that it answers."""
+
+    text: str
+    undo: NotRequired[bool]
+    to: NotRequired[int]
+    cap: NotRequired[Offer | None]
+
+
+class Status(TypedDict):
+    stage: str
+    done: NotRequired[int]
+    total: NotRequired[int]
+    left: NotRequired[float | None]
+
+
+class Upload(TypedDict):
+    """`expires` is in seconds since 1970."""
+
+    key: str
+    name: str
+    expires: float
+
+
+class File(TypedDict):
+    name: str
+    content: bytes
+
+
+class Update(TypedDict, total=False):
+    """Only what has changed is sent. `done` is the serial of the last change that has been answered."""
+
+    form: list[Fieldset]
+    status: Status | None
+    error: Problem | None
+    query: str
+    done: int
+    file: File
+    code: str
+    tab: ViewName
+    uploads: list[Upload]
+    # Explore's
+    loading: bool
+    unfinished: bool
+    studies: list[dict[str, Any]]
+    frame: dict[str, Any]
+    view: dict[str, Any]
+    peaks: list[dict[str, Any]]
+    barcodes: list[dict[str, Any]]
+    feature: dict[str, Any] | None
+    # Compare groups'
+    groups: "Update"
+    toolbar: list[Field]
+    stale: bool
+    remark: str

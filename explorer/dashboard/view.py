@@ -1,0 +1,144 @@
+"""What both views are: a state, the work that follows from it, and what the page has been told.
+
+Every change of state, and every piece of work that ends, calls `_advance`. That starts the first thing
+that is missing, and sends what is new; so whatever is sent belongs to the newest request. Nothing here
+knows of Panel.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from threading import RLock
+from typing import Any, Generic, TypeVar, cast
+
+import param
+from param.parameterized import batch_call_watchers, discard_events
+
+from explorer.dashboard.messages import Offer, Problem, ToView, Update
+from explorer.dashboard.sources import Sources
+from explorer.dashboard.stage import Pending, Stage
+from explorer.dashboard.vocabulary import on_screen
+from explorer.errors import Cancelled, InputError, LimitError
+from explorer.recipe import format_setting
+from explorer.settings import settings_of
+
+Choices = TypeVar("Choices", bound=param.Parameterized)
+
+# These hold arrays, and are compared by identity.
+LARGE = ("studies", "frame", "barcodes", "feature")
+
+
+class View(ABC, Generic[Choices]):
+    """Setting a parameter of `state`, from any thread, brings the page up to date."""
+
+    def __init__(
+        self, sources: Sources, state: Choices, send: Callable[[Update], None], titles: Mapping[str, str]
+    ) -> None:
+        self.sources, self.state, self._send = sources, state, send
+        self._lock = RLock()
+        titles = {**titles, "download": "Preparing the file"}
+        self._stages: dict[str, Stage] = {
+            name: Stage(title, self._lock, self._advance, self._flush) for name, title in titles.items()
+        }
+        self._wanted: Update = {}  # what the browser should have
+        self._sent: dict[str, Any] | None = None  # and what it has, once it has said hello
+        self._serial = 0
+        self._complaint: str | None = None
+        self._download: tuple[object, Callable[[], Update]] | None = None
+        self._watcher = state.param.watch(self._follow, list(settings_of(type(state))), onlychanged=False)
+
+    @abstractmethod
+    def _advance(self) -> None: ...
+
+    @abstractmethod
+    def _act(self, message: ToView) -> None:
+        """Whatever this view does with a message, before it advances."""
+
+    def _follow(self, *_: object) -> None:
+        with self._lock:
+            self._advance()
+
+    @contextmanager
+    def _acting(self) -> Iterator[None]:
+        """However much changes inside, the view advances once."""
+        with self._lock, batch_call_watchers(self.state):
+            yield
+            self.state.param.trigger("source")
+
+    def handle(self, message: ToView) -> None:
+        with self._acting():
+            if message["action"] == "hello":
+                self._sent, self._serial = {}, 0
+            elif message["action"] == "change":
+                self._serial = message["serial"]
+            elif message["action"] == "cancel":
+                for stage in self._stages.values():
+                    stage.cancel()
+            self._act(message)
+
+    def close(self) -> None:
+        with self._lock:
+            self._forget()
+            self._sent, self._download, self._wanted = None, None, {}
+
+    def _forget(self) -> None:
+        for stage in self._stages.values():
+            stage.forget()
+
+    def _become(self, state: Choices) -> None:
+        self.state.param.update({name: getattr(state, name) for name in settings_of(type(state))})
+        self._complaint = None
+        for stage in self._stages.values():
+            stage.retry()
+
+    def _correct(self, **values: Any) -> None:
+        """A change of state in the middle of an advance, which must not start another."""
+        with discard_events(self.state):
+            self.state.param.update(values)
+
+    def _refuse(self, error: InputError) -> None:
+        self._complaint = error.words
+        self._post({"form": self._wanted["form"]})  # the field returns to what is in force
+
+    def _problem(self, text: str | None, undo: bool = False, cap: Offer | None = None) -> Problem | None:
+        return Problem(text=on_screen(text), undo=undo, to=self._serial, cap=cap) if text else None
+
+    def _offer_download(self) -> str | None:
+        if self._download is None:
+            return None
+        try:
+            with suppress(Cancelled):
+                self._post(self._stages["download"].get(*self._download))
+        except Pending:
+            return None
+        except InputError as error:
+            self._complaint = error.words
+        self._download = None
+        self._stages["download"].forget()
+        return self._complaint
+
+    def _flush(self) -> None:
+        """Sends what has changed."""
+        if self._sent is None:
+            return
+        wanted, sent = self._wanted, self._sent
+        wanted["status"] = next(filter(None, (stage.status for stage in self._stages.values())), None)
+        new = {
+            name: value
+            for name, value in wanted.items()
+            if name not in sent or (value is not sent[name] if name in LARGE else value != sent[name])
+        }
+        if new.keys() & {"done", "frame"} and "view" in wanted:
+            new["view"] = wanted["view"]
+        sent.update(new)
+        if new:
+            self._send(cast(Update, new))
+
+    def _post(self, message: Update) -> None:
+        if self._sent is not None:
+            self._send(message)
+
+
+def cap_offer(error: Exception, name: str = "max_scale") -> Offer | None:
+    fitting = error.max_scale if isinstance(error, LimitError) else None
+    return Offer(name=name, value=format_setting("max_scale", fitting)) if fitting else None

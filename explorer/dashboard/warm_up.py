@@ -1,0 +1,16 @@
+"""What a worker process does before anyone waits for it."""
+
+import scipy.spatial  # noqa: F401
+
+import explorer.dashboard.explore.form  # noqa: F401
+from explorer.filtrations.declaration import declarations
+from explorer.formats import last_file
+from explorer.modules.kernels.internals import prepare
+
+LAST_FILE_SECONDS = 120
+
+
+def warm_up() -> None:
+    prepare()
+    declarations()
+    last_file.seconds = LAST_FILE_SECONDS

@@ -1,0 +1,97 @@
+"""Points with coordinates."""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from explorer import limits
+from explorer.data.dataset import Drawing, as_numbers
+from explorer.data.space import MetricSpace
+from explorer.errors import InputError, LimitError
+from explorer.words import say
+
+
+class PointCloud(MetricSpace):
+    """An (n, d) array of points, at Euclidean distances."""
+
+    called = "a point cloud"
+
+    def __init__(
+        self,
+        points: ArrayLike,
+        columns: Mapping[str, ArrayLike] | None = None,
+        *,
+        coordinates: Sequence[str] | None = None,
+        **description: Any,
+    ) -> None:
+        array = as_numbers("Points", points)
+        if array.ndim == 1:
+            array = array[:, None]
+        if array.ndim != 2 or array.shape[1] == 0:
+            raise InputError(f"Points must be an array of shape (points, dimensions), not {array.shape}.")
+        if len(array) > limits.MAX_POINTS:
+            raise LimitError(
+                say(
+                    "{:,} points are over the limit of {:,}; choose a cell type or slide with <where>, or "
+                    "subsample.",
+                    len(array),
+                    limits.MAX_POINTS,
+                )
+            )
+        if not np.isfinite(array).all():
+            row = np.flatnonzero(~np.isfinite(array).all(axis=1))[0]
+            raise InputError(f"Point {row + 1} has a coordinate that is missing or infinite; leave it out.")
+        super().__init__(len(array), columns, **description)
+        self.points = array
+        dimension = array.shape[1]
+        default = "xyz"[:dimension] if dimension <= 3 else [f"x{i + 1}" for i in range(dimension)]
+        self.coordinates = tuple(default if coordinates is None else coordinates)
+
+    @property
+    def array(self) -> np.ndarray:
+        return self.points
+
+    @property
+    def positions(self) -> np.ndarray:
+        return self.points
+
+    @property
+    def variables(self) -> dict[str, np.ndarray]:
+        return dict(zip(self.coordinates, self.points.T, strict=False)) | self.columns
+
+    @property
+    def words(self) -> str:
+        return f"{len(self):,} points"
+
+    def drawing(self) -> Drawing:
+        if self.points.shape[1] > 2 and len(self):
+            places, share = principal_components(self.points)
+            caption = f"{self.dimension}-D, projected: {share:.0%} of the variance"
+            return Drawing.of_places(places, ["principal component 1", "principal component 2"], caption)
+        labels = [f"{name} ({self.unit})" if self.unit not in name else name for name in self.coordinates]
+        return Drawing.of_places(self.points[:, :2], [*labels, ""][:2])
+
+    def detached(self) -> Self:
+        other = copy(self)
+        other.points = self.points.copy()
+        return other
+
+    def subset(self, index: ArrayLike) -> Self:
+        part = super().subset(index)
+        part.points = self.points[np.asarray(index)]
+        return part
+
+    def __repr__(self) -> str:
+        return f"<PointCloud of {len(self):,} points in {self.points.shape[1]} dimensions>"
+
+
+def principal_components(points: np.ndarray) -> tuple[np.ndarray, float]:
+    """The first two, and the share of the variance that they keep."""
+    centred = points - points.mean(axis=0)
+    some = centred[:: max(1, len(points) // 5000)]
+    _, sizes, directions = np.linalg.svd(some, full_matrices=False)
+    share = (sizes[:2] ** 2).sum() / (sizes**2).sum() if sizes.any() else 1.0
+    return centred @ directions[:2].T, float(share)

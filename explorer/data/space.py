@@ -1,0 +1,72 @@
+"""What point clouds and distance matrices have in common."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from explorer.data.dataset import Dataset
+from explorer.errors import InputError
+
+
+class MetricSpace(Dataset):
+    """Points with distances between them, and columns of values on them.
+
+    `rows` numbers each point in its source table, from 1.
+    """
+
+    def __init__(
+        self,
+        size: int,
+        columns: Mapping[str, ArrayLike] | None = None,
+        *,
+        unit: str = "",
+        scale_name: str = "scale",
+        rows: ArrayLike | None = None,
+        notes: Sequence[str] = (),
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.columns: dict[str, np.ndarray] = {}
+        for name, values in ({} if columns is None else columns).items():
+            column = np.asarray(values)
+            if column.shape != (size,):
+                raise InputError(
+                    f"Column {name!r} has shape {column.shape}; give one value for each of the {size} points."
+                )
+            self.columns[str(name)] = column.astype(float if column.dtype.kind in "biuf" else str, copy=False)
+        self.rows = np.arange(1, size + 1) if rows is None else np.asarray(rows)
+        self.unit = unit
+        self.scale_name = scale_name
+        super().__init__(notes, settings)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    @abstractmethod
+    def array(self) -> np.ndarray:
+        """The coordinates, or else the distances."""
+
+    @abstractmethod
+    def detached(self) -> Self:
+        """A copy with an array of its own."""
+
+    @property
+    def variables(self) -> dict[str, np.ndarray]:
+        return self.columns
+
+    def table(self, index: np.ndarray) -> dict[str, np.ndarray]:
+        variables = {name: values[index] for name, values in self.variables.items()}
+        # A column of the user's may be called "row" too.
+        return {"row" + " number" * ("row" in variables): self.rows[index]} | variables
+
+    def subset(self, index: ArrayLike) -> Self:
+        """The points that `index` picks: a mask, or their positions."""
+        index = np.asarray(index)
+        part = copy(self)
+        part.rows = self.rows[index]
+        part.columns = {name: column[index] for name, column in self.columns.items()}
+        return part

@@ -1,0 +1,1 @@
+"""The experiments of Vipond's paper, and the random samples that they draw."""

@@ -1,0 +1,180 @@
+"""The three experiments of Vipond's paper, beside its figures. Nothing is tuned to meet them."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any
+
+import numpy as np
+from sklearn import config_context
+from sklearn.model_selection import RepeatedStratifiedKFold, ShuffleSplit, StratifiedKFold, cross_val_score
+from sklearn.preprocessing import KernelCenterer
+from sklearn.svm import SVC, LinearSVC
+
+from explorer.comparing import compare
+from explorer.experiments.synthetic import circles_cohort, discs_cohort
+from explorer.progress import report
+from explorer.recipe import Settings
+from explorer.reports.comparison import Comparison
+from explorer.reports.section import Section
+from explorer.reports.summary import interval, number, weights_text
+from explorer.samples import SAMPLES
+from explorer.statistics.transformer import LandscapeTransformer
+
+HEADER = ("", "Paper", "Here")
+CIRCLES = Settings(
+    function="colour", degree=1, k=1, box=((0, 6), (0, 3)), resolution=(121, 61), weights=(1, 1)
+)
+CIRCLES_OPTIONS: dict[str, Any] = {"p": 4, "level": 0.99, "region": ((2, 6), (0, 1.5))}
+DISCS = Settings(
+    function="codensity", neighbours=3, degree=1, k=10, box=((0, 1), (0, 1)), resolution=26, weights=(1, 1)
+)
+DEGREES, DEPTHS, PENALTIES = (0, 1), (1, 3, 10, 30), (0.1, 1, 10)
+WEIGHTS = ((1, 0.25), (1, 1), (0.25, 1))
+
+
+@dataclass(frozen=True)
+class Experiment:
+    table: Section
+    figures: dict[str, Any]
+    comparison: Comparison | None = field(default=None, repr=False)
+
+
+def circles(seed: int = 0) -> Experiment:
+    def run(**sampling: Any) -> Comparison:
+        clouds, groups = circles_cohort(seed, **sampling)
+        return compare(
+            clouds, group=groups, name="the paper's circles", settings=CIRCLES, seed=seed, **CIRCLES_OPTIONS
+        )
+
+    noisy, calmer, clean = run(), run(noise=0.15), run(points=100, noise=0)
+    (entry,), (a, b) = noisy.comparisons, (group["region"] for group in noisy.groups)
+    reached = round(entry["p_value"] * (entry["permutations"] + 1)) - 1
+    rows = [
+        ("99% interval of the integral, A", "[0.400, 0.474]", interval(a)),
+        ("99% interval of the integral, B", "[0.00556, 0.00809]", interval(b)),
+        ("t-test p", "0.00629", number(entry["region"]["p_value"], 2)),
+        (
+            "Permutations of 10,000 that reach the studentised 4-distance",
+            "0",
+            f"{reached} (p = {number(entry['p_value'], 2)})",
+        ),
+        ("Interval for A with noise 0.15", "not given", interval(calmer.groups[0]["region"])),
+        (
+            "Interval for A with no noise, 100 points a circle",
+            "not given",
+            interval(clean.groups[0]["region"]),
+        ),
+    ]
+    method = (
+        "The integral is of λ1 over [2, 6] × [0, 1.5], with 30 samples a colouring. We read the paper's "
+        "N(0, 0.3) as a standard deviation, which gives lower integrals than the paper's; half that noise "
+        "comes closer. Intervals as far apart as the paper's imply a far smaller p than its 0.00629. The "
+        "conclusion is the same."
+    )
+    figures = {
+        "A": a,
+        "B": b,
+        "t_test_p_value": entry["region"]["p_value"],
+        "permutation_p_value": entry["p_value"],
+    }
+    return Experiment(Section("Concentric circles", HEADER, rows, method), figures, noisy)
+
+
+def modes(seed: int = 0) -> Experiment:
+    sample = SAMPLES["chondrites"]
+    settings = sample.settings
+    module = settings.module(settings.filter(settings.read(sample.path)))
+    landscape = module.landscape(5, settings.box, 201, (1, 1))
+    norms = landscape.values.max(axis=(1, 2))
+    paper = ("0.283", "0.283", "0.283", "0.120", "0.106")
+    rows = [
+        (f"∞-norm of λ{k}", theirs, f"{ours:.3f}")
+        for k, (theirs, ours) in enumerate(zip(paper, norms, strict=True), 1)
+    ]
+    box = " × ".join(f"[{low:.3g}, {high:.3g}]" for low, high in landscape.attrs["box"])
+    mesh = " × ".join(map(str, landscape.attrs["mesh"]))
+    method = (
+        f"H0 of the density surface, with bandwidths from 0.01 to 0.57 standard deviations, mesh {mesh}, "
+        f"and 201 × 201 nodes on {box} at weights (1, 1). The paper gives no box, mesh or unit of "
+        "bandwidth, and we do not find its plateau of three. λ1 belongs to the component that never dies, "
+        "so its norm only measures the box."
+    )
+    figures = {"norms": norms, "box": landscape.attrs["box"], "mesh": landscape.attrs["mesh"]}
+    return Experiment(Section("Modes of silica in chondrites", HEADER, rows, method), figures)
+
+
+def curvature(seed: int = 0) -> Experiment:
+    discs, groups = discs_cohort(seed)
+    comparison = compare(discs, group=groups, name="the paper's discs", settings=DISCS, seed=seed)
+    curved = np.array(groups) != "flat"
+    labels, features = (
+        np.array(groups)[curved],
+        comparison.cohort.landscapes.values[curved].reshape(curved.sum(), -1),
+    )
+    report("Training the paper's classifier")
+    splits = ShuffleSplit(100, test_size=40, random_state=seed)
+    scores = cross_val_score(
+        LinearSVC(random_state=seed), features[:, features.any(axis=0)], labels, cv=splits
+    )
+
+    kernels = {}
+    for degree, weights in product(DEGREES, WEIGHTS):
+        transformer = LandscapeTransformer(
+            degree, max(DEPTHS), "codensity", 3, None, DISCS.box, 26, weights, flatten=False
+        )
+        values = transformer.fit_transform([disc for disc, keep in zip(discs, curved, strict=True) if keep])
+        for k in DEPTHS:
+            flat = values[:, :k].reshape(len(values), -1)
+            kernels[degree, k, weights] = flat @ flat.T
+    nested, chosen = nested_accuracy(kernels, labels, seed)
+    (degree, k, weights), times = Counter(chosen).most_common(1)[0]
+    rows = [
+        ("Accuracy with H1, ten landscapes, LinearSVC", "85.78%", f"{scores.mean():.2%}"),
+        ("Nested cross-validation over degree, k, weights and C", "not given", f"{np.mean(nested):.2%}"),
+        (
+            "Its commonest choice",
+            "",
+            f"H{degree}, k = {k}, weights {weights_text(weights)}: {times} of {len(chosen)} folds",
+        ),
+    ]
+    method = (
+        "Hyperbolic against spherical discs, 100 of each, on 26 × 26 nodes of [0, 1]². The first figure is "
+        "the mean over 100 splits of 160 and 40, with C = 1; the paper gives no grid or C. The second has "
+        "20 outer folds of 160 and 40, and chooses inside each. Splits share samples, so either figure is "
+        "uncertain by about 3 points."
+    )
+    figures = {"accuracy": scores.mean(), "nested_accuracy": np.mean(nested), "choices": chosen}
+    return Experiment(Section("Curvature", HEADER, rows, method), figures, comparison)
+
+
+def nested_accuracy(
+    kernels: dict[Any, np.ndarray], labels: np.ndarray, seed: int
+) -> tuple[list[float], list[Any]]:
+    """The accuracy in each outer fold of the linear SVM that its inner folds chose, and the kernel chosen."""
+
+    def scores(kernel: np.ndarray, train: np.ndarray, test: np.ndarray) -> list[float]:
+        centre = KernelCenterer()
+        seen = centre.fit_transform(kernel[np.ix_(train, train)])
+        unseen, size = centre.transform(kernel[np.ix_(test, train)]), seen.diagonal().mean() or 1
+        machines = (
+            SVC(C=penalty, kernel="precomputed").fit(seen / size, labels[train]) for penalty in PENALTIES
+        )
+        return [float(np.mean(machine.predict(unseen / size) == labels[test])) for machine in machines]
+
+    accuracies, chosen, keys = [], [], list(kernels)
+    outer = list(RepeatedStratifiedKFold(n_splits=5, n_repeats=4, random_state=seed).split(labels, labels))
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        for done, (train, test) in enumerate(outer):
+            report("Nested cross-validation", done, len(outer))
+            inner = list(StratifiedKFold(4, shuffle=True, random_state=seed).split(train, labels[train]))
+            table = np.mean(
+                [[scores(kernels[key], train[a], train[b]) for key in keys] for a, b in inner], axis=0
+            )
+            best, penalty = np.unravel_index(table.argmax(), table.shape)
+            accuracies.append(scores(kernels[keys[best]], train, test)[penalty])
+            chosen.append(keys[best])
+    return accuracies, chosen
+
+
+EXPERIMENTS = {"circles": circles, "modes": modes, "curvature": curvature}

@@ -1,0 +1,101 @@
+"""The figures of a comparison's report, as SVG in which users' names are text and samples are links."""
+
+import base64
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, cast
+from xml.etree import ElementTree
+
+import numpy as np
+from markupsafe import Markup
+from matplotlib.figure import Figure
+from matplotlib.image import imsave
+from matplotlib.patches import Rectangle
+
+from explorer.colours import ACCENT, MUTED
+from explorer.figures.heatmaps import Heat, colours, draw_heatmap, draw_outline
+from explorer.figures.planes import padded
+from explorer.figures.style import drawing
+from explorer.statistics.results import SweepResult
+
+SVG, XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
+ElementTree.register_namespace("", SVG)
+ElementTree.register_namespace("xlink", XLINK)
+
+
+class Dot(NamedTuple):
+    x: float
+    y: float
+    colour: str
+    title: str
+    link: str
+
+
+def _axes() -> Any:
+    """Placed by hand: a layout engine would double the time of each of some fifty figures."""
+    axes = Figure((4, 2.9)).add_axes((0.16, 0.16, 0.64, 0.8))
+    axes.locator_params(nbins=5)
+    return axes
+
+
+def _svg(axes: Any, titles: Mapping[str, str] | None = None) -> Markup:
+    """`titles` are shown where the pointer rests on a link."""
+    axes.figure.savefig(
+        file := io.BytesIO(), format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    )
+    root = ElementTree.fromstring(file.getvalue())
+    for link in root.iter(f"{{{SVG}}}a"):
+        link.attrib.pop("target", None)
+        ElementTree.SubElement(link, f"{{{SVG}}}title").text = (titles or {})[link.attrib[f"{{{XLINK}}}href"]]
+    root.attrib = {"viewBox": root.attrib["viewBox"], "role": "img"}
+    return Markup(ElementTree.tostring(root, encoding="unicode"))
+
+
+def heatmap_svg(
+    heat: Heat, outline: np.ndarray | None = None, region: Sequence[Sequence[float]] | None = None
+) -> Markup:
+    with drawing():
+        axes = _axes()
+        draw_heatmap(axes, heat, axes.figure.add_axes((0.82, 0.16, 0.025, 0.8)))
+        if outline is not None:
+            draw_outline(axes, heat, outline)
+        if region is not None:
+            (left, right), (bottom, top) = region[:2]
+            look: dict[str, Any] = {"fill": False, "edgecolor": ACCENT, "linestyle": "--", "gid": "region"}
+            axes.add_patch(Rectangle((left, bottom), right - left, top - bottom, **look))
+        return _svg(axes)
+
+
+def dots_svg(dots: Sequence[Dot], labels: Sequence[str], to_scale: bool = False) -> Markup:
+    with drawing():
+        axes, (x, y, shades, titles, links) = _axes(), zip(*dots, strict=True)
+        axes.scatter(x, y, s=22, c=shades, alpha=0.8, linewidth=0).set_urls(links)
+        axes.set(xlabel=labels[0], ylabel=labels[1])
+        if to_scale:
+            axes.set_aspect("equal", "datalim")
+        return _svg(axes, dict(zip(links, titles, strict=True)))
+
+
+def sweep_svg(sweep: SweepResult, ticks: Sequence[str], labels: Sequence[str]) -> Markup:
+    with drawing():
+        axes = _axes()
+        axes.plot(sweep["separation"], "o-", color=ACCENT, markersize=4)
+        axes.axhline(sweep["threshold"], color=MUTED, linestyle="--", linewidth=1)
+        axes.set_xticks(range(len(ticks)), ticks)
+        axes.set(
+            xlabel=labels[0], ylabel=labels[1], ylim=padded([0, sweep["threshold"], *sweep["separation"]])
+        )
+        return _svg(axes)
+
+
+def thumbnail(values: np.ndarray, top: float) -> str:
+    """A PNG of (x, y) values, as a URL."""
+    imsave(
+        file := io.BytesIO(),
+        values.T,
+        format="png",
+        origin="lower",
+        metadata=cast(Any, {"Software": None}),
+        **colours(0, top),
+    )
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()

@@ -1,0 +1,218 @@
+"""All that makes a landscape: how a file is read, its filtration, and the grid.
+
+Filtrations are imported only when their settings are asked for, so that a server can start its workers first.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import param
+
+from explorer.settings import (
+    Compound,
+    Conditions,
+    Counts,
+    Names,
+    Sides,
+    Weights,
+    assign,
+    formatted,
+    parsed,
+    settings_of,
+    written,
+)
+
+if TYPE_CHECKING:
+    from xarray import DataArray
+
+    from explorer.data import Dataset
+    from explorer.filtrations import Declaration, Filtration
+    from explorer.modules import Module
+
+BACKENDS = ("auto", "presentation", "gudhi")
+
+
+def _declarations() -> Mapping[str, type["Declaration"]]:
+    from explorer.filtrations import declarations
+
+    return declarations()
+
+
+class FiltrationKey(Compound):
+    @property
+    def expected(self) -> str:  # type: ignore[override]
+        return "one of " + ", ".join(_declarations())
+
+    def parse(self, text: str) -> str:
+        if (key := text.lower().replace("_", "-")) not in _declarations():
+            raise ValueError(text)
+        return key
+
+
+class Reading(param.Parameterized):
+    coordinates: Any = Names(
+        label="Coordinates", doc="The columns that hold each point's position, such as x,y."
+    )
+    where: Any = Conditions(
+        label="Row filter",
+        doc="Keep only the rows where a column has a value, such as Celltype=CD8; * stands for any text.",
+    )
+    datatype: Any = param.String(
+        None,
+        label="The file holds",
+        doc="What bare numbers are: points, points_fn, metric, metric_fn, bifiltration, firep or image.",
+    )
+    sheet: Any = param.Parameter(None, label="Sheet", doc="The sheet of a workbook to read.")
+
+
+class Homology(param.Parameterized):
+    filtration: Any = FiltrationKey(label="Kind", doc="How the data become a growing shape.")
+    degree: Any = param.Integer(
+        None, bounds=(0, None), label="Degree", doc="What to count: 0 for clusters, 1 for loops, 2 for voids."
+    )
+    backend: Any = param.Selector(
+        objects=list(BACKENDS),
+        label="Back end",
+        doc="How barcodes are computed: from a presentation (fast), or by gudhi line by line.",
+    )
+
+
+class Nodes(param.Parameterized):
+    k: Any = param.Integer(
+        5,
+        bounds=(1, None),
+        label="Landscapes (k)",
+        doc="How many landscapes to compute: the k-th measures the k-th most lasting feature.",
+    )
+    box: Any = Sides(label="Box", doc="The range to sample on each axis, such as 0:200,0:150.")
+    resolution: Any = Counts(label="Resolution", doc="The number of grid nodes along each axis.")
+    weights: Any = Weights(
+        "fit",
+        label="Weights",
+        doc="How much a step on each axis counts, such as 1,0.5; fit follows the box's diagonal.",
+    )
+
+
+READING_SETTINGS, GRID_SETTINGS = tuple(settings_of(Reading)), tuple(settings_of(Nodes))
+_GENERAL = settings_of(Reading) | settings_of(Homology) | settings_of(Nodes)
+
+
+@cache
+def _of_filtrations(kinds: tuple[type["Declaration"], ...]) -> dict[str, param.Parameter]:
+    found: dict[str, param.Parameter] = {}
+    for kind in kinds:
+        found |= {name: setting for name, setting in settings_of(kind).items() if name not in found}
+    return found
+
+
+def filtration_settings() -> dict[str, param.Parameter]:
+    """Those of every filtration. Where several have one name, the first filtration's speaks for all."""
+    return _of_filtrations(tuple(_declarations().values()))
+
+
+def all_settings() -> dict[str, param.Parameter]:
+    """Every setting, in the order in which they are listed."""
+    first = {name: _GENERAL[name] for name in (*READING_SETTINGS, "filtration")}
+    return first | filtration_settings() | _GENERAL
+
+
+def setting_called(name: str) -> param.Parameter | None:
+    return _GENERAL[name] if name in _GENERAL else filtration_settings().get(name)
+
+
+def parse_setting(name: str, text: str) -> Any:
+    return parsed(all_settings()[name], text)
+
+
+def format_setting(name: str, value: Any) -> str:
+    """The text that `parse_setting` reads back to exactly `value`."""
+    setting = setting_called(name)
+    return written(value) if setting is None else formatted(setting, value)
+
+
+class Settings(Reading, Homology, Nodes):
+    """The settings of the command line, as one value that does not change.
+
+    Parameters
+    ----------
+    **given
+        Any of `landscape-explorer compute --help`, with underscores for hyphens. None leaves a setting
+        to the file, or to its default.
+    """
+
+    def __init__(self, **given: Any) -> None:
+        super().__init__()
+        if unknown := [name for name in given if setting_called(name) is None]:
+            raise TypeError(
+                f"There is no setting {unknown[0]!r}. The settings are {', '.join(all_settings())}."
+            )
+        given = {name: value for name, value in given.items() if value is not None or name == "weights"}
+        assign(self, {name: value for name, value in given.items() if name in _GENERAL})
+        self._own = {name: value for name, value in given.items() if name not in _GENERAL}
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in filtration_settings():
+            raise AttributeError(name)
+        return self._own.get(name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if "_own" in vars(self) and not name.startswith("_"):
+            raise AttributeError(f"Settings do not change; use settings.replace({name}=...).")
+        super().__setattr__(name, value)
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """Those that are not at their defaults."""
+        general = {name: getattr(self, name) for name in _GENERAL}
+        changed = {
+            name: value
+            for name, value in general.items()
+            if type(value) is not type(default := _GENERAL[name].default) or value != default
+        }
+        return changed | dict(sorted(self._own.items()))
+
+    def replace(self, **changes: Any) -> "Settings":
+        """A copy with these changes."""
+        return Settings(**self.given | changes)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Settings) and self.given == other.given
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.given))
+
+    def __repr__(self) -> str:
+        return f"Settings({', '.join(f'{name}={value!r}' for name, value in self.given.items())})"
+
+    __str__ = __repr__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker that unpickles a declaration imports its file, and so learns of a user's own filtration.
+        return _restored, (tuple(_declarations().values()), self.given)
+
+    def read(self, path: Any) -> "Dataset | Filtration":
+        """The data of a file or DataFrame, or the filtration that a file describes."""
+        from explorer.formats import read
+
+        return read(path, **{name: getattr(self, name) for name in READING_SETTINGS})
+
+    def filter(self, data: "Dataset | Filtration") -> "Filtration":
+        """The filtration of `data`. Where a file describes one, these settings override the file's."""
+        from explorer.filtrations import build
+
+        return build(data, self.filtration, **self._own)
+
+    def module(self, filtration: "Filtration") -> "Module":
+        """Its homology, in this degree and by this back end."""
+        return filtration.homology(self.degree, self.backend)
+
+    def landscape(self, module: "Module") -> "DataArray":
+        """Its landscapes, on this grid."""
+        return module.landscape(self.k, self.box, self.resolution, self.weights)
+
+
+def _restored(kinds: Iterable[type["Declaration"]], given: Mapping[str, Any]) -> Settings:
+    for kind in kinds:
+        kind.register()
+    return Settings(**given)

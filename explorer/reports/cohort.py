@@ -1,0 +1,146 @@
+"""A comparison as one HTML file, with no script and no request to any host."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import xarray as xr
+from markupsafe import Markup
+
+from explorer.colours import SERIES
+from explorer.figures.cohort import Dot, dots_svg, heatmap_svg, sweep_svg, thumbnail
+from explorer.figures.heatmaps import Heat
+from explorer.figures.planes import DOTTED, SLICED, against_count, axis_labels, by_group, plane
+from explorer.notes import for_saving
+from explorer.reports import render, summary
+from explorer.reports.section import Section
+from explorer.resources import ASSETS
+from explorer.statistics.inference import Inference
+from explorer.statistics.results import SampleResult
+from explorer.version import __version__
+
+MOST_LEVELS = 10
+
+
+class Captioned(NamedTuple):
+    caption: str
+    svg: Markup
+
+
+class Thumbnail(NamedTuple):
+    name: str
+    url: str
+    facts: list[str]
+    integral: str
+
+
+def html_report(result: Inference, *preface: Section) -> str:
+    cohort, k = result.cohort, result.integrals["k"]
+    planes = [plane(landscape, k).values for landscape in cohort.landscapes]
+    top = float(np.max(planes))
+    levels = sorted({*range(1, min(cohort.settings.k, MOST_LEVELS) + 1), k})
+    return render(
+        "comparison.html",
+        style=Markup((ASSETS / "cohort-report.css").read_text(encoding="utf-8")),
+        version=__version__,
+        groups=dict(zip(result.design.names, SERIES, strict=False)),
+        opening=[summary.compared(result), *preface, *summary.sections(result)],
+        notes=for_saving(summary.notes(result)),
+        outline=summary.outline_method(result) + f" {SLICED}" * (cohort.landscapes.ndim > 4),
+        levels={level: _landscapes(result, level) for level in levels},
+        plots=_plots(result),
+        sweep_title=summary.titled("Choosing weights", result, "weight_sweep"),
+        sweep_method=summary.SWEEP_METHOD,
+        sweeps=_sweeps(result),
+        closing=[summary.distances(result), summary.settings(result)],
+        k=k,
+        top=summary.number(top),
+        samples=[
+            Thumbnail(
+                sample["name"],
+                thumbnail(values, top),
+                _facts(sample, cohort.counted),
+                summary.integral_text(sample, k),
+            )
+            for sample, values in zip(result.samples(), planes, strict=True)
+        ],
+    )
+
+
+def _facts(sample: SampleResult, counted: str) -> list[str]:
+    count = "" if sample["count"] is None else f"{sample['count']:,} {counted}"
+    limited = summary.LIMITED * sample["landscapes_limited_by_max_scale"]
+    return [fact for fact in (sample["group"], sample["unit"], count, limited) if fact]
+
+
+def _heatmap(
+    title: str, values: xr.DataArray, low: float, high: float, capped: np.ndarray | None = None, **marks: Any
+) -> Captioned:
+    nodes = [values[axis].values for axis in values.dims]
+    heat = Heat(title, "", values.values, nodes, axis_labels(values), (low, high), capped)
+    return Captioned(title + f"; {DOTTED}" * heat.is_capped, heatmap_svg(heat, **marks))
+
+
+def _landscapes(result: Inference, k: int) -> list[Captioned]:
+    names = result.design.names
+    region = result.integrals["region"] if result.options.region and k == result.integrals["k"] else None
+    means = {name: plane(result.mean(name), k) for name in names}
+    top = max(float(mean.max()) for mean in means.values())
+    capped = {name: plane(result.limited_nodes(name), k).values for name in names}
+    figures = [
+        _heatmap(f"Mean of {name}", means[name], 0, top, capped[name], region=region) for name in names
+    ]
+    for name in names:
+        if (low := plane(result.band(name)[0], k)).notnull().all():
+            figures.append(_heatmap(f"Lower edge of the band of {name}", low, 0, top, capped[name]))
+    differences = {pair: plane(result.difference(*pair), k) for pair in result.pairs}
+    reach = max(float(abs(difference).max()) for difference in differences.values()) or 1
+    for (a, b), difference in differences.items():
+        marks = {"outline": plane(result.differs(a, b), k).values, "region": region}
+        figures.append(_heatmap(f"{a} − {b}", difference, -reach, reach, capped[a] | capped[b], **marks))
+    return figures
+
+
+def _plots(result: Inference) -> list[Captioned]:
+    names, members = result.design.names, result.cohort.members
+
+    def dots(x: np.ndarray, y: np.ndarray) -> list[Dot]:
+        return [
+            Dot(
+                x[i],
+                y[i],
+                SERIES[names.index(member.group)],
+                f"{member.name} ({member.group})",
+                f"#sample-{i}",
+            )
+            for i, member in enumerate(members)
+        ]
+
+    across, labels = against_count(result.cohort.counts, result.integrals)
+    matrix = by_group(result.distances, [member.group for member in members])
+    return [
+        Captioned(
+            summary.titled("Map of the distances between samples", result, "landscapes"),
+            dots_svg(dots(*result.map.T), summary.MAP_AXES, to_scale=True),
+        ),
+        Captioned(
+            summary.titled("Each sample's integral", result, "region"),
+            dots_svg(dots(across, result.integrals["samples"]), labels),
+        ),
+        _heatmap(
+            summary.titled(f"Distances, in the order {', '.join(names)}", result, "landscapes"),
+            matrix,
+            0,
+            result.distances.max(),
+        ),
+    ]
+
+
+def _sweeps(result: Inference) -> list[Captioned]:
+    return [
+        Captioned(
+            f"{summary.versus(entry['groups'])}: best at {summary.weights_text(sweep['best_weights'])}",
+            sweep_svg(sweep, summary.RATIO_LABELS, summary.SWEEP_AXES),
+        )
+        for entry in result.comparisons
+        if (sweep := entry["weight_sweep"])
+    ]

@@ -1,0 +1,55 @@
+"""The result of `compare`: its figures, with the means to print and save them."""
+
+from pathlib import Path
+from typing import Any
+
+from explorer.formats import check_output, replacing
+from explorer.reports import saving, summary
+from explorer.reports.cautions import cautions
+from explorer.statistics.inference import Inference
+
+SUFFIXES = (".json", ".html", ".csv")
+
+
+class Comparison(Inference):
+    """The result of `compare`. Print it for a summary.
+
+    Attributes
+    ----------
+    compared : dict
+        The input, its columns, and the numbers of samples and units.
+    groups : list of dict
+        Each group's size, band and integral.
+    comparisons : list of dict
+        For each pair, its `groups`, its Holm-adjusted `p_value`, and the other tests.
+    distances : ndarray
+        The p-landscape distance between each two samples.
+    cohort : Collection
+        Every sample's landscapes.
+    """
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader should know before believing it."""
+        return cautions(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the JSON holds."""
+        return saving.as_dict(self)
+
+    def text(self, suffix: str) -> str:
+        """The whole result as ".json" or ".html", or the table of samples as ".csv"."""
+        if suffix == ".html":
+            from explorer.reports.cohort import html_report  # Matplotlib is slow to import
+
+            return html_report(self)
+        return saving.as_csv(self) if suffix == ".csv" else saving.as_json(self)
+
+    def save(self, path: str | Path, *, force: bool = False) -> None:
+        """Writes `text` of the path's ending. With `force`, it replaces a file that is not this program's."""
+        text = self.text(check_output(path, SUFFIXES, force=force).suffix.lower())
+        with replacing(path) as file:
+            file.write(text.encode())
+
+    def __str__(self) -> str:
+        return summary.plain_summary(self)

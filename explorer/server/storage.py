@@ -1,0 +1,132 @@
+"""The files that users may open: a shared folder's, and each user's own uploads."""
+
+import hashlib
+import math
+import os
+import re
+import shutil
+import time
+from contextlib import suppress
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from explorer.errors import InputError
+from explorer.formats.source import SUFFIXES
+from explorer.resources import private_folder
+
+MOST_LISTED = 5_000
+LISTING_SECONDS = 3
+# A user's uploads together may take this many times the limit on one.
+QUOTA = 10
+
+
+class DataFolder:
+    def __init__(self, root: Path) -> None:
+        self._root = root.resolve()
+        self._listed: tuple[float, list[str]] = (-LISTING_SECONDS, [])
+
+    def find(self, name: str) -> Path | None:
+        """The file, if it is neither hidden nor, once links are followed, outside the folder."""
+        try:
+            path = (self._root / name).resolve(strict=True)
+            parts = (*PurePosixPath(name).parts, *path.relative_to(self._root).parts)
+        except (OSError, ValueError, RuntimeError):
+            return None
+        hidden = any(part.startswith((".", "/")) for part in parts)
+        return path if not hidden and path.suffix.lower() in SUFFIXES and path.is_file() else None
+
+    def names(self) -> list[str]:
+        if time.monotonic() > self._listed[0] + LISTING_SECONDS:
+            names: list[str] = []
+            for folder, folders, files in os.walk(self._root):
+                folders[:] = sorted(name for name in folders if not name.startswith("."))
+                inside = (Path(folder, file).relative_to(self._root).as_posix() for file in sorted(files))
+                names += (
+                    name
+                    for name in inside
+                    if name.lower().endswith(SUFFIXES) and name.isprintable() and self.find(name)
+                )
+                if len(names) >= MOST_LISTED:
+                    break
+            self._listed = time.monotonic(), names[:MOST_LISTED]
+        return self._listed[1]
+
+
+def folder_of(root: Path, owner: str) -> Path:
+    return root / hashlib.sha256(owner.encode()).hexdigest()
+
+
+class Uploads:
+    """One user's uploads, and beside them all that is cached from them."""
+
+    def __init__(self, root: Path, owner: str, max_bytes: int, seconds: float = math.inf) -> None:
+        self.folder = folder_of(root, owner)
+        self.cache, self._files = self.folder / "cache", self.folder / "files"
+        self.max_bytes, self.seconds = max_bytes, seconds
+
+    def _label(self, path: Path) -> str:
+        """NAME@MARK. The mark keeps a link from opening another's file, or a later one, of that name."""
+        mark = hashlib.sha256(f"{self.folder.name} {path.stat().st_mtime_ns}".encode()).hexdigest()[:10]
+        return f"{path.name}@{mark}"
+
+    def listed(self) -> dict[str, Path]:
+        found = {}
+        for path in sorted(self._files.glob("*")):
+            with suppress(FileNotFoundError):
+                found[self._label(path)] = path
+        return found
+
+    def require_room(self, size: int) -> None:
+        if size > self.max_bytes:
+            raise InputError(
+                f"The file is over the limit of {self.max_bytes / 1e6:,g} MB for an upload. "
+                "Save only the rows and columns that you need."
+            )
+        if (
+            size + sum(path.stat().st_size for path in self.folder.glob("*/*") if path.parent != self.cache)
+            > QUOTA * self.max_bytes
+        ):
+            raise InputError(
+                f"Your uploads would pass {QUOTA * self.max_bytes / 1e6:,g} MB together. "
+                "Remove them, and try again."
+            )
+
+    def arriving(self, name: str) -> Path:
+        """Where to write an upload until it is whole, under a name that is a file's and nothing more."""
+        name = re.sub(r"[\x00-\x1f/\\:]", "_", name).strip(". ") or "upload"
+        name = name.encode(errors="replace")[-200:].decode(errors="ignore")
+        return private_folder(self.folder / f"arriving-{os.urandom(8).hex()}") / name
+
+    def keep(self, arrived: Path) -> str:
+        """Gives its label. If the name is taken, a.csv.gz becomes "a (2).csv.gz"."""
+        folder, stem = private_folder(self._files), Path(arrived.name.removesuffix(".gz")).stem
+        path, numbers = folder / arrived.name, count(2)
+        while True:
+            try:
+                path.touch(exist_ok=False)
+            except FileExistsError:
+                path = folder / f"{stem} ({next(numbers)}){arrived.name.removeprefix(stem)}"
+            else:
+                return self._label(arrived.replace(path))
+
+    def remove(self, label: str | None = None) -> None:
+        """That one, or all. The cache goes too, since it does not say what came from which."""
+        if label is None:
+            shutil.rmtree(self.folder, ignore_errors=True)
+        elif path := self.listed().get(label):
+            path.unlink(missing_ok=True)
+            shutil.rmtree(self.cache, ignore_errors=True)
+
+
+def expire(root: Path, seconds: float) -> None:
+    """Removes uploads older than this, with their owners' caches, and any that never finished arriving."""
+    oldest = time.time() - seconds
+    for folder in root.glob("*"):
+        with suppress(FileNotFoundError):
+            for path in [*folder.glob("files/*"), *folder.glob("arriving-*/*")]:
+                if path.stat().st_mtime < oldest:
+                    path.unlink()
+                    shutil.rmtree(folder / "cache", ignore_errors=True)
+            # In the order that an upload travels, so that one which ends meanwhile is seen.
+            if not [*folder.glob("arriving-*/*"), *folder.glob("files/*")]:
+                shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,24 @@
+"""P-values that allow for the number of tests."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from explorer.statistics.results import Tested
+
+
+def holm(p: ArrayLike) -> np.ndarray:
+    """Holm's adjusted p-values."""
+    values = np.asarray(p, float)
+    order = np.argsort(values)
+    adjusted = np.empty(len(values))
+    adjusted[order] = np.maximum.accumulate(values[order] * np.arange(len(values), 0, -1)).clip(max=1)
+    return adjusted
+
+
+def adjust(tests: Sequence[Tested]) -> None:
+    """`p_value` becomes Holm's. A test that could not be made still counts as one of the family."""
+    raw = np.array([test["p_value"] for test in tests], float)
+    for test, own, adjusted in zip(tests, raw, holm(np.nan_to_num(raw, nan=1)), strict=True):
+        test["p_value"], test["p_value_unadjusted"] = float(own if np.isnan(own) else adjusted), float(own)
