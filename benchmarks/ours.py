@@ -7,7 +7,6 @@ Each repeat starts from an empty cache; times are medians. OUT.scc gets the pres
 
 import json
 import os
-import resource
 import sys
 import tempfile
 import time
@@ -81,7 +80,8 @@ def measure(given, output, cache, repeats=1, lines=0):
         landscape, raising = timed(module.landscape, 5, given.box, 101, "fit")
         times.append((building, raising, timed(module.landscape, 5, given.box, 101, ANY_WEIGHTS)[1]))
     figures = dict(zip(("module_s", "landscape_s", "any_weights_s"), np.median(times, axis=0), strict=True))
-    figures["peak_mb"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    # getrusage would count the parent's memory, which is more than a small run takes.
+    figures["peak_mb"] = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1024
     figures["generators"], figures["relations"] = len(module.generators), len(module.relations)
     figures["edges"] = edges(given)
     np.save(output, landscape.values)

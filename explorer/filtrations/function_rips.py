@@ -29,6 +29,8 @@ from explorer.progress import report
 
 # Up to so many pairs a point, horizons in the plane are taken with no estimate of the other way.
 FEW_PAIRS = 60
+# Up to so many points in space, bitsets are taken with no estimate.
+FEW_IN_SPACE = 1_000
 # Seconds for each pair of a horizon, on two cores, in the plane and in space.
 PAIR_SECONDS = {True: 6e-7, False: 1.2e-6}
 
@@ -85,6 +87,8 @@ class FunctionRips(Rips):
     def _horizon(self) -> Horizon | None:
         """If it reaches these data, and bitsets would not be quicker."""
         if len(self.axes) > 2 or not _has_horizons(self.dataset):
+            return None
+        if self._metric.array.shape[1] == MOST_DIMENSIONS and len(self._grades) <= FEW_IN_SPACE:
             return None
         numbering = self._numbering
         horizon = Horizon(self._metric.array[numbering], self._grades[numbering, 0], self.max_scale)

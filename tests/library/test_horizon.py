@@ -47,6 +47,7 @@ CLOUDS = {
 
 @pytest.fixture(autouse=True)
 def always_by_horizons(monkeypatch):
+    monkeypatch.setattr(import_module("explorer.filtrations.function_rips"), "FEW_IN_SPACE", 0)
     monkeypatch.setattr(
         import_module("explorer.filtrations.function_rips"), "PAIR_SECONDS", {True: 0, False: 0}
     )
