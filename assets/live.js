@@ -96,7 +96,8 @@ export function render({ model }) {
   store.state.tab =
     served && new URLSearchParams(location.search).get("view") === "groups" ? "groups" : "explore";
   const zone = (/** @type {ViewName} */ view) => (takesUploads ? uploadView(store, stores[view].send) : null);
-  const zones = { explore: zone("explore"), groups: zone("groups") };
+  /** @type {Record<ViewName, ReturnType<typeof zone>>} */
+  const zones = { explore: zone("explore"), groups: null };
 
   const download = (/** @type {string} */ what) => () => store.send({ action: "download", what });
   const report = button("Save report", help.report, download("report"));
@@ -108,7 +109,7 @@ export function render({ model }) {
   const tabs = h("nav.tabs");
   const side = formView(store, zones.explore?.element ?? null).element;
   const { element, explore } = page(store, { side, tabs, actions: [account, ...actions] });
-  const groups = groupsView(stores.groups, zones.groups?.element ?? null, model.get_child("results")).element;
+  const groups = h(".cohort", { hidden: true });
   element.append(groups, codeDialog(store));
 
   const greeted = new Set();
@@ -116,6 +117,10 @@ export function render({ model }) {
   const greet = (view) => {
     if (greeted.has(view)) return;
     greeted.add(view);
+    if (view === "groups") {
+      zones.groups = zone(view);
+      groupsView(stores.groups, groups, zones.groups?.element ?? null, model.get_child("results"));
+    }
     stores[view].update({ busy: true });
     stores[view].send({ action: "hello" });
   };
@@ -142,5 +147,6 @@ export function render({ model }) {
     message.groups ? stores.groups.receive(message.groups) : store.receive(message),
   );
   store.update({ tab: store.state.tab });
+  greet("explore");
   return element;
 }

@@ -12,8 +12,8 @@ import explorer
 SPACES = ("plane", "lattice", "duplicates", "space", "no metric", "few distances")
 
 
-def random_space(rng, kind, size):
-    """The dataset, and its distances."""
+def random_space(rng, kind, size, void=False):
+    """The dataset, and its distances. Few random points in a plane have a `void`, but a hexagon has."""
     if kind in ("no metric", "few distances"):
         drawn = (
             rng.uniform(0, 3, (size, size))
@@ -32,6 +32,11 @@ def random_space(rng, kind, size):
     else:
         points = rng.normal(size=(size, 3))
         points *= 1.5 / np.linalg.norm(points, axis=1, keepdims=True)
+    if void and kind != "space":
+        hexagon = 0.3 * np.array([(4, 0), (2, 3), (-2, 3), (-4, 0), (-2, -3), (2, -3)])
+        points = np.vstack([np.resize(hexagon, (12 if kind == "duplicates" else 6, 2)), points + (3, 0)])[
+            :size
+        ]
     return explorer.PointCloud(points), cdist(points, points)
 
 

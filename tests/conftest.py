@@ -15,6 +15,12 @@ def pytest_addoption(parser):
     parser.addoption("--shared", type=Path, help="a folder of other people's data and reference code")
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"browser", "start_server"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def shared(request):
     folder = request.config.getoption("--shared")
@@ -74,11 +80,11 @@ def page(browser, start_server):  # so that servers outlive the page
 
 
 @contextmanager
-def running(arguments, log, environment=None):
+def running(arguments, log, environment=None, port=0):
     """The command as a server on a free port. Yields its process, with `url` and the printed `entrance`."""
     with open(log, "w") as errors:
         process = subprocess.Popen(
-            [sys.executable, "-m", "explorer", *map(str, arguments), "--port", "0"],
+            [sys.executable, "-m", "explorer", *map(str, arguments), "--port", str(port)],
             stdout=subprocess.PIPE,
             stderr=errors,
             text=True,

@@ -1553,6 +1553,7 @@ function takeDrops(page2, take) {
 
 // assets/views/form.js
 var MANY_CHOICES = 6;
+var LONG_CHOICE = 32;
 var quoted = (name) => /[",]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name;
 function onNews() {
   let last = "";
@@ -1587,7 +1588,6 @@ var CONTROLS = {
       const choices = () => options.map(([key, label, disabled]) => h("option", { value: key, disabled }, label));
       news(options, () => fill(element, choices()));
       element.value = value;
-      element.title = element.selectedOptions[0]?.text ?? "";
     };
     return { element, update };
   },
@@ -1650,8 +1650,8 @@ function labelled(store, field2) {
   let current = field2;
   const change = (text2) => store.ask({ ...current.also, [current.name]: text2 });
   const [control, label] = [CONTROLS[field2.kind](field2.id ?? field2.name, change), h("span")];
-  const isCheck = field2.kind === "check";
-  const element = isCheck ? h("label.check", {}, control.element, label) : h(".field", {}, label, control.element);
+  const [isCheck, whole] = [field2.kind === "check", h("small")];
+  const element = isCheck ? h("label.check", {}, control.element, label) : h(".field", {}, label, control.element, whole);
   const update = (next) => {
     current = next;
     label.textContent = next.label;
@@ -1660,6 +1660,9 @@ function labelled(store, field2) {
     element.classList.toggle("wide", isCheck || Boolean(next.wide));
     element.classList.toggle("wanted", Boolean(next.wanted));
     control.element.ariaLabel = next.label || next.help;
+    const choice = next.options?.find(([key]) => key === next.value)?.[1] ?? "";
+    whole.textContent = choice;
+    whole.hidden = choice.length <= LONG_CHOICE || next.value.startsWith("sample:");
     control.update(next);
   };
   return { element, update };
@@ -1703,7 +1706,7 @@ function formView(store, uploader) {
 }
 
 // assets/views/groups.js
-function groupsView(store, uploader, plots) {
+function groupsView(store, element, uploader, plots) {
   const { help, cohortDownloads } = store.state;
   const compare = button("Compare", help.compare, () => {
     store.send({ action: "compare" });
@@ -1720,7 +1723,7 @@ function groupsView(store, uploader, plots) {
   const bar = h(".toolbar", { hidden: true }, toolbar.element, h(".actions.push", {}, downloads));
   const results = h(".results", {}, bar, plots);
   const notices = h(".notices.cohort-status", {}, statusView(store).element, problem, remark);
-  const element = h(".cohort", { hidden: true }, side, h("main", {}, notices, results));
+  fill(element, side, h("main", {}, notices, results));
   store.watch(["toolbar"], (state) => {
     bar.hidden = !state.toolbar.length;
     toolbar.show(state.toolbar);
@@ -1740,7 +1743,6 @@ function groupsView(store, uploader, plots) {
   store.watch(["busy", "unfinished"], ({ busy, unfinished }) => {
     element.dataset.state = busy || unfinished ? "busy" : "idle";
   });
-  return { element };
 }
 
 // assets/live.js
@@ -1813,7 +1815,7 @@ function render({ model: model2 }) {
   const store = stores.explore;
   store.state.tab = served && new URLSearchParams(location.search).get("view") === "groups" ? "groups" : "explore";
   const zone = (view) => takesUploads ? uploadView(store, stores[view].send) : null;
-  const zones = { explore: zone("explore"), groups: zone("groups") };
+  const zones = { explore: zone("explore"), groups: null };
   const download = (what) => () => store.send({ action: "download", what });
   const report = button("Save report", help.report, download("report"));
   report.classList.add("primary");
@@ -1822,12 +1824,16 @@ function render({ model: model2 }) {
   const tabs = h("nav.tabs");
   const side = formView(store, zones.explore?.element ?? null).element;
   const { element, explore } = page(store, { side, tabs, actions: [account, ...actions] });
-  const groups = groupsView(stores.groups, zones.groups?.element ?? null, model2.get_child("results")).element;
+  const groups = h(".cohort", { hidden: true });
   element.append(groups, codeDialog(store));
   const greeted = /* @__PURE__ */ new Set();
   const greet = (view) => {
     if (greeted.has(view)) return;
     greeted.add(view);
+    if (view === "groups") {
+      zones.groups = zone(view);
+      groupsView(stores.groups, groups, zones.groups?.element ?? null, model2.get_child("results"));
+    }
     stores[view].update({ busy: true });
     stores[view].send({ action: "hello" });
   };
@@ -1854,6 +1860,7 @@ function render({ model: model2 }) {
     (message) => message.groups ? stores.groups.receive(message.groups) : store.receive(message)
   );
   store.update({ tab: store.state.tab });
+  greet("explore");
   return element;
 }
 export {

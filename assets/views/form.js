@@ -9,6 +9,8 @@
 import { button, fill, h } from "../dom.js";
 
 const MANY_CHOICES = 6;
+// A menu cuts a longer choice short, so that is written out beneath it.
+const LONG_CHOICE = 32;
 
 /** @param {string} name */
 const quoted = (name) => (/[",]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name);
@@ -53,7 +55,6 @@ const CONTROLS = {
         options.map(([key, label, disabled]) => h("option", { value: key, disabled }, label));
       news(options, () => fill(element, choices()));
       element.value = value;
-      element.title = element.selectedOptions[0]?.text ?? "";
     };
     return { element, update };
   },
@@ -135,10 +136,10 @@ function labelled(store, field) {
   let current = field;
   const change = (/** @type {string} */ text) => store.ask({ ...current.also, [current.name]: text });
   const [control, label] = [CONTROLS[field.kind](field.id ?? field.name, change), h("span")];
-  const isCheck = field.kind === "check";
+  const [isCheck, whole] = [field.kind === "check", h("small")];
   const element = isCheck
     ? h("label.check", {}, control.element, label)
-    : h(".field", {}, label, control.element);
+    : h(".field", {}, label, control.element, whole);
   /** @param {Field} next */
   const update = (next) => {
     current = next;
@@ -148,6 +149,9 @@ function labelled(store, field) {
     element.classList.toggle("wide", isCheck || Boolean(next.wide));
     element.classList.toggle("wanted", Boolean(next.wanted));
     control.element.ariaLabel = next.label || next.help;
+    const choice = next.options?.find(([key]) => key === next.value)?.[1] ?? "";
+    whole.textContent = choice;
+    whole.hidden = choice.length <= LONG_CHOICE || next.value.startsWith("sample:");
     control.update(next);
   };
   return { element, update };

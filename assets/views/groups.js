@@ -8,10 +8,11 @@ import { statusView } from "./status.js";
 
 /**
  * @param {Store} store
+ * @param {HTMLElement} element Is filled.
  * @param {HTMLElement | null} uploader
  * @param {HTMLElement} plots
  */
-export function groupsView(store, uploader, plots) {
+export function groupsView(store, element, uploader, plots) {
   const { help, cohortDownloads } = store.state;
   const compare = button("Compare", help.compare, () => {
     store.send({ action: "compare" });
@@ -29,7 +30,7 @@ export function groupsView(store, uploader, plots) {
   const bar = h(".toolbar", { hidden: true }, toolbar.element, h(".actions.push", {}, downloads));
   const results = h(".results", {}, bar, plots);
   const notices = h(".notices.cohort-status", {}, statusView(store).element, problem, remark);
-  const element = h(".cohort", { hidden: true }, side, h("main", {}, notices, results));
+  fill(element, side, h("main", {}, notices, results));
 
   store.watch(["toolbar"], (state) => {
     bar.hidden = !state.toolbar.length;
@@ -52,5 +53,4 @@ export function groupsView(store, uploader, plots) {
   store.watch(["busy", "unfinished"], ({ busy, unfinished }) => {
     element.dataset.state = busy || unfinished ? "busy" : "idle";
   });
-  return { element };
 }

@@ -44,7 +44,7 @@ def menu(name: str, label: str, about: str, options: Menu, value: str, **more: A
     )
 
 
-def field_of(setting: param.Parameter, value: Any, in_force: Any = None, **more: Any) -> Field:
+def field_of(setting: param.Parameter, value: Any, in_force: Any = None, /, **more: Any) -> Field:
     """The control that suits a declared setting. While it is unset, it shows the value in force."""
     shown = next((each for each in (value, in_force, setting.default) if each is not None), None)
     field = Field(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
@@ -30,8 +30,6 @@ from explorer.words import say
 if TYPE_CHECKING:
     from xarray import DataArray
 
-    from explorer.modules.presentation import Presentation
-
 Resolution = int | Sequence[int] | None
 
 
@@ -53,8 +51,12 @@ class Origin:
         return np.transpose([(span.low, span.high) for span in self.spans])
 
 
+class Guide(Protocol):
+    def structure(self, weights: tuple[float, ...] | None) -> np.ndarray: ...
+
+
 # Presentations, each with the axes that it shares with a module whose default box it is to decide.
-Guides = Sequence[tuple[tuple[int, int], "Presentation"]]
+Guides = Sequence[tuple[tuple[int, int], Guide]]
 
 
 class Module(ABC):

@@ -25,6 +25,7 @@ def folder(tmp_path_factory):
     odd.to_csv(folder / "<u>$$y$$.csv", index=False)
     np.save(folder / "distances.npy", tissue.distances())
     pixels = np.random.default_rng(0).integers(0, 256, (8, 9, 3), np.uint8)
+    Image.fromarray(pixels).save(folder / "colours.png")
     pixels[:, :, 2] = 0
     Image.fromarray(pixels).save(folder / "picture.png")
     Image.fromarray(pixels[:, :, 0]).save(folder / "grey.png")

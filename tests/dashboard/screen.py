@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+from playwright.sync_api import expect
 
 # Typed arrays and infinities do not survive the trip as they are.
 PLAIN = """(value) => JSON.stringify(value, (_, item) =>
@@ -28,7 +29,7 @@ class Screen:
         return {name: np.array(column) for name, column in self.read(f"{plot}.sources.{layer}.data").items()}
 
     def control(self, name):
-        return self.page.locator(f'[name="{name}"]')
+        return self.page.locator(f'[name="{name}"]:not(.cohort *)')
 
     def press(self, name):
         self.control(name).click()
@@ -47,7 +48,7 @@ class Screen:
         return self.control(name).locator("option:checked").text_content()
 
     def tick(self, name, columns):
-        self.page.locator(f'details:has([name="{name}"]) summary').click()
+        self.control(name).click()
         for box in self.page.locator(".choices label").all():
             box.locator("input").set_checked(box.text_content() in columns)
         self.press("Apply")
@@ -81,7 +82,7 @@ class Screen:
 
     @property
     def error(self):
-        alert = self.page.locator(".notices [role=alert]")
+        alert = self.page.locator(".explore .notices [role=alert]")
         return alert.locator("span").first.text_content() if alert.is_visible() else None
 
     @property
@@ -122,6 +123,51 @@ class Screen:
         ends = ends[ends[:, 1] - ends[:, 0] > (high - low) / 401]
         assert len(ends)
         np.testing.assert_allclose(self.bars(**which), in_order(ends), atol=1e-9)
+
+
+class Groups(Screen):
+    """Compare groups."""
+
+    def __init__(self, page, url=None):
+        self.page, self.view = page, page.locator(".cohort")
+        if url:
+            page.goto(url)
+        page.locator(".tabs").get_by_text("Compare groups").click()
+        self.settle()
+
+    def settle(self):
+        self.page.locator(".cohort[data-state=idle]").wait_for(timeout=120_000)
+
+    def control(self, name):
+        return self.view.locator(f'[name="{name}"]')
+
+    def row(self, title, name):
+        table = self.view.locator(f"h2:has-text('{title}') + .scroll")
+        (found := table.locator("tr", has_text=name).first).wait_for()
+        return found.locator("td").all_inner_texts()
+
+    def says(self, text):
+        expect(self.view).to_contain_text(text, timeout=60_000)
+
+    @property
+    def error(self):
+        alert = self.view.locator(".notices [role=alert]")
+        return alert.locator("span").first.text_content() if alert.is_visible() else None
+
+
+def drop_on_page(page, *paths):
+    """As a drag from a folder ends, in the middle of the plots."""
+    page.locator("main:visible").evaluate(
+        """(target, files) => {
+            const dataTransfer = new DataTransfer();
+            for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
+            for (const kind of ["dragover", "drop"]) {
+                const how = { dataTransfer, bubbles: true, composed: true, cancelable: true };
+                target.dispatchEvent(new DragEvent(kind, how));
+            }
+        }""",
+        [[path.name, path.read_text()] for path in paths],
+    )
 
 
 def in_order(bars):

@@ -7,13 +7,13 @@ import pytest
 from dashboard.screen import PLAIN, in_order
 
 import explorer
-from explorer.dashboard import bundle
 from explorer.dashboard.explore.study import by_rows
 from explorer.modules import Presentation
 from explorer.modules.boxes import Span
 from explorer.modules.minimal import Graded
 from explorer.modules.module import Origin
 from explorer.modules.sparse import Columns
+from explorer.resources import ASSETS
 
 RUN = f"""async ([source, cases]) => {{
     const address = URL.createObjectURL(new Blob([source], {{ type: "text/javascript" }}));
@@ -54,7 +54,7 @@ def test_barcodes_and_landscapes_equal_pythons(page, ties):
         }
         for module in modules
     ]
-    found = json.loads(page.evaluate(RUN, [bundle.script("barcode.js"), cases]))
+    found = json.loads(page.evaluate(RUN, [(ASSETS / "barcode.js").read_text(), cases]))
     assert sum(len(bars) for bars, _ in found) > 300
     for module, case, (bars, heights) in zip(modules, cases, found, strict=True):
         expected = module.barcode_along(case["point"], case["weights"])

@@ -1,13 +1,16 @@
 import json
 import re
+from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pandas as pd
 import pytest
+from dashboard.screen import Groups, Screen, drop_on_page
 from playwright.sync_api import expect
 from scipy import stats
 
 import explorer
+from explorer.collections.windows import subsample
 
 A, B = "$$x$$", "<b>x</b>"
 WAIT = {"timeout": 60_000}
@@ -40,26 +43,38 @@ def study(tmp_path):
     return tmp_path / "study.csv"
 
 
-def open_view(page, url):
-    page.goto(url)
-    page.get_by_text("Compare groups", exact=True).click()
-    return page.locator(".cohort")
+def click_dot(page, plot, x, y):
+    page.wait_for_function(DRAWN, arg=plot)
+    page.evaluate(f"name => ({VIEW})(name).el.scrollIntoView({{block: 'center'}})", plot)
+    page.mouse.click(*page.evaluate(PIXEL, [plot, float(x), float(y)]))
+    expect(page.locator(".cohort")).to_be_hidden(**WAIT)
 
 
-def row(page, title, name):
-    table = page.locator(f"h2:has-text('{title}') + .scroll")
-    return table.locator("tr", has_text=name).first.locator("td").all_inner_texts()
+def p_value(groups, pair=f"{A} vs {B}"):
+    return groups.row("Do the groups differ?", pair)[2]
+
+
+@pytest.fixture
+def slides(study, tmp_path):
+    """A file for each sample, and a sheet in which each of six patients has two samples of one condition."""
+    paths = [tmp_path / f"slide{n:02}.csv" for n in range(12)]
+    for path, (_, sample) in zip(paths, pd.read_csv(study).groupby("sample", sort=False), strict=True):
+        sample[["x", "y", "$$f$$"]].to_csv(path, index=False)
+    patients = [f"P{n // 4}{n % 2}" for n in range(12)]
+    sheet = {"file": [path.name for path in paths], "condition": ["blob", "ring"] * 6, "patient": patients}
+    pd.DataFrame(sheet).to_csv(tmp_path / "labels.csv", index=False)
+    return [*paths, tmp_path / "labels.csv"]
 
 
 def test_from_a_table_to_a_region_a_report_and_one_sample(page, serve_dashboard, study):
-    view = open_view(page, serve_dashboard([study]))
-    expect(view.get_by_text("Check the columns and settings")).to_be_visible(**WAIT)
-    view.get_by_label("Function").select_option("$$f$$")
-    view.get_by_label("Box").fill("0:2,0:2")
-    view.get_by_role("button", name="Compare").click()
-    expect(view.get_by_text("Do the groups differ?")).to_be_visible(**WAIT)
+    groups = Groups(page, serve_dashboard([study]))
+    view = groups.view
+    groups.says("Check the columns and settings")
+    groups.choose("function", "$$f$$")
+    groups.control("box").fill("0:2,0:2")
+    groups.press("Compare")
     # Of the 924 ways to split twelve samples in half, the true one and its mirror are the extremes.
-    assert row(view, "Do the groups differ?", f"{A} vs {B}")[2] == f"{2 / 924:.2g}"
+    assert p_value(groups) == f"{2 / 924:.2g}"
     assert view.locator("b, mjx-container").count() == 0
 
     page.wait_for_function(DRAWN, arg="cohort-heatmap-2")
@@ -77,7 +92,7 @@ def test_from_a_table_to_a_region_a_report_and_one_sample(page, serve_dashboard,
     np.testing.assert_allclose(region, [[0.8, 1.8], [0.6, 1.6]], atol=0.03)
     result = explorer.compare(study, sample="sample", group="group", function="$$f$$", box=[(0, 2), (0, 2)])
     integrals = np.array([explorer.landscapes.integral(each, region, 1) for each in result.cohort.landscapes])
-    cells = row(view, "Integral of", f"{A} − {B}")
+    cells = groups.row("Integral of", f"{A} − {B}")
     assert float(cells[1]) == pytest.approx(integrals[::2].mean() - integrals[1::2].mean(), rel=0.02)
     assert float(cells[4]) == pytest.approx(
         stats.ttest_ind(integrals[::2], integrals[1::2], equal_var=False).pvalue, rel=0.15
@@ -91,60 +106,134 @@ def test_from_a_table_to_a_region_a_report_and_one_sample(page, serve_dashboard,
     np.testing.assert_allclose(saved["options"]["region"], region, atol=0.01)
     assert saved["comparisons"][0]["region"]["p_value"] == pytest.approx(float(cells[4]), rel=0.06)
 
-    view.get_by_label("Max scale").fill("wide")
-    view.get_by_role("button", name="Compare").click()
-    expect(view.locator(".cohort-status")).to_contain_text("max_scale must be a number")
+    groups.control("max_scale").fill("wide")
+    groups.press("Compare")
+    assert groups.error.startswith("Max scale must be a number")
     expect(view.get_by_text("Do the groups differ?")).to_be_visible()
 
-    page.wait_for_function(DRAWN, arg="cohort-map")
     place = int(result.map[:, 0].argmax())
-    page.evaluate(f"name => ({VIEW})(name).el.scrollIntoView({{block: 'center'}})", "cohort-map")
-    page.mouse.click(*page.evaluate(PIXEL, ["cohort-map", *result.map[place]]))
-    expect(view).to_be_hidden(**WAIT)
+    click_dot(page, "cohort-map", *result.map[place])
     page.wait_for_url(re.compile(rf"where=sample.*i%3E{place}%3C"), **WAIT)
 
 
 def test_it_opens_on_the_papers_circles_and_a_run_can_be_cancelled(page, serve_dashboard):
-    view = open_view(page, serve_dashboard())
-    expect(view.get_by_text("Do the groups differ?")).to_be_visible(**WAIT)
-    assert row(view, "Do the groups differ?", "A vs B")[2] == "0.0001"
-    view.get_by_label("Data").select_option("The paper's curvature")
-    expect(view.locator(".cohort-status")).to_contain_text("of 300", **WAIT)
-    view.get_by_role("button", name="Cancel").click()
-    expect(view.locator(".cohort-status")).to_contain_text("Stopped", **WAIT)
-    assert row(view, "Do the groups differ?", "A vs B")
+    groups = Groups(page, serve_dashboard())
+    assert p_value(groups, "A vs B") == "0.0001"
+    groups.control("source").select_option(label="The paper's curvature")
+    groups.says("of 300")
+    groups.press("Cancel")
+    groups.says("Stopped")
+    assert p_value(groups, "A vs B") == "0.0001"
+    expect(groups.view.locator(".results.stale")).to_be_visible()
 
 
-def test_several_files_with_a_sheet_of_labels(page, serve_dashboard, study, tmp_path):
-    names = [f"slide{n}.csv" for n in range(8)]
-    for name, (_, sample) in zip(names, pd.read_csv(study).groupby("sample", sort=False), strict=False):
-        sample[["x", "y"]].to_csv(tmp_path / name, index=False)
-    sheet = pd.DataFrame({"file": names, "group": ["blob", "ring"] * 4, "unit": list("ppqqrrss")})
-    sheet.to_csv(tmp_path / "labels.csv", index=False)
-    view = open_view(page, serve_dashboard([tmp_path / name for name in [*names, "labels.csv"]]))
-    view.get_by_label("Data").select_option("Several files…", **WAIT)
-    view.get_by_label("Files, a sample each").select_option(names)
-    view.get_by_label("Sheet with").select_option("labels.csv")
-    view.get_by_role("button", name="Compare").click()
-    expect(view.get_by_text("Do the groups differ?")).to_be_visible(**WAIT)
-    assert row(view, "Do the groups differ?", "blob vs ring")[2] == f"{2 / 16:.2g}"
+def test_dropped_files_are_a_cohort_whose_choices_outlast_an_empty_one(
+    page, serve_dashboard, slides, tmp_path
+):
+    screen = Screen(page, serve_dashboard())
+    drop_on_page(page, *slides)
+    expect(page.locator(".cohort [name=files]")).to_have_text("12 of 13 files", **WAIT)
+    groups = Groups(page)
+    assert (groups.chosen("labels"), groups.chosen("group")) == ("labels.csv", "condition")
+    groups.choose("unit", "patient")
+    groups.choose("function", "$$f$$")
+    groups.type("resolution", "11")
+    groups.press("Compare")
+    assert p_value(groups, "blob vs ring") == "0.1"  # 2 of the 20 ways to split six patients in half
+
+    (tmp_path / "a-empty.csv").write_text("")
+    drop_on_page(page, tmp_path / "a-empty.csv")
+    expect(groups.control("files")).to_have_text("13 of 14 files", **WAIT)
+    groups.press("Compare")
+    assert "a-empty" in groups.error and "“Go on without samples that fail”" in groups.error
+    assert (groups.chosen("unit"), groups.chosen("function")) == ("patient", "$$f$$")
+
+    groups.view.get_by_text("14 uploads").click()
+    expect(groups.view.locator(".uploads li").first).to_contain_text(re.compile(r"a-empty.csvkept until \d"))
+    groups.view.get_by_label("Remove a-empty.csv").click()
+    expect(groups.control("files")).to_have_text("12 of 13 files", **WAIT)
+    expect(groups.view.locator(".results.stale")).to_have_count(0)
+    assert p_value(groups, "blob vs ring") == "0.1"
+    expect(screen.control("source").locator("[value^='upload:']")).to_have_count(13)
 
 
 def test_the_unit_the_pairing_and_a_cap_are_said(page, serve_dashboard, study):
     table = pd.read_csv(study)
     table.assign(mouse=pd.factorize(table["sample"])[0] // 2).to_csv(study, index=False)
-    view = open_view(page, serve_dashboard([study]))
-    expect(view.get_by_text("Check the columns and settings")).to_be_visible(**WAIT)
-    view.get_by_label("Resolution").fill("11")
-    view.get_by_label("Max scale").fill("1.2")
-    expect(view.get_by_label("Pairing")).to_have_value("Automatic")
-    for label, choice, said in [
-        ("Unit column", "Automatic", "6, by column mouse, chosen for its name"),
-        ("Pairing", "Not paired", "no, units of one name in different groups are different"),
-        ("Unit column", "Each sample", "12, each sample is its own"),
+    groups = Groups(page, serve_dashboard([study], ["--resolution", "11", "--max-scale", "1.2"]))
+    assert groups.control("max_scale").input_value() == "1.2"
+    for name, choice, said in [
+        ("unit", "Automatic", "6, by column mouse, chosen for its name"),
+        ("paired", "Not paired", "no, units of one name in different groups are different"),
+        ("unit", "Each sample", "12, each sample is its own"),
     ]:
-        view.get_by_label(label).select_option(label=choice)
-        view.get_by_role("button", name="Compare").click()
-        expect(view).to_contain_text(said, **WAIT)
-    assert row(view, "What was compared", "Input") == ["Input", '"study.csv"']
-    expect(view).to_contain_text("dotted: limited by max_scale")
+        groups.choose(name, choice)
+        groups.press("Compare")
+        groups.says(said)
+    assert groups.row("What was compared", "Input") == ["Input", '"study.csv"']
+    groups.says("dotted: limited by max_scale")
+
+
+def test_a_result_dims_when_the_form_changes_and_is_all_in_the_address(page, serve_dashboard, study):
+    groups = Groups(page, serve_dashboard([study], ["--box", "0:2,0:2", "--resolution", "11"]))
+    groups.choose("function", "eccentricity")
+    groups.type("power", "2")
+    groups.press("Compare")
+    groups.type("region", "0.2:1,0.4:1.6")
+    groups.choose("region_k", "2")
+    title = "Integral of λ2 over [0.2, 1] × [0.4, 1.6]"
+    groups.says(title)
+    groups.type("seed", "1")
+    groups.says("The results below are those of earlier choices")
+    assert groups.view.locator(".results").evaluate("(each) => getComputedStyle(each).opacity") == "0.4"
+    groups.press("Compare")
+    expect(groups.view).not_to_contain_text("earlier choices")
+    page.wait_for_url(re.compile("groups.seed=1.*groups.compared=true"))
+
+    page.reload()
+    groups.says(title)
+    assert (groups.chosen("function"), groups.control("power").input_value()) == ("eccentricity", "2")
+    settings = {"function": "eccentricity", "power": 2, "box": [(0, 2), (0, 2)], "resolution": 11}
+    landscapes = explorer.compare(study, sample="sample", group="group", **settings).cohort.landscapes
+    expected = [explorer.integral(each, [(0.2, 1), (0.4, 1.6)], 2) for each in landscapes]
+    saved = pd.read_csv(groups.download("Samples CSV"))
+    assert any(expected) and saved["region_integral"].tolist() == pytest.approx(expected)
+    assert (set(saved["region_k"]), set(saved["region"])) == ({2}, {"0.2:1,0.4:1.6"})
+    report = groups.download("Report").read_text()
+    assert title in report and "λ2 of each sample" in report and "λ1 of each sample" not in report
+
+
+def test_the_top_dot_opens_with_the_points_that_were_compared(page, serve_dashboard, study):
+    groups = Groups(page, serve_dashboard([study], ["--degree", "2", "--resolution", "5"]))
+    groups.control("equal_counts").check()
+    groups.type("count", "8")
+    groups.control("skip_failed").check()
+    groups.press("Compare")
+    options = {"sample": "sample", "group": "group", "equal_counts": 8, "skip_failed": True}
+    result = explorer.compare(study, degree=2, resolution=5, **options)
+    hidden, *_, top = np.flatnonzero(abs(result.map - result.map[0]).max(axis=1) < 1e-9)
+    click_dot(page, "cohort-map", *result.map[hidden])
+    page.wait_for_url(re.compile("draw=8,"), **WAIT)
+    name = result.cohort.members[top].name
+    assert parse_qs(urlsplit(page.url).query)["where"][0].startswith(f"sample={name},")
+    rows = pd.read_csv(study).query("sample == @name")
+    drawn = subsample(explorer.PointCloud(rows[["x", "y"]]), result.cohort.draw, 0, name)
+    assert Screen(page, page.url).read("state.studies[0].data.x") == pytest.approx(drawn.points[:, 0])
+
+
+@pytest.mark.parametrize("patient", ["patient", "slide"])
+def test_regions_that_are_named_anew_in_each_patient(page, serve_dashboard, tmp_path, patient):
+    rows, (x, y) = np.arange(40 * 2 * 12), np.random.default_rng(0).random((2, 40 * 2 * 12))
+    labels = {
+        patient: 101 + rows // 24,
+        "ROI": np.array(["r1", "r2"])[rows // 12 % 2],
+        "condition": rows // 480,
+    }
+    pd.DataFrame({"x": x, "y": y, **labels}).to_csv(tmp_path / "rois.csv", index=False)
+    groups = Groups(page, serve_dashboard([tmp_path / "rois.csv"], ["--resolution", "5"]))
+    assert patient in groups.control("unit").locator("option").all_text_contents()
+    groups.press("Compare")
+    assert groups.error is None
+    assert groups.row("What was compared", "Samples")[1] == "80, by column ROI"
+    assert groups.row("What was compared", "Paired")[1] == "no"
+    groups.says(f"40, by column {patient}")

@@ -6,6 +6,7 @@ import pytest
 from dashboard import tissue
 from dashboard.screen import in_order
 from dashboard.tissue import CD8, CELLS
+from server.visitor import until
 
 from explorer.colours import HIGHLIGHT, INK, SERIES
 from explorer.dashboard import theme
@@ -227,7 +228,7 @@ def test_the_surface_shows_the_landscape_and_turns(view, page):
 
     def dark_centre():
         """Where the highest, darkest part of the surface lies on its canvas, from left to right."""
-        page.wait_for_timeout(100)
+        page.evaluate("async () => { for (const _ of [0, 1]) await new Promise(requestAnimationFrame); }")
         return (
             page.locator(".stage canvas")
             .nth(1)
@@ -402,11 +403,7 @@ def test_long_work_shows_its_time_left_and_can_be_cancelled(view, page):
     screen.press("Cancel")
     assert screen.chosen("backend") == "auto"
     np.testing.assert_array_equal(screen.heatmap()[2], good)
-    for _ in range(100):
-        if page.request.get(page.url.split("?")[0] + "health").json()["running"] == 0:
-            return
-        page.wait_for_timeout(100)
-    pytest.fail("the worker is still at it")
+    until(lambda: page.request.get(page.url.split("?")[0] + "health").json()["running"] == 0)
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1440, 900), (1920, 1080)])

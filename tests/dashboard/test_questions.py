@@ -8,7 +8,7 @@ import pytest
 import tifffile
 from conftest import running
 from dashboard import tissue
-from dashboard.screen import Screen
+from dashboard.screen import Groups, Screen
 from dashboard.tissue import CD8
 from scipy.spatial.distance import squareform
 
@@ -80,12 +80,13 @@ def test_a_sheet(opened, page, files, monkeypatch):
 
 
 def test_a_sheet_of_groups(opened, page):
-    opened("book.xlsx").press("Compare groups")
-    page.get_by_label("Data", exact=True).select_option(label="book.xlsx")
-    page.get_by_label("Sheet of the workbook").select_option(label="cohort")
-    page.get_by_label("Group column").locator("option:checked", has_text="group").wait_for(state="attached")
-    page.get_by_role("button", name="Compare", exact=True).click()
-    page.get_by_text("0 vs 1").first.wait_for(timeout=120_000)
+    opened("book.xlsx")
+    groups = Groups(page)
+    groups.choose("source", "book.xlsx")
+    groups.choose("sheet", "cohort")
+    assert groups.chosen("group") == "group"
+    groups.press("Compare")
+    groups.says("0 vs 1")
 
 
 def test_blocks_are_asked_about_once_the_coordinates_are_known(opened):

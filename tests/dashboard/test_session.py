@@ -2,7 +2,6 @@
 
 import gc
 import weakref
-from queue import SimpleQueue
 from threading import Event
 from threading import enumerate as threads
 from urllib.parse import parse_qsl
@@ -10,6 +9,7 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 from dashboard import tissue
+from dashboard.tab import Tab, opened
 from scipy.spatial.distance import cdist, pdist
 
 import explorer
@@ -46,32 +46,6 @@ class Held(Workspace):
     def hold(self):
         self.go.clear()
         self.started.clear()
-
-
-class Tab:
-    def __init__(self, session):
-        self.session, self.inbox, self.serial, self.state, self.messages = session, SimpleQueue(), 0, {}, []
-        session._send = self.inbox.put
-        session.handle({"action": "hello"})
-
-    def change(self, moving=False, **values):
-        self.serial += 1
-        pace = {"moving": moving, "brief": moving}
-        self.session.handle({"action": "change", "values": values, "serial": self.serial, **pace})
-
-    def until(self, condition):
-        while not (self.inbox.empty() and condition(self.state)):
-            self.messages.append(self.inbox.get(timeout=120))
-            self.state |= self.messages[-1]
-
-    def settle(self):
-        self.until(lambda state: state.get("done") == self.serial and not state["unfinished"])
-
-
-def opened(workspace, query=tissue.QUERY):
-    tab = Tab(Session(Sources(workspace), State.opened(*workspace.start), print, dict(parse_qsl(query))))
-    tab.settle()
-    return tab
 
 
 @pytest.fixture
@@ -254,3 +228,12 @@ def test_explore_takes_what_a_notebook_has(folder, kind):
         patch.chdir(folder)
         exec(tab.state["code"], names)
     np.testing.assert_allclose(names["landscape"].values.ravel(), expected, atol=1e-9)
+
+
+def test_setting_the_state_in_python_changes_the_page(folder):
+    tab = opened(Workspace([folder / "cells.csv"]))
+    tab.session.state.settings = tab.session.state.settings.replace(k=2)
+    tab.until(lambda state: state["frame"]["k"] == 2)
+    tab.session.state.shown = 2
+    tab.until(lambda state: "shown=2" in state["query"])
+    assert tab.state["view"]["shown"] == 2

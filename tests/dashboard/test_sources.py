@@ -129,7 +129,7 @@ def test_the_real_slide(page, shared, serve_dashboard):
 def test_the_groups_view_opens_beside_this_one(view, page):
     screen = view()
     screen.press("Compare groups")
-    page.get_by_text("Compare groups of samples").wait_for()
+    page.get_by_text("Check the columns and settings").wait_for()
     screen.press("Explore")
     screen.press("(1, 1)")
     screen.assert_heatmap(tissue.landscape((1, 1)))

@@ -11,6 +11,7 @@ import pandas as pd
 import PIL.Image
 import pytest
 import tifffile
+from refusals import refused
 
 import explorer
 from explorer import limits
@@ -72,7 +73,7 @@ def test_sheets_of_like_tables_are_slides(tmp_path):
     path = workbook(
         tmp_path / "two.xlsx", left=[["x", "y"], [0, 1], [2, 3]], right=[["x", "y"], [4, 5], [6, 7]]
     )
-    with pytest.raises(InputError, match='--where "sheet=left"'):
+    with refused('--where "sheet=left"'):
         explorer.read(path)
     assert explorer.read(path, where={"sheet": "right"}).points.tolist() == [[4, 5], [6, 7]]
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import scipy.io
 import scipy.sparse
+from refusals import refused
 from scipy.spatial.distance import pdist, squareform
 
 import explorer
@@ -72,7 +73,7 @@ def test_each_form_gives_the_matrix(file, form, datatype):
     ],
 )
 def test_numbers_that_could_be_points_are_asked_about(file, content, expected):
-    with pytest.raises(InputError, match="--datatype metric"):
+    with refused("--datatype metric"):
         explorer.read(file(content))
     found = describe(file(content))
     assert found.datatype is None and {"points", "metric"} <= set(found.datatypes)

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from refusals import refused
 from scipy.spatial.distance import cdist
 
 import explorer
-from explorer.errors import InputError
 
 
 @pytest.fixture
@@ -45,12 +45,12 @@ def test_the_ring_in_every_form(faults):
     ],
 )
 def test_what_is_asked(faults, name, message):
-    with pytest.raises(InputError, match=message):
+    with refused(message):
         explorer.read(faults / name)
 
 
 def test_what_is_read(faults):
-    with pytest.raises(InputError, match="Image=s1"):
+    with refused("Image=s1"):
         explorer.read(faults / "where_region.csv", where={"Region": ["tumour", "stroma"]})
     cosmx = pd.read_csv(faults / "cosmx_2fov.csv")[["CenterX_global_px", "CenterY_global_px"]]
     np.testing.assert_allclose(explorer.read(faults / "cosmx_squidpy.h5ad").points, cosmx)

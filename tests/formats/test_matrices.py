@@ -23,13 +23,13 @@ MATRIX = [[0, 1, 2.5], [1, 0, 3], [2.5, 3, 0]]
 def test_a_matrix_is_recognised_and_the_choice_is_shown(file, text):
     matrix = explorer.read(file(text))
     assert matrix.distances.tolist() == MATRIX
-    assert "--datatype points" in matrix.notes[-1]
+    assert "datatype='points'" in matrix.notes[-1]
     assert describe(file(text)).datatypes == ("points", "metric")
 
 
 def test_the_choice_can_be_changed_either_way(file):
     assert explorer.read(file("0,1,2.5\n1,0,3\n2.5,3,0\n"), datatype="points").points.tolist() == MATRIX
-    assert "--datatype metric" in explorer.read(file("1,2,3\n4,5,6\n7,8,9\n")).notes[0]
+    assert "datatype='metric'" in explorer.read(file("1,2,3\n4,5,6\n7,8,9\n")).notes[0]
 
 
 @pytest.mark.parametrize("text", ["1 2.5\n3\n", "1,2.5\n3\n", "1 2.5 3\n"])

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import tifffile
+from refusals import refused
 
 import explorer
 from explorer.errors import InputError
@@ -26,7 +27,7 @@ PIXELS = RANDOM.integers(0, 255, (3, 2, 6, 7)).astype(np.uint8)
     ],
 )
 def test_blocks_that_lie_on_top_of_each_other(table):
-    with pytest.raises(InputError, match=r'2 slides that lie on top of each other.*--where "run=1"'):
+    with refused(r'2 slides that lie on top of each other.*--where "run=1"'):
         explorer.read(table)
     assert describe(table).slide == "run"
     assert (
@@ -110,7 +111,7 @@ def test_a_sheet_is_chosen_by_name(tmp_path, file):
     with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
         CELLS[:5].round(3).to_excel(book, sheet_name="few, new", index=False)
         CELLS.assign(f=1).to_excel(book, sheet_name="many", index=False)
-    with pytest.raises(InputError, match=r'2 sheets: "few, new", "many". Choose one, as in --sheet'):
+    with refused(r'2 sheets: "few, new", "many". Choose one, as in --sheet'):
         explorer.read(path)
     assert (describe(path).kind, describe(path).sheets) == ("workbook", ("few, new", "many"))
     cloud = explorer.read(path, sheet="Few, new")
@@ -128,7 +129,7 @@ def test_a_faulty_sheet_is_not_passed_over(tmp_path):
     with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
         CELLS[:5].to_excel(book, sheet_name="good", index=False)
         pd.DataFrame([["x", "y"], *CELLS.values, [1, 2, 3]]).to_excel(book, index=False, header=False)
-    with pytest.raises(InputError, match="--sheet"):
+    with refused("--sheet"):
         explorer.read(path)
 
 
@@ -139,7 +140,7 @@ def test_each_image_of_an_ome_tiff_is_a_slide(tmp_path, channels):
             names = [f"DAPI {n}", "CD8"][:channels]
             tiff.write(pixels, metadata={"axes": "CYX", "Name": f"core {n}", "Channel": {"Name": names}})
     for where in None, {"image": "*"}:
-        with pytest.raises(InputError, match=r'3 images.*--where "image=core 0"'):
+        with refused(r'3 images.*--where "image=core 0"'):
             explorer.read(path, where=where)
     image = explorer.read(path, where={"image": "core 2"})
     assert (image.channels == PIXELS[2, :channels]).all() and image.names == ("DAPI 2", "CD8")[:channels]
@@ -160,7 +161,7 @@ def test_a_stack_of_clouds_is_asked_about_and_compared(tmp_path):
     np.save(path := tmp_path / "all.npy", clouds)
     with pytest.raises(InputError, match="6 clouds of 20 points, or one image"):
         explorer.read(path)
-    with pytest.raises(InputError, match='--where "sample=1"'):
+    with refused('--where "sample=1"'):
         explorer.read(path, datatype="points")
     assert (explorer.read(path, datatype="points", where={"sample": 3}).points == clouds[2]).all()
     assert explorer.read(path, datatype="image").channels.shape == (2, 6, 20)

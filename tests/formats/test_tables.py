@@ -3,6 +3,7 @@ import gzip
 import numpy as np
 import pandas as pd
 import pytest
+from refusals import refused
 
 import explorer
 from explorer.errors import InputError
@@ -144,7 +145,7 @@ def test_one_column(file, text):
 @pytest.mark.parametrize("column", ["Image", "Sample Name", "ImageNumber", "slide_id", "region", "fov"])
 def test_slides_are_never_pooled_silently(file, column):
     path = file(f"{column},x,y\n1.1,0,0\n1.1,1,0\n1.10,5,5\n1.10,6,5\n")
-    with pytest.raises(InputError, match=f'2 slides.*--where "{column}=1.1"'):
+    with refused(f'2 slides.*--where "{column}=1.1"'):
         explorer.read(path)
     assert describe(path).slide == column
     assert explorer.read(path, where={column: "1.10"}).points.tolist() == [[5, 5], [6, 5]]
@@ -191,7 +192,7 @@ def test_rows_with_no_coordinate_or_function_are_counted(file):
     ],
 )
 def test_a_doubtful_file_is_refused_with_its_line(file, text, message):
-    with pytest.raises(InputError, match=message):
+    with refused(message):
         explorer.read(file(text))
 
 

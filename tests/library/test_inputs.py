@@ -112,10 +112,10 @@ def test_work_reports_its_stages_and_stops_when_cancelled():
 
 def test_every_setting_survives_its_text_form():
     settings = Settings(
-        ("x, µm", 'y "2"'), {"type": ["CD8", "a=b,c"], "slide": "1"}, "points", "function-rips",
-        ("dtm", "DAB"), (True, False),
-        3, 0.1 + 0.2, np.inf, 1e-9, 2, 1, "gudhi", 4, ((-1.0, 2.5), (0.0, 1e22)), (3, 4), (1.0, 1 / 3),
-        "slide 2, left",
+        coordinates=("x, µm", 'y "2"'), where={"type": ["CD8", "a=b,c"], "slide": "1"}, datatype="points",
+        filtration="function-rips", function=("dtm", "DAB", "f"), reverse=(True, None, False), neighbours=3,
+        bandwidth=0.1 + 0.2, power=np.inf, max_scale=1e-9, degree_step=2, degree=1, backend="gudhi", k=4,
+        box=((-1.0, 2.5), (0.0, 1e22)), resolution=(3, 4), weights=(1.0, 1 / 3), sheet="slide 2, left",
     )  # fmt: skip
     assert (
         Settings(

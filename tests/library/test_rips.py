@@ -17,7 +17,7 @@ def test_function_rips_equals_the_oracle(reference, kind, degree, backend):
     rng = np.random.default_rng([SPACES.index(kind), degree])
     highest = 0
     for cap in (np.inf, 2.0, np.inf, 2.6):
-        space, distances = random_space(rng, kind, 15 if degree == 2 else 22)
+        space, distances = random_space(rng, kind, 15 if degree == 2 else 22, void=degree == 2)
         values, reverse = random_values(rng, len(space)), bool(rng.integers(2))
         module = explorer.function_rips(space, values, reverse=reverse, max_scale=cap).homology(
             degree, backend
@@ -28,7 +28,7 @@ def test_function_rips_equals_the_oracle(reference, kind, degree, backend):
         highest = max(
             highest, assert_equals_oracle(module, barcode, [(0.6, 2.55), (-1, 4)], random_weights(rng))
         )
-    assert highest > 0 or degree == 2
+    assert highest > 0
 
 
 @pytest.mark.parametrize("degree", [1, 2])

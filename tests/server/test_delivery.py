@@ -13,6 +13,7 @@ from bokeh.server.server import Server
 from tornado.httpclient import AsyncHTTPClient
 
 import explorer.server.site  # noqa: F401
+from explorer.dashboard.bokeh_internals import application_of, loop_of
 from explorer.dashboard.outbox import Outbox
 
 
@@ -67,6 +68,7 @@ def test_messages_keep_their_order_and_their_threads_leave_the_document_alone():
         await AsyncHTTPClient().fetch(f"http://127.0.0.1:{server.port}/")
         document = server.get_sessions()[0].document
         document.on_change(record)
+        assert application_of(server).settings and loop_of(document) is server.io_loop
         outbox, threads = Outbox(document.roots[0]), []
         for number in range(0, 200, 2):
             threads.append(Thread(target=outbox.put, args=(number,)))

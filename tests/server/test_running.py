@@ -27,7 +27,7 @@ def test_stopping_in_the_middle_of_a_comparison_is_no_fault(team, browser):
     with browser.new_page() as page:  # its console will complain of the lost server
         Screen(page, f"{server.entrance}&{tissue.QUERY}")
         page.get_by_text("Compare groups", exact=True).click()
-        page.locator(".cohort").get_by_label("Data").select_option("The paper's curvature")
+        page.locator(".cohort").get_by_label("Data", exact=True).select_option("The paper's curvature")
         page.locator(".cohort-status", has_text="of 300").wait_for(timeout=120_000)
         server.terminate()
         assert server.wait(60) == 0

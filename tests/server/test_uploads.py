@@ -125,7 +125,7 @@ def test_a_removed_upload_leaves_every_view(team, cache, page, tmp_path, how):
     drop(page, tmp_path / "study.csv", ".cohort")
     expect(view.get_by_text("Check the columns and settings")).to_be_visible(**WAIT)
     view.get_by_label("Resolution").fill("5")
-    view.get_by_role("button", name="Compare").click()
+    view.get_by_role("button", name="Compare", exact=True).click()
     expect(view).to_contain_text("Kept vs Secret", **WAIT)
     key = first.control("source").locator("option", has_text="study.csv").get_attribute("value")
     second = Screen(page.context.new_page(), f"{server.url}?source={key}&where=sample=0")

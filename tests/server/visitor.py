@@ -71,7 +71,7 @@ def sign_in(page, name):
     page.get_by_role("button", name="Sign in").click()
 
 
-def drop(page, path, zone=".side"):
+def drop(page, path, zone=".explore"):
     page.locator(f"{zone} input[type=file]").set_input_files(path)
 
 

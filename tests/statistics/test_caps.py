@@ -32,7 +32,7 @@ def test_each_output_says_which_values_a_cap_limits():
     assert "limits the integrals of 2 samples" in str(result)
     html = result.text(".html")
     assert f"Mean of b; dotted: {LIMITED}" in html and "Mean of a; dotted" not in html
-    assert (html.count("∫ ≥"), html.count("∫ =")) == (2, 2)
+    assert (html.count("∫ λ1 ≥"), html.count("∫ λ1 =")) == (2, 2)
     table = pd.read_csv(io.StringIO(result.text(".csv")))
     assert table["integral_limited_by_max_scale"].tolist() == [False, False, True, True]
     saved = json.loads(result.text(".json"))

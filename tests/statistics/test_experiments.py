@@ -1,9 +1,11 @@
 import json
 
 import numpy as np
+import pytest
 
 from explorer.cli import main
 from explorer.experiments.paper import nested_accuracy
+from explorer.samples import SAMPLES
 
 
 def run(name, folder):
@@ -17,14 +19,21 @@ def test_circles_agree_with_an_independent_exact_run(tmp_path, capsys):
     assert found["A"]["low"] < 0.21 and found["A"]["high"] > 0.19
     assert found["B"]["mean"] < 0.005
     assert found["permutation_p_value"] == 1 / 10_001
-    assert "[0.400, 0.474]" in capsys.readouterr().out
+    printed = next(line for line in capsys.readouterr().out.splitlines() if "integral, A" in line)
+    assert json.loads(printed[printed.rindex("[") :]) == pytest.approx(
+        [found["A"]["low"], found["A"]["high"]], rel=5e-3
+    )
 
 
-def test_modes_fall_with_k_and_state_their_box_and_mesh(tmp_path, capsys):
-    norms = run("modes", tmp_path)["norms"]
-    assert norms == sorted(norms, reverse=True)
-    assert 0 < norms[2] < 0.283
-    assert "mesh" in capsys.readouterr().out
+def test_modes_agree_with_one_persistence_run_a_line(tmp_path):
+    found, sample = run("modes", tmp_path), SAMPLES["chondrites"]
+    module = sample.settings.filter(sample.settings.read(sample.path)).homology(0, "gudhi")
+    (left, right), (bottom, top) = found["box"]
+    coarse = module.landscape(5, found["box"], 11, (1, 1)).values.max(axis=(1, 2))
+    # Each coarse node is a fine one, and a landscape changes by no more than the distance to the nearest.
+    gaps = np.array(found["norms"]) - coarse
+    assert gaps.min() > -1e-12 and gaps.max() <= max(right - left, top - bottom) / 20
+    assert coarse[2] > 0.1
 
 
 def test_nested_cross_validation_finds_a_signal_and_invents_none():

@@ -6,6 +6,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from refusals import refused
 
 import explorer
 from explorer.cli import main
@@ -68,7 +69,7 @@ def test_the_best_of_several_columns_is_the_unit(cells):
     assert explorer.compare(several, **COLUMNS, **SMALL).compared["unit_column"] == "patient"
     verdict = cells.drop(columns="patient").assign(case=np.where(cells["shape"] == "ring", "case", "control"))
     assert counts(explorer.compare(verdict, **COLUMNS, **SMALL)) == (20, 20, 0)
-    with pytest.raises(InputError, match=r"Each group has one patient.*--unit none"):
+    with refused(r"Each group has one patient.*--unit none"):
         explorer.compare(cells.assign(patient="of " + cells["shape"]), **COLUMNS, **SMALL)
 
 
@@ -95,7 +96,7 @@ def test_mice_numbered_alike_can_be_unpaired(cells):
     renamed = cells.assign(patient=cells.patient + cells["shape"])
     assert apart.comparisons == explorer.compare(renamed, **COLUMNS, **SMALL).comparisons
     assert (counts(apart), apart.comparisons[0]["p_value"]) == ((20, 10, 0), 2 / 252)
-    assert "--no-paired" in str(paired) and "--no-paired" not in str(apart)
+    assert "paired=False" in str(paired) and "paired=False" not in str(apart)
     with pytest.raises(InputError, match="nothing can be paired"):
         explorer.compare(renamed, **COLUMNS, paired=True, **SMALL)
     numbered = {"sample": [0, 0, 1, 1, 2, 2], "group": list("ababab"), **SMALL}
@@ -110,7 +111,7 @@ def test_an_unknown_unit_is_no_patient(cells, files, tmp_path, missing):
     sheet = unknown[["region", "shape", "patient"]].drop_duplicates()
     sheet.set_axis(["file", "group", "unit"], axis=1).to_csv(tmp_path / "sheet.csv", index=False)
     for given, options in (unknown, COLUMNS), (files("xy"), {"labels": tmp_path / "sheet.csv"}):
-        with pytest.raises(InputError, match=r"(?s)2 of 20 samples failed.*--unit none"):
+        with refused(r"(?s)2 of 20 samples failed.*--unit none"):
             explorer.compare(given, **options, **SMALL)
     with pytest.raises(InputError, match="a label for each"):
         explorer.compare([np.eye(2)] * 4, group=list("abab"), unit=["p", "q", missing, missing], **SMALL)

@@ -1,0 +1,47 @@
+"""What import-linter cannot see."""
+
+import ast
+import inspect
+import re
+from collections import Counter
+from pathlib import Path
+
+import explorer
+
+ROOT = Path(explorer.__file__).parent
+TREES = {path: ast.parse(path.read_text(encoding="utf-8")) for path in ROOT.rglob("*.py")}
+
+
+def test_no_two_classes_have_one_name():
+    names = Counter(
+        node.name for tree in TREES.values() for node in tree.body if isinstance(node, ast.ClassDef)
+    )
+    assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []
+    assert "Path" not in names and "Filtration" in names
+
+
+def test_no_error_of_the_library_spells_out_a_flag():
+    """It could not then be worded for Python or the dashboard. RIVET's and scc2020's flags are the file's."""
+    own = [
+        path
+        for path in TREES
+        if not re.search(r"cli|server|words|rivet|scc|outputs|theme", str(path.relative_to(ROOT)))
+    ]
+    texts = [
+        node.value
+        for path in own
+        for call in ast.walk(TREES[path])
+        if isinstance(call, ast.Call)
+        for node in ast.walk(call)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    ]
+    assert len(texts) > 1000
+    assert [text for text in texts if re.search(r"(^| )--[a-z]", text)] == []
+
+
+def test_every_public_name_has_a_docstring_and_is_in_the_reference():
+    reference = (ROOT.parent / "docs" / "api.md").read_text(encoding="utf-8")
+    for name in set(explorer.__all__) - {"__version__"}:
+        public = getattr(explorer, name)
+        assert f"### {name}\n" in reference
+        assert inspect.getdoc(public).splitlines()[0] in reference
