@@ -103,14 +103,12 @@ export function render({ model }) {
   const report = button("Save report", help.report, download("report"));
   report.classList.add("primary");
   const actions = [button("Copy as Python", help.python, download("python")), downloadMenu(store), report];
-  const account = user
-    ? h("span.account", {}, h("span", { title: user }, user), h("a", { href: "logout" }, "Sign out"))
-    : null;
   const tabs = h("nav.tabs");
   const side = formView(store, zones.explore?.element ?? null).element;
-  const { element, explore } = page(store, { side, tabs, actions: [account, ...actions] });
+  const { element, explore } = page(store, { side, tabs, actions });
   const groups = h(".cohort", { hidden: true });
   element.append(groups, codeDialog(store));
+  if (user) element.prepend(h("p.account", {}, `${user} · `, h("a", { href: "logout" }, "Sign out")));
 
   const greeted = new Set();
   /** @param {ViewName} view */

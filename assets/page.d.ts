@@ -2,5 +2,5 @@ import type { Store } from "./store.js";
 
 export function page(
   store: Store,
-  parts: { side: HTMLElement; tabs: HTMLElement; actions: (HTMLElement | null)[] },
+  parts: { side: HTMLElement; tabs: HTMLElement; actions: HTMLElement[] },
 ): { element: HTMLElement; explore: HTMLElement };

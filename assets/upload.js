@@ -56,7 +56,7 @@ export function uploadView(store, send) {
   const [words, bar] = [h("span", {}, INVITATION), h("progress", { max: 1, hidden: true })];
   const complaint = h("p.error", { role: "alert", hidden: true });
   const remark = h("p.hint", { role: "status", hidden: true });
-  const [summary, list] = [h("summary"), h("ul")];
+  const [summary, list] = [h("summary", { title: help.uploads }), h("ul")];
   const all = button("Remove my uploads", help.remove, () => send({ action: "remove_uploads" }));
   const kept = h(".uploads", { hidden: true }, h("details", {}, summary, list), all);
   const zone = h("label.drop", { title: help.drop }, input, words, bar);

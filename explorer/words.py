@@ -29,6 +29,8 @@ def as_flag(mention: Mention) -> str:
     flag = "--" + "no-" * (value is False) + name.replace("_", "-")
     if isinstance(value, dict):
         return " ".join(f'{flag} "{column}={wanted}"' for column, wanted in value.items())
+    if isinstance(value, list):
+        value = ",".join(value)
     if value is None or isinstance(value, bool):
         return flag
     return f"{flag} {value}" if str(value).isidentifier() or isinstance(value, int) else f'{flag} "{value}"'

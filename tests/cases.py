@@ -34,9 +34,9 @@ def random_space(rng, kind, size, void=False):
         points *= 1.5 / np.linalg.norm(points, axis=1, keepdims=True)
     if void and kind != "space":
         hexagon = 0.3 * np.array([(4, 0), (2, 3), (-2, 3), (-4, 0), (-2, -3), (2, -3)])
-        points = np.vstack([np.resize(hexagon, (12 if kind == "duplicates" else 6, 2)), points + (3, 0)])[
-            :size
-        ]
+        points = np.vstack(
+            [np.resize(hexagon, (12 if kind == "duplicates" else 6, 2)), points + np.array([3, 0])]
+        )[:size]
     return explorer.PointCloud(points), cdist(points, points)
 
 

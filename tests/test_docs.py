@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from explorer.cli import main
+from explorer.filtrations import declaration
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -21,7 +22,8 @@ def text(page):
 def test_examples(page, tmp_path, monkeypatch):
     (tmp_path / "sample_data").symlink_to(ROOT / "sample_data")
     monkeypatch.chdir(tmp_path)
-    names = {}
+    monkeypatch.setattr(declaration, "_REGISTERED", declaration.declarations())
+    names = {"__name__": "__main__"}
     for language, code in EXAMPLE.findall(text(page)):
         if language == "python":
             exec(code, names)

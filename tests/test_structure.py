@@ -1,8 +1,8 @@
 """What import-linter cannot see."""
 
 import ast
-import inspect
 import re
+import runpy
 from collections import Counter
 from pathlib import Path
 
@@ -25,7 +25,7 @@ def test_no_error_of_the_library_spells_out_a_flag():
     own = [
         path
         for path in TREES
-        if not re.search(r"cli|server|words|rivet|scc|outputs|theme", str(path.relative_to(ROOT)))
+        if not re.search(r"cli|server|words|rivet|scc|theme", str(path.relative_to(ROOT)))
     ]
     texts = [
         node.value
@@ -39,9 +39,6 @@ def test_no_error_of_the_library_spells_out_a_flag():
     assert [text for text in texts if re.search(r"(^| )--[a-z]", text)] == []
 
 
-def test_every_public_name_has_a_docstring_and_is_in_the_reference():
-    reference = (ROOT.parent / "docs" / "api.md").read_text(encoding="utf-8")
-    for name in set(explorer.__all__) - {"__version__"}:
-        public = getattr(explorer, name)
-        assert f"### {name}\n" in reference
-        assert inspect.getdoc(public).splitlines()[0] in reference
+def test_the_reference_is_that_of_the_docstrings():
+    reference = runpy.run_path(str(ROOT.parent / "scripts" / "reference.py"))
+    assert reference["PAGE"].read_text(encoding="utf-8") == reference["page"](), "run scripts/reference.py"

@@ -979,14 +979,15 @@ function railView(store, dataView2, diagram) {
 
 // assets/views/status.js
 var duration = (seconds) => seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
-function statusView(store) {
+function statusView(store, counted = false) {
   const [stage, bar] = [h("span"), h("progress")];
   const cancel = store.state.live && button("Cancel", store.state.help.cancel, () => store.send({ action: "cancel" }));
   const element = h(".status", { role: "status", hidden: true }, bar, stage, cancel);
   store.watch(["status"], ({ status }) => {
     element.hidden = !status;
     if (!status) return;
-    stage.textContent = stage.title = status.left ? `${status.stage} · about ${duration(status.left)} left` : status.stage;
+    const doing = counted && status.total ? `${status.stage}: ${status.done} of ${status.total}` : status.stage;
+    stage.textContent = stage.title = status.left ? `${doing} · about ${duration(status.left)} left` : doing;
     if (status.total) Object.assign(bar, { max: status.total, value: status.done });
     else bar.removeAttribute("value");
   });
@@ -1496,7 +1497,7 @@ function uploadView(store, send) {
   const [words, bar] = [h("span", {}, INVITATION), h("progress", { max: 1, hidden: true })];
   const complaint = h("p.error", { role: "alert", hidden: true });
   const remark = h("p.hint", { role: "status", hidden: true });
-  const [summary, list] = [h("summary"), h("ul")];
+  const [summary, list] = [h("summary", { title: help.uploads }), h("ul")];
   const all = button("Remove my uploads", help.remove, () => send({ action: "remove_uploads" }));
   const kept = h(".uploads", { hidden: true }, h("details", {}, summary, list), all);
   const zone = h("label.drop", { title: help.drop }, input, words, bar);
@@ -1722,7 +1723,7 @@ function groupsView(store, element, uploader, plots) {
   );
   const bar = h(".toolbar", { hidden: true }, toolbar.element, h(".actions.push", {}, downloads));
   const results = h(".results", {}, bar, plots);
-  const notices = h(".notices.cohort-status", {}, statusView(store).element, problem, remark);
+  const notices = h(".notices.cohort-status", {}, statusView(store, true).element, problem, remark);
   fill(element, side, h("main", {}, notices, results));
   store.watch(["toolbar"], (state) => {
     bar.hidden = !state.toolbar.length;
@@ -1820,12 +1821,12 @@ function render({ model: model2 }) {
   const report = button("Save report", help.report, download("report"));
   report.classList.add("primary");
   const actions = [button("Copy as Python", help.python, download("python")), downloadMenu(store), report];
-  const account = user ? h("span.account", {}, h("span", { title: user }, user), h("a", { href: "logout" }, "Sign out")) : null;
   const tabs = h("nav.tabs");
   const side = formView(store, zones.explore?.element ?? null).element;
-  const { element, explore } = page(store, { side, tabs, actions: [account, ...actions] });
+  const { element, explore } = page(store, { side, tabs, actions });
   const groups = h(".cohort", { hidden: true });
   element.append(groups, codeDialog(store));
+  if (user) element.prepend(h("p.account", {}, `${user} · `, h("a", { href: "logout" }, "Sign out")));
   const greeted = /* @__PURE__ */ new Set();
   const greet = (view) => {
     if (greeted.has(view)) return;

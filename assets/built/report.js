@@ -951,14 +951,15 @@ function railView(store2, dataView2, diagram) {
 
 // assets/views/status.js
 var duration = (seconds) => seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
-function statusView(store2) {
+function statusView(store2, counted = false) {
   const [stage, bar] = [h("span"), h("progress")];
   const cancel = store2.state.live && button("Cancel", store2.state.help.cancel, () => store2.send({ action: "cancel" }));
   const element = h(".status", { role: "status", hidden: true }, bar, stage, cancel);
   store2.watch(["status"], ({ status }) => {
     element.hidden = !status;
     if (!status) return;
-    stage.textContent = stage.title = status.left ? `${status.stage} · about ${duration(status.left)} left` : status.stage;
+    const doing = counted && status.total ? `${status.stage}: ${status.done} of ${status.total}` : status.stage;
+    stage.textContent = stage.title = status.left ? `${doing} · about ${duration(status.left)} left` : doing;
     if (status.total) Object.assign(bar, { max: status.total, value: status.done });
     else bar.removeAttribute("value");
   });

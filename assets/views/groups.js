@@ -29,7 +29,7 @@ export function groupsView(store, element, uploader, plots) {
   );
   const bar = h(".toolbar", { hidden: true }, toolbar.element, h(".actions.push", {}, downloads));
   const results = h(".results", {}, bar, plots);
-  const notices = h(".notices.cohort-status", {}, statusView(store).element, problem, remark);
+  const notices = h(".notices.cohort-status", {}, statusView(store, true).element, problem, remark);
   fill(element, side, h("main", {}, notices, results));
 
   store.watch(["toolbar"], (state) => {

@@ -1,3 +1,3 @@
 import type { Store } from "../store.js";
 
-export function statusView(store: Store): { element: HTMLElement };
+export function statusView(store: Store, counted?: boolean): { element: HTMLElement };

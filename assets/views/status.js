@@ -4,14 +4,15 @@ import { button, fill, h } from "../dom.js";
 
 const duration = (seconds) => (seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`);
 
-export function statusView(store) {
+export function statusView(store, counted = false) {
   const [stage, bar] = [h("span"), h("progress")];
   const cancel = store.state.live && button("Cancel", store.state.help.cancel, () => store.send({ action: "cancel" }));
   const element = h(".status", { role: "status", hidden: true }, bar, stage, cancel);
   store.watch(["status"], ({ status }) => {
     element.hidden = !status;
     if (!status) return;
-    stage.textContent = stage.title = status.left ? `${status.stage} · about ${duration(status.left)} left` : status.stage;
+    const doing = counted && status.total ? `${status.stage}: ${status.done} of ${status.total}` : status.stage;
+    stage.textContent = stage.title = status.left ? `${doing} · about ${duration(status.left)} left` : doing;
     if (status.total) Object.assign(bar, { max: status.total, value: status.done });
     else bar.removeAttribute("value");
   });

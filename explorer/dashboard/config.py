@@ -16,6 +16,7 @@ HELP = {
     "slide": "The column that says which slide each row is from; slides are never mixed unless you ask.",
     "part": "Which of the file's images or samples to open.",
     "remove": "Delete the files that you uploaded, and what was computed from them.",
+    "uploads": "The files that you uploaded, and how long each is kept.",
     "remove_one": "Delete this file, and what was computed from your uploads.",
     "drop": "Open a table, distance matrix, RIVET file or image. Many files at once are a cohort.",
     "compare": "Compute every sample, and test the groups.",

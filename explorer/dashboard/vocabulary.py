@@ -31,7 +31,11 @@ def as_control(mention: Mention) -> str:
         return label_of(name)
     if value is None or (value is True and name not in VALUES):
         return f"“{label_of(name)}”"
-    text = format_setting(name, value) if isinstance(value, dict) else VALUES.get(name, {}).get(value, value)
+    text = (
+        format_setting(name, value)
+        if isinstance(value, dict | list)
+        else VALUES.get(name, {}).get(value, value)
+    )
     return f"“{text}” under {label_of(name)}"
 
 

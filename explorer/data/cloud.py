@@ -15,7 +15,18 @@ from explorer.words import say
 
 
 class PointCloud(MetricSpace):
-    """An (n, d) array of points, at Euclidean distances."""
+    """Points at Euclidean distances.
+
+    Parameters
+    ----------
+    points : (n, d) array
+    columns : dict, optional
+        Named arrays with a value for each point, which can serve as functions.
+    coordinates : list of str, optional
+        The names of the d coordinates.
+    **description
+        `unit` is that of lengths, and `rows` numbers each point in its table, from 1.
+    """
 
     called = "a point cloud"
 

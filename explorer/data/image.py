@@ -14,7 +14,14 @@ CONSTANT = "constant"
 
 
 class Image(Dataset):
-    """A (parameters, height, width) array: each channel is a parameter."""
+    """An image, each of whose channels is a parameter.
+
+    Parameters
+    ----------
+    channels : (parameters, height, width) array
+    names : list of str, optional
+        Those of the channels.
+    """
 
     called, counted = "an image", "pixels"
 

@@ -16,10 +16,19 @@ LANDMARKS = 500
 
 
 class DistanceMatrix(MetricSpace):
-    """Symmetric distances. The triangle inequality is not needed; pairs at `inf` are never joined.
+    """Points known by their symmetric distances.
 
-    It takes a square matrix, one with only a triangle filled in, SciPy's condensed form, or a sparse
-    matrix, whose absent pairs are at `inf`.
+    The triangle inequality is not needed. Pairs at `inf` are never joined.
+
+    Parameters
+    ----------
+    distances : array or sparse matrix
+        A square matrix, one with only a triangle filled in, SciPy's condensed form, or a sparse matrix,
+        whose absent pairs are at `inf`.
+    columns : dict, optional
+        Named arrays with a value for each point, which can serve as functions.
+    **description
+        `unit` is that of lengths, and `rows` numbers each point in its table, from 1.
     """
 
     called = "a distance matrix"

@@ -186,9 +186,22 @@ def chain_complex(
     default_degree: int | None = None,
     where: Sequence[Sequence[str]] | None = None,
 ) -> ChainComplex:
-    """A chain complex, lowest dimension first: each generator's grade or grades, and its boundary's rows.
+    """A filtration from a graded chain complex, lowest dimension first.
 
-    `where` names each generator in errors, such as by its line in a file.
+    Parameters
+    ----------
+    grades : list
+        For each dimension, each generator's grade or grades.
+    boundaries : list
+        For each dimension, the rows of each generator's boundary.
+    axes : list of Axis or str, optional
+    default_degree : int, optional
+    where : list, optional
+        What errors call each generator, such as its line in a file.
+
+    Returns
+    -------
+    Filtration
     """
     require_room(sum(map(len, grades)))
     if len(grades) != len(boundaries):

@@ -70,7 +70,18 @@ class Cubical(CellComplex):
 
 
 def cubical(image: Any, *, reverse: bool | Sequence[bool] = False) -> Cubical:
-    """An Image, filtered by its channels. `reverse`, for all or for each, lets bright pixels enter first."""
+    """The cubical filtration of an image by its channels.
+
+    Parameters
+    ----------
+    image : Image or (parameters, height, width) array
+    reverse : bool or list of bool
+        True lets bright pixels enter first, in all channels or in each.
+
+    Returns
+    -------
+    Filtration
+    """
     if isinstance(image, np.ndarray | list):
         image = Image(image)
     if not isinstance(image, Image):

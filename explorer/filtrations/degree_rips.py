@@ -93,7 +93,17 @@ class DegreeRips(Rips):
 def degree_rips(data: Any, *, max_scale: float | None = None, degree_step: int = 1) -> DegreeRips:
     """The degree-Rips filtration, over (scale, degree); degree runs downward.
 
-    A `degree_step` above 1 rounds each point's number of neighbours down to a multiple of it.
+    Parameters
+    ----------
+    data : PointCloud, DistanceMatrix or array
+    max_scale : float, optional
+        The longest distance at which points are joined. By default there is no cap.
+    degree_step : int
+        Each point's number of neighbours is rounded down to a multiple of this.
+
+    Returns
+    -------
+    Filtration
     """
     return DegreeRips(Metric(as_space(data)), max_scale, whole_number("degree_step", degree_step, 1))
 

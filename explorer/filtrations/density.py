@@ -104,10 +104,21 @@ class DensitySurface(Simplicial):
 def density_surface(
     data: Any, *, bandwidths: tuple[float, float] | None = None, mesh: tuple[int, int] | None = None
 ) -> DensitySurface:
-    """The filtration over (bandwidth, level) of one- or two-dimensional data; level is density, downward.
+    """The filtration over (bandwidth, level) of one- or two-dimensional data.
 
-    `bandwidths` is the least and the greatest, in standard deviations of the data. `mesh` is the number
-    of nodes along each coordinate, and along bandwidth. The paper's second grade is 1 − level.
+    Level is density, and runs downward. The paper's second grade is 1 − level.
+
+    Parameters
+    ----------
+    data : PointCloud or array
+    bandwidths : (float, float), optional
+        The least and the greatest, in standard deviations of the data.
+    mesh : (int, int), optional
+        The number of nodes along each coordinate, and along bandwidth.
+
+    Returns
+    -------
+    Filtration
     """
     cloud = as_space(data)
     if not isinstance(cloud, PointCloud) or cloud.points.shape[1] > 2:

@@ -112,7 +112,19 @@ class Filtration(ABC):
         """Raises LimitError if so many runs of gudhi would take too long."""
 
     def homology(self, degree: int | None = None, backend: str = "auto") -> Module:
-        """H in this degree, over Z/2. "auto" takes the presentation where there is one, and else gudhi."""
+        """The homology over Z/2, as a module.
+
+        Parameters
+        ----------
+        degree : int, optional
+            By default 1, or the file's own.
+        backend : {"auto", "presentation", "gudhi"}
+            "auto" takes the presentation where there is one, and else gudhi.
+
+        Returns
+        -------
+        Module
+        """
         degree = whole_number("degree", self.default_degree if degree is None else degree, 0)
         if backend not in ("auto", "presentation", "gudhi"):
             raise InputError(f"backend must be auto, presentation or gudhi, not {backend!r}.")
@@ -162,9 +174,20 @@ class Filtration(ABC):
     def representative(
         self, degree: int, point: Any, weights: Any = None, k: int = 1
     ) -> Representative | None:
-        """The cluster or loop of the bar that gives λ(k, point); None if λ is 0, or none can be drawn.
+        """The cluster or loop of the bar that gives λ(k, point).
 
-        `weights="fit"` are those of the module's default box.
+        Parameters
+        ----------
+        degree : int
+        point : list of float
+        weights : list of float or "fit", optional
+            By default all 1, as in the paper. "fit" follows the box's diagonal.
+        k : int
+
+        Returns
+        -------
+        Representative or None
+            None if λ is 0, or none can be drawn.
         """
         k, degree = whole_number("k", k, 1), whole_number("degree", degree, 0)
         if isinstance(weights, str) and weights == "fit":

@@ -161,11 +161,24 @@ def function_rips(
     reverse: bool | Sequence[bool] | None = None,
     max_scale: float | None = None,
 ) -> FunctionRips:
-    """The function-Rips filtration of a PointCloud or DistanceMatrix, over (scale, function).
+    """The function-Rips filtration, over (scale, function).
 
-    `function` is a built-in, a column's name, an (n,) array, a list of names, or an (n, m) array.
-    `reverse=True` lets high values enter first; None takes each function's own direction.
-    With no `max_scale` there is no cap.
+    Parameters
+    ----------
+    data : PointCloud, DistanceMatrix or array
+    function : str, array or list of str
+        A built-in, a column's name, or an (n,) array. A list of names or an (n, m) array gives more
+        parameters.
+    neighbours, bandwidth, power : optional
+        The setting of a built-in function.
+    reverse : bool or list of bool, optional
+        True lets high values enter first. By default each function has its own direction.
+    max_scale : float, optional
+        The longest distance at which points are joined. By default there is no cap.
+
+    Returns
+    -------
+    Filtration
     """
     space = as_space(data)
     given = {"neighbours": neighbours, "bandwidth": bandwidth, "power": power}

@@ -83,9 +83,20 @@ def simplicial_complex(
     *,
     where: Sequence[str] | None = None,
 ) -> SimplicialComplex:
-    """A filtration from (vertices, grades) pairs, in any order; `grades` is one grade or a list of them.
+    """A filtration from its simplices.
 
-    Every face must be listed, and enter no later. `where` names each pair in errors.
+    Parameters
+    ----------
+    simplices : list of (vertices, grades)
+        In any order; `grades` is one grade or a list of them. Every face must be listed, and enter no
+        later.
+    axes : list of Axis or str, optional
+    where : list of str, optional
+        What errors call each simplex.
+
+    Returns
+    -------
+    Filtration
     """
     pairs = list(simplices)
     require_room(len(pairs))

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from explorer.errors import InputError
+from explorer.words import say
 
 # How each kind of result begins. The archives of .npz are told by their members.
 OWN_BEGINNINGS = (
@@ -52,7 +53,7 @@ def require_replaceable(path: Path, force: bool) -> None:
     if not force and path.stat().st_size and not _is_own(path):
         raise InputError(
             f"{path.name} exists, and is not a result of Landscape Explorer. Choose another name for the "
-            "output, or replace it with --force (in Python, force=True)."
+            + say("output, or replace it with <force=True>.")
         )
 
 

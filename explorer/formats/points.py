@@ -118,7 +118,7 @@ def choose(table: Table, coordinates: Sequence[str] | None) -> tuple[tuple[str, 
         raise InputError(
             f"Which columns of {table.name} are the coordinates? Its columns of numbers are "
             f"{listed(table.numeric) or 'none'}. Choose them, as in "
-            f'--coordinates "{",".join(pair or ("NAME", "NAME"))}".'
+            + say("{}.", Mention("coordinates", list(pair or ("NAME", "NAME"))))
         )
     names = tuple(table.find(str(name)) for name in coordinates)
     if not names or len(set(names)) < len(names):

@@ -177,9 +177,21 @@ def read(
 ) -> Dataset | Filtration:
     """The points, distances or image in a file; for RIVET and scc2020, the filtration that it describes.
 
-    `coordinates` names columns of a table, or channels of an image. `where` keeps the rows in which
-    each column has the given value, or one of a list; * in a value stands for any text. `datatype` says
-    what bare numbers mean. `sheet` names the sheet of a workbook.
+    Parameters
+    ----------
+    path : path or DataFrame
+    coordinates : list of str, optional
+        Columns of a table, or channels of an image.
+    where : dict, optional
+        Keeps the rows in which each column has the given value, or one of a list; * stands for any text.
+    datatype : str, optional
+        What bare numbers mean.
+    sheet : str, optional
+        The sheet of a workbook.
+
+    Returns
+    -------
+    PointCloud, DistanceMatrix, Image or Filtration
     """
     if not isinstance(where, Mapping | None):
         raise InputError(

@@ -93,9 +93,16 @@ def _axes(text: str, parameters: int) -> list[Axis]:
 
 
 def write_scc(presentation: Module, path: str | Path, *, force: bool = False) -> None:
-    """Write relations, generators and an empty block, so that the module is the homology in degree 1.
+    """Save a presentation as scc2020, so that the module is the homology in degree 1.
 
     Downward axes are negated. The format has no cap on scale, so each generator gets a relation there.
+
+    Parameters
+    ----------
+    presentation : Module
+    path : path
+    force : bool
+        Replace a file even if this program did not write it.
     """
     if not isinstance(presentation, Presentation):
         raise InputError(

@@ -37,6 +37,17 @@ def write_table(table: pd.DataFrame) -> str:
 
 
 def write_landscape(landscape: "DataArray", path: str | Path, *, force: bool = False) -> None:
+    """Save landscapes with their settings.
+
+    Parameters
+    ----------
+    landscape : xarray.DataArray
+        As `Module.landscape` gives it.
+    path : path
+        Ending in .npz, .nc or .csv.
+    force : bool
+        Replace a file even if this program did not write it.
+    """
     path = check_output(path, LANDSCAPE_SUFFIXES, force=force)
     with replacing(path) as file:
         {".npz": _npz, ".nc": _netcdf, ".csv": _csv}[path.suffix.lower()](landscape, file)

@@ -16,7 +16,15 @@ Box = tuple[tuple[float, float], ...]
 
 @dataclass(frozen=True)
 class Axis:
-    """A parameter. Along a downward axis the filtration grows as the user's value falls."""
+    """A parameter of a filtration.
+
+    Parameters
+    ----------
+    name : str
+    downward : bool
+        Whether the filtration grows as the value falls.
+    unit : str
+    """
 
     name: str
     downward: bool = False

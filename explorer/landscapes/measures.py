@@ -24,7 +24,18 @@ def trapezoid_weights(nodes: np.ndarray, low: float = -np.inf, high: float = np.
 
 
 def limited(landscape: "DataArray") -> np.ndarray:
-    """Where λ is all that max_scale leaves room for, so that the true value may be higher."""
+    """Where λ is all that max_scale leaves room for, so that the true value may be higher.
+
+    Parameters
+    ----------
+    landscape : xarray.DataArray
+        As `Module.landscape` gives it.
+
+    Returns
+    -------
+    ndarray of bool
+        Of the landscape's shape.
+    """
     settings = recorded(landscape)
     if np.isinf(cap := float(settings.get("max_scale", np.inf))):
         return np.zeros(landscape.shape, bool)
@@ -39,7 +50,21 @@ def _with_k(landscape: "DataArray") -> "DataArray":
 
 
 def integral(landscape: "DataArray", region: Any = None, k: int | Sequence[int] | None = None) -> float:
-    """∫ λ over `region`, a (low, high) for each axis, summed over `k`. Both default to all there is."""
+    """The integral of λ over a region, summed over k.
+
+    Parameters
+    ----------
+    landscape : xarray.DataArray
+        As `Module.landscape` gives it.
+    region : list of (low, high), optional
+        One for each axis, inside the box. By default, the box.
+    k : int or list of int, optional
+        By default, all.
+
+    Returns
+    -------
+    float
+    """
     landscape = _with_k(landscape)
     axes = landscape.dims[1:]
     chosen = landscape["k"].values if k is None else np.atleast_1d(k)
@@ -62,6 +87,19 @@ def integral(landscape: "DataArray", region: Any = None, k: int | Sequence[int] 
 
 
 def norm(landscape: "DataArray", p: float = 2) -> float:
+    """The p-norm of a landscape, over its box and all k.
+
+    Parameters
+    ----------
+    landscape : xarray.DataArray
+        As `Module.landscape` gives it.
+    p : float
+        From 1 to inf.
+
+    Returns
+    -------
+    float
+    """
     if not p >= 1:
         raise InputError(f"p must be 1 or more, or inf, not {p!r}.")
     top = float(abs(landscape).max())
@@ -87,7 +125,19 @@ def require_comparable(a: "DataArray", b: "DataArray") -> None:
 
 
 def distance(a: "DataArray", b: "DataArray", p: float = 2) -> float:
-    """The p-landscape distance ‖a − b‖_p."""
+    """The p-landscape distance ‖a − b‖_p.
+
+    Parameters
+    ----------
+    a, b : xarray.DataArray
+        Landscapes with one grid, weights, degree and cap.
+    p : float
+        From 1 to inf.
+
+    Returns
+    -------
+    float
+    """
     require_comparable(a, b)
     return norm(a.copy(data=a.values - b.values), p)
 
@@ -102,7 +152,21 @@ class Peak(NamedTuple):
 
 
 def peaks(landscape: "DataArray", count: int = 5) -> list[Peak]:
-    """The highest local maxima over all k. A level ridge counts once, at its earliest grade."""
+    """The highest local maxima over all k.
+
+    A level ridge counts once, at its earliest grade.
+
+    Parameters
+    ----------
+    landscape : xarray.DataArray
+        As `Module.landscape` gives it.
+    count : int
+
+    Returns
+    -------
+    list of Peak
+        Each has `k`, `point`, `height` and `capped`.
+    """
     from scipy import ndimage
 
     landscape = _with_k(landscape)

@@ -19,7 +19,17 @@ from explorer.modules.sparse import Columns
 
 
 def rectangles(corners: Any) -> Module:
-    """The sum of the rectangles [a, b), given as (a, b) pairs. An upper corner may be infinite."""
+    """The sum of rectangle modules [a, b).
+
+    Parameters
+    ----------
+    corners : list of (a, b)
+        An upper corner may be infinite.
+
+    Returns
+    -------
+    Module
+    """
     array = as_numbers("Rectangles", corners)
     if array.shape == (0,):
         array = array.reshape(0, 2, 2)

@@ -111,7 +111,19 @@ class Module(ABC):
         return grade
 
     def barcode_along(self, point: Any, weights: Any = None) -> np.ndarray:
-        """The (birth, death) in t of each bar on the line `point + t / weights`."""
+        """The barcode on the line `point + t / weights`.
+
+        Parameters
+        ----------
+        point : list of float
+        weights : list of float or "fit", optional
+            By default all 1, as in the paper. "fit" follows the box's diagonal.
+
+        Returns
+        -------
+        (bars, 2) ndarray
+            Each bar's birth and death in t.
+        """
         if isinstance(weights, str) and weights == "fit":
             weights = fit_weights(self.default_box())
         line = Line(self._grade(point), normalised_weights(weights, self.parameters))
@@ -120,7 +132,23 @@ class Module(ABC):
     def landscape(
         self, k: int = 5, box: Any = None, resolution: Resolution = None, weights: Any = None
     ) -> "DataArray":
-        """λ_w(1), ..., λ_w(k), exact at every node. `weights="fit"` follows the box's diagonal."""
+        """The landscapes λ(1), ..., λ(k), exact at every node of a grid.
+
+        Parameters
+        ----------
+        k : int
+        box : list of (low, high), optional
+            One for each axis. By default, `default_box`.
+        resolution : int or list of int, optional
+            The number of nodes along each axis.
+        weights : list of float or "fit", optional
+            By default all 1, as in the paper. "fit" follows the box's diagonal.
+
+        Returns
+        -------
+        xarray.DataArray
+            With dims ("k", *axes), and the settings in force as attributes.
+        """
         k = whole_number("k", k, 1)
         if isinstance(weights, str) and weights == "fit":
             grid = self._grid(box, resolution)
@@ -139,17 +167,51 @@ class Module(ABC):
         return np.minimum(self._heights(nodes, weights, k), to_cap).T.reshape(k, *shape)
 
     def hilbert_function(self, box: Any = None, resolution: Resolution = None) -> "DataArray":
-        """The dimension of the module at each node."""
+        """The dimension of the module at each node.
+
+        Parameters
+        ----------
+        box : list of (low, high), optional
+            One for each axis. By default, `default_box`.
+        resolution : int or list of int, optional
+            The number of nodes along each axis.
+
+        Returns
+        -------
+        xarray.DataArray
+        """
         grid = self._grid(box, resolution)
         return self._array("dimension", self._ranks(grid, None), grid)
 
     def rank_function(self, a: Any, box: Any = None, resolution: Resolution = None) -> "DataArray":
-        """β(a, b) at each node b; zero where b does not come after a."""
+        """The rank β(a, b) at each node b; zero where b does not come after a.
+
+        Parameters
+        ----------
+        a : list of float
+        box : list of (low, high), optional
+            One for each axis. By default, `default_box`.
+        resolution : int or list of int, optional
+            The number of nodes along each axis.
+
+        Returns
+        -------
+        xarray.DataArray
+        """
         grid = self._grid(box, resolution)
         return self._array("rank", self._ranks(grid, self._known_grade(a)), grid, start=tuple(map(float, a)))
 
     def rank(self, a: Any, b: Any) -> int:
-        """β(a, b): how many independent features at a are still there at b."""
+        """The rank β(a, b): how many independent features at a are still there at b.
+
+        Parameters
+        ----------
+        a, b : list of float
+
+        Returns
+        -------
+        int
+        """
         steps = Steps(np.array([self._known_grade(a), self._known_grade(b)]))
         for axis, first, second in zip(self.axes, *steps.points, strict=True):
             if first > second:

@@ -31,12 +31,35 @@ def measure(
 
 
 def mean_landscape(landscapes: Landscapes) -> xr.DataArray:
+    """The mean of landscapes, node by node.
+
+    Parameters
+    ----------
+    landscapes : list of xarray.DataArray
+        On one grid; or one array with samples along its first dimension.
+
+    Returns
+    -------
+    xarray.DataArray
+    """
     stacked = stack(landscapes)
     return stacked.mean(stacked.dims[:1], keep_attrs=True)
 
 
 def distance_matrix(landscapes: Landscapes, p: float = 2) -> np.ndarray:
-    """The p-landscape distance between each two landscapes."""
+    """The p-landscape distance between each two landscapes.
+
+    Parameters
+    ----------
+    landscapes : list of xarray.DataArray
+        On one grid; or one array with samples along its first dimension.
+    p : float
+        From 1 to inf.
+
+    Returns
+    -------
+    (n, n) ndarray
+    """
     stacked = stack(landscapes)
     return array_distances(stacked.values, measure(stacked), p)
 
@@ -54,7 +77,19 @@ def array_distances(values: np.ndarray, weights: np.ndarray, p: float) -> np.nda
 
 
 def kernel(landscapes: Landscapes, others: Landscapes | None = None) -> np.ndarray:
-    """The L2 inner products, for scikit-learn's `kernel="precomputed"`."""
+    """The L2 inner products, for scikit-learn's `kernel="precomputed"`.
+
+    Parameters
+    ----------
+    landscapes : list of xarray.DataArray
+        On one grid; or one array with samples along its first dimension.
+    others : list of xarray.DataArray, optional
+        By default, the same.
+
+    Returns
+    -------
+    (n, m) ndarray
+    """
     first = stack(landscapes)
     second = first if others is None else stack(others)
     require_comparable(first[0], second[0])
@@ -62,7 +97,16 @@ def kernel(landscapes: Landscapes, others: Landscapes | None = None) -> np.ndarr
 
 
 def sample_map(distances: np.ndarray) -> np.ndarray:
-    """Places in the plane that keep these distances as well as they can: classical scaling."""
+    """Places in the plane that keep these distances as well as they can: classical scaling.
+
+    Parameters
+    ----------
+    distances : (n, n) array
+
+    Returns
+    -------
+    (n, 2) ndarray
+    """
     squares = distances**2
     values, vectors = np.linalg.eigh(
         (squares.mean(0) + squares.mean(1)[:, None] - squares - squares.mean()) / 2
@@ -80,7 +124,20 @@ def interleaving_lower_bound(
     resolution: int | None = None,
     weights: Iterable[Sequence[float]] | None = None,
 ) -> float:
-    """The greatest ∞-distance over `weights`, which is at most the interleaving distance."""
+    """The greatest ∞-distance over some weights, which is at most the interleaving distance.
+
+    Parameters
+    ----------
+    a, b : Module
+    k, box, resolution
+        As in `Module.landscape`.
+    weights : list of weights, optional
+        By default twelve, around the fitted ones.
+
+    Returns
+    -------
+    float
+    """
     if [axis.downward for axis in a.axes] != [axis.downward for axis in b.axes]:
         raise InputError("The modules are incomparable; give them the same axes.")
     box = box or covering([a.default_box(), b.default_box()])

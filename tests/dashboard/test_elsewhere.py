@@ -64,8 +64,15 @@ explorer.explore(cells, where={{"Celltype": "CD8"}}, function="stain", box={tiss
         page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(
             state="attached", timeout=120_000
         )
-        page.locator(".jp-Cell .cm-content").first.click()
-        page.keyboard.press("Control+Enter")
+
+        def ran():
+            """Jupyter ignores the keys until its kernel has started."""
+            if "[ ]" not in page.locator(".jp-InputPrompt").first.inner_text():
+                return True
+            page.locator(".jp-Cell .cm-content").first.click()
+            page.keyboard.press("Control+Enter")
+
+        until(ran)
         screen.settle()
         screen.assert_heatmap(tissue.landscape((1, 1 / 3)))
         screen.press("(1, 1)")

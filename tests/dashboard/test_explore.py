@@ -331,7 +331,7 @@ def test_counting_layers(view):
     screen.assert_heatmap(lambda point: alive(start, point) if (point >= start).all() else 0)
 
     screen = view("layer=betti", "source=file:triangle.txt")
-    dots = screen.drawn(TILE, "betti")
+    dots = screen.drawn(TILE, "rim")  # both lie on the edge of the box
     assert np.c_[dots["x"], dots["y"]].tolist() == [[1, 1], [3, 5]]
     assert "1 generators1 relations0 second" in screen.text(".heatmap footer")
 
@@ -371,9 +371,9 @@ def test_an_error_is_a_sentence_and_the_last_good_view_stays(view):
     screen = view()
     good = screen.heatmap()[2]
     screen.type("max_scale", "wide")
-    assert screen.error == "max_scale must be a number, or inf, not 'wide'."
+    assert screen.error == "Max scale must be a number above 0, not 'wide'."
     screen.type("resolution", "100000")
-    assert "Lower k or resolution" in screen.error
+    assert "Lower Landscapes (k) or Resolution" in screen.error
     np.testing.assert_array_equal(screen.heatmap()[2], good)
     screen.press("Go back")
     screen.page.locator(".notices [role=alert]").wait_for(state="hidden")
@@ -386,7 +386,7 @@ def test_an_error_is_a_sentence_and_the_last_good_view_stays(view):
 
 def test_an_empty_landscape_says_why(view):
     screen = view("max_scale=0.1")
-    assert screen.text(".heatmap .empty").startswith("There are no loops up to scale 0.1. Raise max_scale")
+    assert screen.text(".heatmap .empty").startswith("There are no loops up to scale 0.1. Raise Max scale")
     screen.type("max_scale", "")
     screen.press("5")
     assert "Try a lower k" in screen.text(".heatmap .empty")

@@ -73,7 +73,11 @@ def test_a_file_dropped_on_the_plots_opens(page, serve_dashboard, tmp_path):
             "layer",
             "Betti numbers (need two parameters: untick a channel)",
         ),
-        ("source=sample:penguins", "filtration", "density surface (needs one or two coordinates)"),
+        (
+            "source=file:cells.csv&coordinates=x,y,stain",
+            "filtration",
+            "density surface (needs one or two coordinates)",
+        ),
     ],
 )
 def test_what_cannot_be_chosen_says_why(view, query, menu, words):

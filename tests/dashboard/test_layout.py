@@ -52,7 +52,7 @@ def test_long_names_can_be_read_and_cover_nothing(page, start_server, tmp_path):
     for control in screen.control("Cancel"), page.get_by_text("Sign out"), screen.control("Save report"):
         control.click(trial=True, timeout=5_000)
         assert on_screen(page, control)
-    texts = page.locator(".account span, .tile-title, .keys, .field small:visible")
-    assert texts.count() == 7
+    texts = page.locator(".account, .colour-bar .name, .tile-title, .keys, .field small:visible")
+    assert texts.count() == 10
     assert texts.evaluate_all(CUT + ".map((each) => each.textContent)") == []
     assert screen.control("cell_type_value").bounding_box()["width"] > 200

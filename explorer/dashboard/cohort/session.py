@@ -75,7 +75,7 @@ class CohortSession(View[CohortState]):
         self._follow()
 
     def _act(self, message: ToView) -> None:
-        if message["action"] == "change":
+        if message["action"] == "change" and message["values"]:
             self.change(message["values"])
         elif message["action"] == "compare" and time.monotonic() > self._refused + SAME_CLICK_SECONDS:
             self._become(self.state.changed({}))
