@@ -17,6 +17,8 @@ from server.visitor import Visitor, lives, until
 import explorer
 from explorer.limits import MAX_ENTRIES
 
+pytestmark = pytest.mark.slow
+
 PROBE = """
 from explorer.modules.kernels import kernel
 from explorer.modules.kernels.inner import number

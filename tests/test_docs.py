@@ -19,6 +19,7 @@ def text(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(text(page))], ids=lambda p: p.name)
+@pytest.mark.slow
 def test_examples(page, tmp_path, monkeypatch):
     (tmp_path / "sample_data").symlink_to(ROOT / "sample_data")
     monkeypatch.chdir(tmp_path)

@@ -9,6 +9,8 @@ import pytest
 from conftest import running
 from dashboard.screen import Screen
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parent.parent
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from refusals import refused
 
 import explorer
 from explorer.errors import InputError
@@ -160,5 +161,5 @@ def test_the_hint_names_positions_or_nothing(names, hint):
         np.random.default_rng(0).random((20, names.count(",") + 1)), columns=names.split(",")
     )
     frame.iloc[:, 0] = range(20)
-    with pytest.raises(InputError, match=f'--coordinates "{hint}"'):
+    with refused(f'--coordinates "{hint}"'):
         explorer.read(frame)

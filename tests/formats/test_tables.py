@@ -122,7 +122,7 @@ def test_qupath_with_many_columns_and_blank_classes(file):
     "text", ["id,area\n1,50\n2,60\n3,65\n", "X,x,y\n1,5,6\n2,7,8\n", "a,b,488,561\n1,2,3,4\n5,6,7,8\n"]
 )
 def test_an_id_or_a_measurement_is_never_taken_as_a_coordinate(file, text):
-    with pytest.raises(InputError, match="--coordinates"):
+    with refused("--coordinates"):
         explorer.read(file(text))
     assert describe(file(text)).coordinates is None
 

@@ -78,6 +78,7 @@ def test_small_clouds_equal_the_oracle(reference, monkeypatch, kind, degree):
 
 
 @pytest.mark.parametrize("kind", CLOUDS)
+@pytest.mark.slow
 def test_thousands_of_points_give_the_betti_numbers_and_landscapes_of_bitsets(monkeypatch, kind):
     monkeypatch.setattr(horizon, "RELATIONS_A_JOB", 300)
     # On these, most pairs of points see each other.
@@ -99,6 +100,7 @@ def test_thousands_of_points_give_the_betti_numbers_and_landscapes_of_bitsets(mo
 
 
 @pytest.mark.parametrize("size", [3000, 3001, 10_000])
+@pytest.mark.slow
 def test_a_noisy_circle_has_its_peak_at_any_size(size):
     rng = np.random.default_rng(size)
     points = circle(rng.uniform(0, 2 * np.pi, size)) + rng.normal(0, 0.04, (size, 2))

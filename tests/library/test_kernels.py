@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 SELECTION = (
     "literal and presentation and (lattice or several) or many_tiles and False-1 or spheres and literal-2"
     " or small_clouds and literal-pixels-1"

@@ -101,13 +101,12 @@ def test_a_tab_left_open_uploads_nothing_for_the_next_user(team, users, browser,
         if signs_out:
             context.request.get(url + "logout")
         context.request.post(url + "login", form={"username": "bob", "password": PASSWORD})
-        page.get_by_text("connection to the server was lost").wait_for()
+        page.get_by_text("connection to the server is lost").wait_for()
         (tmp_path / "anns.csv").write_text("x,y\n")
         drop(page, tmp_path / "anns.csv")
         page.get_by_text("This tab is no longer signed in").wait_for()
         assert not list(cache.rglob("anns.csv"))
         page.unroute("**/visit?*")
-        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         page.get_by_text("You are signed out").wait_for()
 
 

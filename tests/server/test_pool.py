@@ -18,6 +18,8 @@ from explorer.server.options import ServerOptions
 from explorer.server.pool import Pool
 from explorer.server.worker import Failed, Job
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", autouse=True)
 def jobs_can_be_imported():

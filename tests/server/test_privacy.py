@@ -12,9 +12,9 @@ from dashboard.screen import Screen
 from dashboard.tissue import CD8
 from server.visitor import Visitor, until
 
-from explorer.dashboard.workspace import Workspace
 from explorer.errors import InputError
 from explorer.server.storage import DataFolder, Uploads, expire
+from explorer.server.workspace import UserWorkspace
 
 MINE = CD8.assign(x=CD8.x / 2)
 
@@ -32,7 +32,7 @@ def test_no_name_or_link_reaches_outside_the_folder(data, tmp_path):
     (data / "link.csv").symlink_to(tmp_path / "outside.csv")
     (data / "up").symlink_to(tmp_path)
     (data / "alias.csv").symlink_to(data / "cells.csv")
-    workspace = Workspace(data=DataFolder(data), uploads=Uploads(tmp_path / "uploads", "ann", 100))
+    workspace = UserWorkspace(data=DataFolder(data), uploads=Uploads(tmp_path / "uploads", "ann", 100))
     offered = [key for key in workspace.sources() if not key.startswith("sample:")]
     assert offered == ["file:alias.csv", "file:cells.csv", "file:inner/deep.csv"]
     assert workspace.path("file:inner/deep.csv") == data / "inner" / "deep.csv"

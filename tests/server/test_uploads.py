@@ -65,7 +65,7 @@ def test_a_link_opens_neither_anothers_file_of_that_name_nor_a_later_one(tmp_pat
     for uploads in ann, bob:
         put(uploads, "roi1.csv")
         os.utime(*uploads.listed().values(), (0, 0))
-    (link,) = UserWorkspace(uploads=ann).uploads()
+    (link,) = (upload["key"] for upload in UserWorkspace(uploads=ann).uploads())
     assert UserWorkspace(uploads=ann).path(link).name == "roi1.csv"
     ann.remove()
     put(ann, "roi1.csv")

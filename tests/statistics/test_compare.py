@@ -95,6 +95,7 @@ def folder(cells, tmp_path):
     return tmp_path / "study"
 
 
+@pytest.mark.slow
 def test_folders_columns_and_a_sheet_give_the_same_answer(folder, table, cells):
     sheet = (
         cells[["region", "shape", "patient"]].drop_duplicates().set_axis(["file", "Group", "Unit"], axis=1)
@@ -169,6 +170,7 @@ def test_all_zero_landscapes_give_p_of_one():
         {"function": ("f", "codensity"), "resolution": 4},
     ],
 )
+@pytest.mark.slow
 def test_other_filtrations(table, settings):
     result = explorer.compare(table, **COLUMNS, unit="none", **SMALL | settings)
     assert result.comparisons[0]["p_value"] <= 0.05

@@ -25,6 +25,7 @@ def with_far_points(points):
 
 
 @pytest.mark.parametrize("spoil", [with_far_points, lambda points: 100 * points])
+@pytest.mark.slow
 def test_one_odd_sample_leaves_the_box_the_verdict_and_the_features(spoil):
     samples, groups = cohort(40, 200)
     spoiled = [spoil(samples[0]), *samples[1:]]

@@ -35,6 +35,7 @@ def cohort(first, second, seed=0):
         (lambda r: square(r, 700, 8e-4), lambda r: square(r, 1000)),
     ],
 )
+@pytest.mark.slow
 def test_uniform_cells_do_not_differ(first, second):
     results = [
         explorer.compare(cohort(first, second, seed), group=GROUPS, equal_counts=count, **QUICK)

@@ -13,6 +13,7 @@ def run(name, folder):
     return json.loads((folder / "out.json").read_text())
 
 
+@pytest.mark.slow
 def test_circles_agree_with_an_independent_exact_run(tmp_path, capsys):
     # That run, on three other seeds, had means of 0.19 to 0.21 for A and 0.001 to 0.002 for B.
     found = run("circles", tmp_path)

@@ -15,6 +15,8 @@ from explorer.filtrations.function_rips import FunctionRips
 from explorer.progress import Watcher
 from explorer.recipe import Settings
 
+pytestmark = pytest.mark.slow
+
 OPTIONS = {"sample": "region", "group": "shape", "k": 2, "resolution": 11, "permutations": 99}
 
 

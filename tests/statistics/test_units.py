@@ -43,6 +43,7 @@ def test_the_names_of_units():
     assert [name for name in others.split(",") if columns.names_patients(name)] == []
 
 
+@pytest.mark.slow
 def test_a_patient_is_the_unit_wherever_it_is_named(cells, files, tmp_path):
     expected = explorer.compare(cells, **COLUMNS, unit="patient", **SMALL).comparisons[0]
     sheet = cells[["region", "patient", "shape"]].drop_duplicates()
