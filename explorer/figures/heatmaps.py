@@ -65,7 +65,9 @@ def draw_betti_numbers(axes: Any, grades: Sequence[np.ndarray]) -> None:
         places, counts = np.unique(at[((low <= at) & (at <= high)).all(axis=1)], axis=0, return_counts=True)
         look = {"color": colour, "alpha": 0.8, "linewidth": 0, "clip_on": False, "zorder": 3}
         axes.scatter(*places.T, s=12 * counts.clip(max=16), label=f"ξ{degree}", gid=f"betti-{degree}", **look)
-    for handle in axes.legend(loc="lower right", fontsize=8).legend_handles:
+    for handle in axes.legend(
+        loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=3, frameon=False
+    ).legend_handles:
         handle.set_sizes([20])
 
 
