@@ -18,6 +18,7 @@ from explorer.settings import (
     Weights,
     assign,
     formatted,
+    made_often,
     parsed,
     settings_of,
     written,
@@ -131,6 +132,7 @@ def format_setting(name: str, value: Any) -> str:
     return written(value) if setting is None else formatted(setting, value)
 
 
+@made_often
 class Settings(Reading, Homology, Nodes):
     """The settings of the command line, as one value that does not change.
 
@@ -175,6 +177,15 @@ class Settings(Reading, Homology, Nodes):
     def replace(self, **changes: Any) -> "Settings":
         """A copy with these changes."""
         return Settings(**self.given | changes)
+
+    @property
+    def without_grid(self) -> "Settings":
+        """Those that a module depends on."""
+        if "_without_grid" not in vars(self):
+            self._without_grid = Settings(
+                **{n: value for n, value in self.given.items() if n not in GRID_SETTINGS}
+            )
+        return self._without_grid
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Settings) and self.given == other.given

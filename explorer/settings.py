@@ -6,7 +6,8 @@ A setting is a `param.Parameter`. Integers, numbers, booleans, selectors and str
 import csv
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any, ClassVar
+from functools import cache
+from typing import Any, ClassVar, TypeVar
 
 import param
 
@@ -176,9 +177,20 @@ def assign(holder: param.Parameterized, values: Mapping[str, Any]) -> None:
             raise _refusal(setting, value) from None
 
 
+@cache
 def settings_of(holder: type[param.Parameterized]) -> dict[str, param.Parameter]:
     return {name: setting for name, setting in holder.param.objects(False).items() if name != "name"}
 
 
 def positive(default: float | None = None, **more: Any) -> Any:
     return param.Number(default, bounds=(0, None), inclusive_bounds=(False, True), **more)
+
+
+Holder = TypeVar("Holder", bound=type[param.Parameterized])
+
+
+def made_often(holder: Holder) -> Holder:
+    """param would copy each parameter for each instance, which a moving slider would wait for."""
+    for setting in settings_of(holder).values():
+        setting.per_instance = False
+    return holder

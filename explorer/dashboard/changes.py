@@ -3,7 +3,7 @@
 from typing import Any
 
 from explorer.filtrations.declaration import declarations
-from explorer.recipe import Settings, format_setting, parse_setting
+from explorer.recipe import Settings, filtration_settings, format_setting, parse_setting
 from explorer.settings import settings_of
 
 
@@ -23,6 +23,8 @@ def with_change(settings: Settings, name: str, text: str) -> Settings:
     changed, before = with_text(settings, name, text), settings.given
     if changed == settings:
         return settings
+    if name not in filtration_settings():
+        return changed
     following: dict[str, Any] = {}
     for kind in declarations().values():
         if name in settings_of(kind):

@@ -86,7 +86,9 @@ class View(ABC, Generic[Choices]):
             stage.forget()
 
     def _become(self, state: Choices) -> None:
-        self.state.param.update({name: getattr(state, name) for name in settings_of(type(state))})
+        for name in settings_of(type(state)):
+            if (value := getattr(state, name)) is not getattr(self.state, name):
+                setattr(self.state, name, value)
         self._complaint = None
         for stage in self._stages.values():
             stage.retry()

@@ -20,6 +20,7 @@ from explorer.recipe import (
     parse_setting,
     setting_called,
 )
+from explorer.settings import made_often, settings_of
 from explorer.words import named
 
 LAYERS = ("landscape", "hilbert", "betti", "rank")
@@ -92,6 +93,7 @@ _FORMS: dict[str, tuple[Callable[[str], Any], Callable[[Any], str]]] = {
 }
 
 
+@made_often
 class State(param.Parameterized):
     """Side A is `source` with `settings`, which also hold the grid. Side B, if any, is beside it."""
 
@@ -141,16 +143,13 @@ class State(param.Parameterized):
         return urlencode({"source": self.source, **changed}, safe=",:@")
 
     def copy(self) -> Self:
-        return type(self)(**self.param.values())
+        return type(self)(**{name: getattr(self, name) for name in settings_of(State)})
 
     @property
     def sides(self) -> list[tuple[str, Settings]]:
         """Each side's source, and the settings that its module depends on."""
         given = [(self.source, self.settings), (self.other_source, self.other_settings)]
-        grid = {name: Settings.param[name].default for name in GRID_SETTINGS}
-        return [
-            (source, settings.replace(**grid)) for source, settings in given[: 1 + bool(self.other_source)]
-        ]
+        return [(source, settings.without_grid) for source, settings in given[: 1 + bool(self.other_source)]]
 
     def has_data_of(self, other: Self) -> bool:
         """Whether the two would have the same modules, but for their caps and back ends."""
