@@ -6,7 +6,7 @@ import { Store } from "./store.js";
 
 const written = (id) => document.getElementById(id).textContent;
 
-// Answers the store's requests as explorer/dashboard/session.py does: the newest one only.
+// Answers the store's requests as explorer/dashboard/explore/session.py does: the newest one only.
 function engine(report, receive) {
   const made = report.frame;
   let { weights, box } = made;

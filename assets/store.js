@@ -7,7 +7,7 @@ const SLOW_MS = 300;
 const SLOW_PAINT_MS = 100;
 export const REST_MS = 1200;
 
-// The text forms that explorer/dashboard/state.py reads.
+// The text forms that explorer/dashboard/explore/state.py reads.
 function text(name, value) {
   if (value === null) return "";
   if (typeof value === "string") return value;
