@@ -379,7 +379,7 @@ def test_an_error_is_a_sentence_and_the_last_good_view_stays(view):
     screen.page.locator(".notices [role=alert]").wait_for(state="hidden")
     assert screen.control("resolution").input_value() == ""
     screen.type("max_scale", "-1")
-    assert "max_scale must be a number above 0" in screen.error
+    assert "Max scale must be a number above 0" in screen.error
     screen.press("(1, 1)")
     screen.assert_heatmap(tissue.landscape((1, 1)))
 
