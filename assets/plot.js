@@ -79,6 +79,8 @@ export class Plot {
     this.view = views.get_one(this.model);
     // Bokeh looks in the CSS for each colour and font on every paint, a fifth of a frame. Ours are all set here.
     for (const view of views.all_views()) for (const visual of view.visuals ?? []) visual._get_css_value = () => "";
+    // Nor need it ask for the font size, which makes the browser lay out the page in the middle of a frame.
+    Object.defineProperty(this.view, "base_font_size", { value: this.view.base_font_size });
     this.view.repainted.connect(painted);
     this.view.request_repaint();
   }

@@ -339,6 +339,7 @@ var Plot = class {
     const views = await Bokeh.embed.add_document_standalone(document2, this.element);
     this.view = views.get_one(this.model);
     for (const view of views.all_views()) for (const visual of view.visuals ?? []) visual._get_css_value = () => "";
+    Object.defineProperty(this.view, "base_font_size", { value: this.view.base_font_size });
     this.view.repainted.connect(painted);
     this.view.request_repaint();
   }

@@ -26,11 +26,7 @@ def build(data: Any, filtration: str | None = None, **given: Any) -> Filtration:
     built = declaration.build(data)
     if built.name == kind.key:
         return built
-    # It was made from another filtration, whose name and settings are not the user's.
-    built = built.with_defaults()
-    built.name, values = kind.key, {name: getattr(declaration, name) for name in own}
-    built.settings = {**data.settings, "filtration": kind.key, **values, "max_scale": built.max_scale}
-    return built
+    return built.renamed(kind.key, {name: getattr(declaration, name) for name in own})
 
 
 def suiting(data: type[Dataset]) -> list[type[Declaration]]:

@@ -76,6 +76,14 @@ class Filtration(ABC):
         other.settings = {**self.settings, **(settings or {})}
         return other
 
+    def renamed(self, name: str, settings: Mapping[str, Any]) -> Self:
+        """A copy that goes by the declaration that made it from this one. Its `settings` are the user's."""
+        other, given = copy(self), {key: value for key, value in settings.items() if value is not None}
+        in_force = {key: self.settings.get(key) for key in settings}
+        other.name, read = name, {} if self.dataset is None else self.dataset.settings
+        other.settings = {**read, "filtration": name, **in_force, **given, "max_scale": self.max_scale}
+        return other
+
     @abstractmethod
     def _spans(self) -> tuple[Span, ...]:
         """The data's grades on each axis."""

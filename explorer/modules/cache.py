@@ -4,7 +4,6 @@ import hashlib
 import io
 import os
 import tempfile
-from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -13,6 +12,7 @@ from pathlib import Path
 from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache
 
 from explorer.errors import InputError
 from explorer.modules.kernels.internals import SOURCES
@@ -51,8 +51,8 @@ class Cache:
         if not megabytes.isdecimal():
             raise InputError(f"LANDSCAPE_EXPLORER_CACHE_MB must be a whole number, not {megabytes!r}.")
         self.disk_bytes = int(megabytes) * 1_000_000
-        self._memory: OrderedDict[str, Arrays] = OrderedDict()
-        self._in_memory, self._room_on_disk = 0, 0
+        self._memory = LRUCache(MEMORY_BYTES, lambda arrays: 1000 + sum(array.nbytes for array in arrays))
+        self._room_on_disk = 0
         self._lock = Lock()
 
     def __reduce__(self) -> tuple:
@@ -69,20 +69,9 @@ class Cache:
             arrays = compute()
             with suppress(OSError):
                 self._store(key, arrays)
-        self._remember(key, arrays)
+        with self._lock, suppress(ValueError):  # it is larger than the whole memory
+            self._memory[key] = arrays
         return tuple(array.copy() for array in arrays)
-
-    def _remember(self, key: str, arrays: Arrays) -> None:
-        def size(entry: Arrays) -> int:
-            return 1000 + sum(array.nbytes for array in entry)
-
-        with self._lock:
-            if key not in self._memory:
-                self._memory[key] = arrays
-                self._in_memory += size(arrays)
-            self._memory.move_to_end(key)
-            while self._in_memory > MEMORY_BYTES:
-                self._in_memory -= size(self._memory.popitem(last=False)[1])
 
     def _load(self, key: str) -> Arrays | None:
         path = self.folder / f"{key}.entry"

@@ -6,7 +6,14 @@ from typing import Any
 from explorer.collections.labels import NO_UNIT
 from explorer.dashboard.cohort.jobs import Contents
 from explorer.dashboard.cohort.roles import roles_of
-from explorer.dashboard.cohort.state import CIRCLES, DISCS, LAYERS, NO_COLUMN, SEVERAL, CohortState
+from explorer.dashboard.cohort.state import (
+    DISCS,
+    LAYERS,
+    NO_COLUMN,
+    PRESET_TITLES,
+    SEVERAL,
+    CohortState,
+)
 from explorer.dashboard.form import SettingsForm, field_of, fieldsets, menu, short
 from explorer.dashboard.messages import Field, Fieldset
 from explorer.dashboard.vocabulary import VALUES, label_of
@@ -46,7 +53,7 @@ def _menu(
 
 def _sources(state: CohortState, labels: Mapping[str, str]) -> list[Field]:
     own = {key: label for key, label in labels.items() if key.startswith(("file:", "upload:"))}
-    options = {CIRCLES: "The paper's noisy circles", DISCS: "The paper's curvature", **own}
+    options = PRESET_TITLES | own
     if len(own) > 1 or state.source == SEVERAL:
         options[SEVERAL] = "Several files…"
     fields = [menu("source", "Data", HELP["source"], options.items(), state.source, wide=True)]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from explorer.dashboard.cohort.form import form_message, toolbar
 from explorer.dashboard.cohort.jobs import Contents, contents_of, file_of, run_comparison
 from explorer.dashboard.cohort.roles import names_labels, roles_of
-from explorer.dashboard.cohort.state import CIRCLES, DISCS, OF_DISPLAY, PREFIX, SEVERAL, CohortState
+from explorer.dashboard.cohort.state import CIRCLES, DISCS, OF_DISPLAY, PRESET_TITLES, SEVERAL, CohortState
 from explorer.dashboard.messages import Offer, ToView, Update
 from explorer.dashboard.sources import Sources
 from explorer.dashboard.stage import Pending, sentence
@@ -32,6 +32,7 @@ SAME_CLICK_SECONDS = 0.5
 class Order(NamedTuple):
     """All that a comparison depends on, but for its region. `versions` change if a file is replaced."""
 
+    source: str
     keys: list[str]
     sheets: list[str]
     versions: list[object]
@@ -57,7 +58,7 @@ class CohortSession(View[CohortState]):
     ) -> None:
         start, complaint = sources.workspace.start, None
         state = CohortState.opened(*start) if start[0].startswith("file:") else CohortState.opened(CIRCLES)
-        if query and PREFIX + "source" in query:
+        if query and CohortState.prefix + "source" in query:
             try:
                 linked = CohortState.from_query(query)
                 for key in linked.sample_keys + linked.sheet_keys:
@@ -208,12 +209,9 @@ class CohortSession(View[CohortState]):
         state = self.state
         options = {name: getattr(state, name) for name in CHOICES if name not in OF_DISPLAY}
         options |= roles_of(state, contents)._asdict()
-        name = {CIRCLES: "The paper's noisy circles", DISCS: "The paper's curvature"}.get(state.source)
-        versions: list[object] = [
-            state.source,
-            *map(self.sources.version, state.sample_keys + state.sheet_keys),
-        ]
-        return Order(state.sample_keys, state.sheet_keys, versions, state.settings, options | {"name": name})
+        options["name"] = PRESET_TITLES.get(state.source)
+        versions: list[object] = list(map(self.sources.version, state.sample_keys + state.sheet_keys))
+        return Order(state.source, state.sample_keys, state.sheet_keys, versions, state.settings, options)
 
     def _is_current(self, order: Order) -> bool:
         """A region that reaches outside the box needs landscapes of its own."""
@@ -243,7 +241,7 @@ class CohortSession(View[CohortState]):
         self._stages["comparison"].forget()
 
     def _run(self, order: Order, region: Box | None) -> Comparison:
-        if not order.keys and order.versions[0] != DISCS:
+        if not order.keys and order.source != DISCS:
             raise InputError("Tick the files to compare, under “Files, a sample each”.")
         paths, sheets = (list(map(self.sources.locate, keys)) for keys in (order.keys, order.sheets))
         options = order.options | {"labels": next(iter(sheets), None), "region": region}

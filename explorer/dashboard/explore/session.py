@@ -10,7 +10,7 @@ from explorer.dashboard.explore import downloads
 from explorer.dashboard.explore.form import description_of, form_message, require_choices
 from explorer.dashboard.explore.frame import Frame, Request, compute_arrays, frame_of
 from explorer.dashboard.explore.scene import Scene, barcodes_message
-from explorer.dashboard.explore.state import PREFIXES, State
+from explorer.dashboard.explore.state import GESTURES, PREFIXES, State
 from explorer.dashboard.explore.study import Study, find_feature, load, studies_message
 from explorer.dashboard.messages import ToView, Update
 from explorer.dashboard.sources import Sources, sample_of
@@ -20,8 +20,6 @@ from explorer.errors import Cancelled, InputError
 from explorer.modules import Presentation
 from explorer.recipe import Settings, format_setting
 
-# What the user does to the plots, as against the form. It applies to the view on screen.
-GESTURES = {"weights", "zoom", "pair", "point", "pinned", "shown", "layout", "layer", "p"}
 CAPS = [prefix + "max_scale" for prefix in PREFIXES]
 SLOW_FRAME_SECONDS = 0.15
 # While the weights keep changing, the cores are left to the landscapes.
@@ -59,6 +57,7 @@ class Session(View[State]):
         # A moving slider may get a coarser frame, and a brief request gets nothing but the frame.
         self._moving = self._brief = False
         self._retilted = 0.0
+        self._formed: tuple[Any, ...] = ()
         self._loading = 0  # the side whose module was asked for last
         self._reboxed = False  # whether a change of settings may have left x outside the box
         self._follow()
@@ -88,7 +87,7 @@ class Session(View[State]):
 
     def _forget(self) -> None:
         super()._forget()
-        self.scene = None
+        self.scene, self._formed = None, ()
 
     def _become(self, state: State) -> None:
         super()._become(state)
@@ -147,8 +146,8 @@ class Session(View[State]):
                 self._loading = side
                 place, version, name = sources.locate(source), sources.version(source), "AB"[side]
                 describe = partial(sources.run, [source], description_of, place, settings)
-                asked = version, settings.datatype, settings.sheet, settings.coordinates
-                description = self._stages[f"description {name}"].get(asked, describe)
+                read = version, settings.datatype, settings.sheet, settings.coordinates
+                description = self._stages[f"description {name}"].get(read, describe)
                 if side == state.side:
                     form[0] = description
                 require_choices(state, side, description)
@@ -164,8 +163,9 @@ class Session(View[State]):
                 self._stages[name].abandon()
             raise
         finally:
-            if not self._brief:
-                self._wanted["form"] = form_message(state, sources.labels(), *form)
+            # The slider changes nothing in the form, and its frame should not wait for one.
+            if not self._brief and (asked := (state.of_form, sources.labels(), *form)) != self._formed:
+                self._wanted["form"], self._formed = form_message(state, *asked[1:]), asked
         if len(studies) == 1:
             self._stages["study B"].forget()
         return studies

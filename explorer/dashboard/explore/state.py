@@ -1,27 +1,23 @@
 """Everything that the user has chosen, and its text form: in the URL and in the browser's messages."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
-from urllib.parse import urlencode
 
 import param
 
-from explorer.dashboard.changes import setting_text, with_change, with_text
+from explorer.dashboard.address import ViewState
+from explorer.dashboard.changes import with_change
 from explorer.dashboard.sources import OTHER, sample_of
-from explorer.errors import InputError
 from explorer.filtrations.declaration import declarations
 from explorer.recipe import (
     GRID_SETTINGS,
     Settings,
     all_settings,
     filtration_settings,
-    format_setting,
-    parse_setting,
     setting_called,
 )
-from explorer.settings import made_often, settings_of
-from explorer.words import named
+from explorer.settings import Compound, Sides, made_often, settings_of, written
 
 LAYERS = ("landscape", "hilbert", "betti", "rank")
 MOST_PINS = 6
@@ -37,6 +33,8 @@ _FIRST_LOOKS: dict[str, dict[str, Any]] = {
     "chondrites": {"shown": 2},
 }
 
+# What the user does to the plots, as against the form. It applies to the view on screen.
+GESTURES = {"weights", "zoom", "pair", "point", "pinned", "shown", "layout", "layer", "p"}
 _OF_AXES = ("box", "resolution", "weights", "zoom", "pair", "point", "pinned")
 
 
@@ -72,33 +70,35 @@ def _numbers(text: str) -> tuple[float, ...]:
     return values
 
 
-def _pins(text: str) -> tuple[Pin, ...]:
-    return tuple(Pin(*map(_numbers, pin.split("@", 1))) for pin in text.split(";")[:MOST_PINS])
+class Point(Compound):
+    expected = "a number for each axis"
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        return _numbers(text)
 
 
-def _written(values: Any) -> str:
-    return format_setting("weights", values)
+class AxisPair(Compound):
+    expected = "two of the axes, counted from 0"
+
+    def parse(self, text: str) -> tuple[int, int]:
+        first, second = sorted(map(int, text.split(",")))
+        return first, second
 
 
-# How each parameter that is not a setting is read from text, and written.
-_FORMS: dict[str, tuple[Callable[[str], Any], Callable[[Any], str]]] = {
-    **dict.fromkeys(("source", "other_source", "layout", "layer", "p", "draw"), (str, str)),
-    **dict.fromkeys(("cell_type", "slide", "other_cell_type", "other_slide"), (str, str)),
-    "zoom": (lambda text: parse_setting("box", text), lambda box: format_setting("box", box)),
-    "pair": (lambda text: tuple(sorted(map(int, text.split(",")))), _written),
-    "point": (_numbers, _written),
-    "pinned": (_pins, lambda pins: ";".join("@".join(map(_written, filter(None, pin))) for pin in pins)),
-    "shown": (int, str),
-    "side": (int, str),
-}
+class Pins(Compound):
+    expected = "points with semicolons between them, each perhaps with @ and its weights"
+
+    def parse(self, text: str) -> tuple[Pin, ...]:
+        return tuple(Pin(*map(_numbers, pin.split("@", 1))) for pin in text.split(";")[:MOST_PINS])
+
+    def format(self, value: Any) -> str:
+        return ";".join("@".join(map(written, filter(None, pin))) for pin in value)
 
 
 @made_often
-class State(param.Parameterized):
+class State(ViewState):
     """Side A is `source` with `settings`, which also hold the grid. Side B, if any, is beside it."""
 
-    source = param.String()
-    settings = param.ClassSelector(class_=Settings, default=Settings(), instantiate=False)
     cell_type = param.String(doc="The column of cell types, if not the recognised one.")
     slide = param.String(doc="The column of slides, if not the recognised one.")
     draw = param.String(doc="COUNT,AREA,SEED,NAME, if side A is only the points that a comparison drew.")
@@ -111,10 +111,10 @@ class State(param.Parameterized):
     p: Any = param.Selector(
         default="2", objects=["1", "2", "inf"], doc="The p of the distance between the sides."
     )
-    zoom = param.Parameter(None, doc="The part of the box on screen; it has no say in the weights.")
-    pair: Any = param.NumericTuple((0, 1), doc="The axes of the heatmap.")
-    point = param.Parameter(None, doc="x, on the line. Its other coordinates place the heatmap's slice.")
-    pinned = param.Parameter(())
+    zoom: Any = Sides(doc="The part of the box on screen; it has no say in the weights.")
+    pair: Any = AxisPair((0, 1), doc="The axes of the heatmap.")
+    point: Any = Point(doc="x, on the line. Its other coordinates place the heatmap's slice.")
+    pinned: Any = Pins(())
     shown = param.Integer(1, bounds=(1, None), doc="The k on show.")
     layout: Any = param.Selector(objects=["one", "all"])
     layer: Any = param.Selector(objects=list(LAYERS))
@@ -124,26 +124,14 @@ class State(param.Parameterized):
         """How a data set first appears: a sample, with its own settings and its second file."""
         sample = sample_of(source)
         if sample is None or settings is not None:
-            return cls(source=source, settings=settings or Settings())
+            return super().opened(source, settings)
         other = {"other_source": source + OTHER, "other_settings": sample.settings} if sample.other else {}
         return cls(source=source, settings=sample.settings, **other, **_FIRST_LOOKS.get(sample.key, {}))
 
     @classmethod
-    def from_query(cls, texts: Mapping[str, str]) -> Self:
-        state = cls.opened(texts["source"])
-        for name in text_names():
-            if name in texts:
-                state._write(name, texts[name])
-        return state
-
-    def to_query(self) -> str:
-        start = self.opened(self.source)
-        texts = {name: self.text(name) for name in text_names()}
-        changed = {name: text for name, text in texts.items() if text != start.text(name)}
-        return urlencode({"source": self.source, **changed}, safe=",:@")
-
-    def copy(self) -> Self:
-        return type(self)(**{name: getattr(self, name) for name in settings_of(State)})
+    def text_names(cls) -> list[str]:
+        others = (PREFIXES[1] + name for name in all_settings() if name not in GRID_SETTINGS)
+        return [*(name for name in super().text_names() if name != "other_settings"), *others]
 
     @property
     def sides(self) -> list[tuple[str, Settings]]:
@@ -165,7 +153,7 @@ class State(param.Parameterized):
         for name, text in texts.items():
             prefix = PREFIXES[name.startswith(PREFIXES[1])]
             for outdated in _outdated_by(name.removeprefix(prefix)):
-                if prefix + outdated in text_names() and text != self.text(name):
+                if prefix + outdated in self.text_names() and text != self.text(name):
                     state._write(prefix + outdated, "")
         if other := texts.get("other_source"):
             sample = sample_of(other) if other.removesuffix(OTHER) != self.source else None
@@ -179,35 +167,15 @@ class State(param.Parameterized):
         state.side = min(state.side, len(state.sides) - 1)
         return state
 
-    def text(self, name: str) -> str:
-        if name in _FORMS:
-            value = getattr(self, name)
-            return "" if value is None else _FORMS[name][1](value)
-        holder, name = self._setting(name)
-        return setting_text(getattr(self, holder), name)
+    def _setting(self, name: str) -> tuple[str, str] | None:
+        own = name.removeprefix(PREFIXES[1])
+        if own != name and setting_called(own) and own not in GRID_SETTINGS:
+            return "other_settings", own
+        return super()._setting("settings" if own == "settings" else name)
 
-    @staticmethod
-    def _setting(name: str) -> tuple[str, str]:
-        if setting_called(name):
-            return "settings", name
-        if name not in text_names():
-            raise InputError(f"There is no setting called {name!r}.")
-        return "other_settings", name.removeprefix(PREFIXES[1])
-
-    def _write(
-        self, name: str, text: str, write: Callable[[Settings, str, str], Settings] = with_text
-    ) -> None:
-        """Empty text gives the default."""
-        if name not in _FORMS:
-            holder, name = self._setting(name)
-            setattr(self, holder, write(getattr(self, holder), name, text))
-            return
-        try:
-            setattr(self, name, _FORMS[name][0](text) if text else State.param[name].default)
-        except ValueError:
-            raise InputError(named(name) + f" cannot be {text!r}; leave it out for the default.") from None
-
-
-def text_names() -> list[str]:
-    names = list(all_settings())
-    return [*names, *(PREFIXES[1] + name for name in names if name not in GRID_SETTINGS), *_FORMS]
+    @property
+    def of_form(self) -> tuple[object, ...]:
+        """All that the form shows of it."""
+        shown = {name: value for name, value in self.settings.given.items() if name != "weights"}
+        others = (getattr(self, name) for name in settings_of(State) if name not in {*GESTURES, "settings"})
+        return shown, *others
