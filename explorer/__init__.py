@@ -25,14 +25,18 @@ if TYPE_CHECKING:
     from explorer.formats import read as read
     from explorer.formats import write_landscape as write_landscape
     from explorer.formats import write_scc as write_scc
+    from explorer.formats.saved import read_landscape as read_landscape
     from explorer.landscapes import Axis as Axis
     from explorer.landscapes import distance as distance
     from explorer.landscapes import integral as integral
     from explorer.landscapes import limited as limited
     from explorer.landscapes import norm as norm
     from explorer.landscapes import peaks as peaks
+    from explorer.landscapes.measures import distance_error as distance_error
+    from explorer.landscapes.measures import integral_error as integral_error
     from explorer.modules import rectangles as rectangles
     from explorer.recipe import Settings as Settings
+    from explorer.simulating import chance as chance
     from explorer.statistics import LandscapeTransformer as LandscapeTransformer
 
 # Resolved on first use, so that the command line starts without numba or Panel.
@@ -45,6 +49,8 @@ _HOMES = {
     "Axis": "landscapes",
     "distance": "landscapes",
     "integral": "landscapes",
+    "distance_error": "landscapes.measures",
+    "integral_error": "landscapes.measures",
     "limited": "landscapes",
     "norm": "landscapes",
     "peaks": "landscapes",
@@ -57,10 +63,12 @@ _HOMES = {
     "simplicial_complex": "filtrations",
     "chain_complex": "filtrations",
     "read": "formats",
+    "read_landscape": "formats.saved",
     "write_landscape": "formats",
     "write_scc": "formats",
     "Settings": "recipe",
     "collect": "collections.collection",
+    "chance": "simulating",
     "compare": "comparing",
     "LandscapeTransformer": "statistics",
     "explore": "dashboard.notebook",

@@ -1,88 +1,38 @@
 """`compare`: from samples and their labels, in any form, to a Comparison."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from explorer.collections.collection import FEW_SAMPLES, compute_collection
-from explorer.collections.files import Files
 from explorer.collections.labels import NO_UNIT
-from explorer.collections.members import (
-    Member,
-    as_list,
-    distinct,
-    from_lists,
-    split_between_groups,
-    with_own_units,
-)
 from explorer.collections.parallel import Workers
+from explorer.collections.passes import Passes
+from explorer.collections.ready import ready_collection
+from explorer.collections.tiles import cut_up
 from explorer.errors import InputError
+from explorer.formats.columns import key as column_key
+from explorer.progress import within
 from explorer.recipe import Settings
 from explorer.reports.comparison import Comparison
-from explorer.settings import settings_of
-from explorer.statistics.choices import Testing, testing
+from explorer.reports.overview import Overview
+from explorer.settings import assign, settings_of
+from explorer.statistics.choices import Cutting, Patterns, Subsampling, Testing, testing
 from explorer.statistics.cohort import Cohort
 from explorer.statistics.equal_counts import choose_draw
-from explorer.statistics.sampling import Sampling
+from explorer.statistics.gathering import (
+    Samples,
+    are_ready,
+    described_if_single,
+    traits_of,
+    with_implied_units,
+    with_values,
+)
 from explorer.words import say
 
-
-def _names(items: Sequence[Any], members: Sequence[Member]) -> list[str]:
-    """Of the folders, and of the files that gave a sample."""
-    used = {member.path for member in members}
-    paths = [path for path in map(Path, items) if path in used or path.is_dir()]
-    return [path.resolve().name if path.is_dir() else path.name for path in paths]
-
-
-def _listed(
-    items: Sequence[Any], settings: Settings, sample: Any, group: Any, unit: Any
-) -> tuple[list[Member], Sampling]:
-    if group is None:
-        raise InputError(
-            f"For data in memory, group is a list with a label for each of the {len(items)} samples."
-        )
-    members = from_lists(items, settings, sample, group, None if unit is NO_UNIT else unit)
-    column = None
-    if unit is None and len(items) == len(members):
-        members, column = with_own_units(members, items, settings)
-    names = [Path(item).name if isinstance(item, str | Path) else "data in memory" for item in items]
-    return members, Sampling(
-        tuple(dict.fromkeys(names)),
-        columns={"unit": column} if column else {},
-        otherwise=dict.fromkeys(("sample", "group", "unit"), "as listed"),
-        default_unit=column is not None,
-    )
-
-
-def _members(
-    samples: Any, settings: Settings, sample: Any, group: Any, unit: Any, labels: str | Path | None
-) -> tuple[list[Member], Sampling, list[str]]:
-    if isinstance(samples, Mapping):
-        samples, sample = list(samples.values()), list(samples) if sample is None else sample
-    table = isinstance(samples, pd.DataFrame)
-    items = [samples] if table or isinstance(samples, str | Path) else as_list(samples)
-    if not (table or (all(isinstance(item, str | Path) for item in items) and isinstance(group, str | None))):
-        if labels is not None:
-            raise InputError(
-                "labels is a sheet for files or one table. For a list, give group as a list alone."
-            )
-        return *_listed(items, settings, sample, group, unit), []
-    if not all(isinstance(name, str | None) for name in (sample, group, unit)):
-        raise InputError("Give group, sample and unit all as names of columns, or all as lists.")
-    files = Files(settings, sample, group, unit, None if labels is None else Path(labels))
-    members = files.of_frame(samples) if table else files.members(items)
-    sampling = Sampling(
-        ("a DataFrame",) if table else tuple(_names(items, members)),
-        files.labels.name if files.labels else None,
-        files.columns,
-        {"sample": "by file", "group": "by folder"},
-        files.found_unit,
-    )
-    return members, sampling, files.notes
+MOST_KINDS = 100
 
 
 def compare(
@@ -93,6 +43,15 @@ def compare(
     unit: str | Sequence[Any] | None = None,
     paired: bool | None = None,
     labels: str | Path | None = None,
+    covariate: Any = None,
+    outcome: Any = None,
+    survival: Any = None,
+    each: str | None = None,
+    pattern: bool | None = None,
+    null: str = "auto",
+    tile: float | None = None,
+    overlap: float = 0,
+    subsamples: int | None = None,
     name: str | None = None,
     equal_counts: bool | int = False,
     sweep: bool | None = None,
@@ -102,14 +61,14 @@ def compare(
     threads: bool | None = None,
     settings: Settings | None = None,
     **options: Any,
-) -> Comparison:
-    """Compare groups of samples by their landscapes.
+) -> Any:
+    """Compare groups of samples by their landscapes, or link them to an outcome.
 
     Parameters
     ----------
     samples : DataFrame, path, list or dict
         A table of many samples, a folder, or a list of files and folders. Or the samples themselves, as
-        arrays, DataFrames or datasets.
+        arrays, DataFrames or datasets. Or their landscapes: arrays, saved files, or what `collect` gives.
     group, sample, unit : str or list, optional
         Columns of the files, or of the sheet `labels`. For a list of samples, lists. By default the unit is
         a column that names patients, mice or the like; "none" makes each sample its own.
@@ -117,6 +76,23 @@ def compare(
         Whether units of one name in several groups are the same. By default they are.
     labels : path, optional
         A sheet whose first column names the samples or files.
+    covariate : str, list of str or dict, optional
+        Columns to allow for, such as age or batch. For a list of samples, a dict of lists.
+    outcome : str or list, optional
+        A column of numbers to test for a link with the landscapes.
+    survival : (time, event), optional
+        Two columns, or two lists. An event is 1, and a censored time 0.
+    each : str, optional
+        A column, for each of whose values the comparison is run. The result is then an `Overview`.
+    pattern : bool, optional
+        Whether to test the pattern beyond count, area and outline. By default, for points in the plane or in
+        space.
+    null : {"auto", "labels", "values", "uniform"}
+        The null model of that test, as in `chance`.
+    tile, overlap : float, optional
+        Cut each sample into square tiles with this side, which reach so far into each other.
+    subsamples : int, optional
+        Take so many random halves of each sample.
     name : str, optional
         What the result calls its input.
     equal_counts : bool or int
@@ -138,7 +114,7 @@ def compare(
 
     Returns
     -------
-    Comparison
+    Comparison or Overview
     """
     of_tests = {key: options.pop(key) for key in settings_of(Testing) if key in options}
     settings, chosen = (settings or Settings()).replace(**options), testing(**of_tests)
@@ -150,22 +126,80 @@ def compare(
         raise InputError(f"paired must be True, False or None, not {paired!r}.")
     if isinstance(unit, str) and unit.casefold() == NO_UNIT:
         unit = NO_UNIT
-    members, sampling, notes = _members(samples, settings, sample, group, unit, labels)
-    paired = None if paired is None else bool(paired)
-    sampling = replace(sampling, paired=paired, inputs=(name,) if name else sampling.inputs)
-    pairing = unit is not NO_UNIT if paired is None else paired
-    if pairing and all(member.unit is None for member in members) and split_between_groups(members):
-        members = [replace(member, unit=member.name) for member in members]
-        sampling = replace(sampling, otherwise={**sampling.otherwise, "unit": "by the samples' names"})
-    members = distinct(members, notes)
-    if not members:
-        raise InputError(say("No sample is left to compare. Check the labels, and the spelling of <where>."))
-    if not any(member.cause for member in members):
-        sampling.checked_design(members)
-    draw = None if equal_counts is False else partial(choose_draw, equal_counts, sampling)
-    with Workers(jobs, scheduler, len(members) < FEW_SAMPLES if threads is None else threads) as workers:
-        collection = compute_collection(
-            members, settings, workers, choose_draw=draw, sweep=sweep, skip_failed=skip_failed,
-            seed=chosen.seed, notes=notes, region=chosen.region,
-        )  # fmt: skip
-    return Comparison(Cohort(**vars(collection), sampling=sampling), chosen)
+    assign(Patterns(), {"pattern": pattern, "null": null})
+    assign(Cutting(), {"tile": tile, "overlap": overlap})
+    assign(Subsampling(), {"subsamples": subsamples})
+    if tile and subsamples:
+        raise InputError(say("Give <tile> or <subsamples>, and not both."))
+    traits, values = traits_of(covariate, outcome, survival)
+    if traits.names and chosen.p != 2:
+        raise InputError(say("Covariates and outcomes are tested in the 2-norm. Leave [p] at 2."))
+    given = Samples(
+        samples, settings, (sample, group, unit), labels, [n for n in traits.names if n not in values], each
+    )
+
+    def compared(settings: Settings, sweep: bool | None) -> Comparison:
+        members, sampling, notes = given.members(settings)
+        if not members:
+            raise InputError(
+                say("No sample is left to compare. Check the labels, and the spelling of <where>.")
+            )
+        members, ready = with_values(members, traits, values), are_ready(given.items, members)
+        sampling = replace(
+            sampling,
+            paired=None if paired is None else bool(paired),
+            inputs=(name,) if name else sampling.inputs,
+        )
+        if tile or subsamples:
+            otherwise = {"sample": f"tiles of side {tile:g}" if tile else "random halves"}
+            cut = sampling.origin("sample")
+            otherwise["unit"] = (
+                sampling.origin("unit") if any(m.unit for m in members) else f"the slides, {cut}"
+            )
+            columns = {role: column for role, column in sampling.columns.items() if role != "sample"}
+            sampling = replace(sampling, columns=columns, otherwise={**sampling.otherwise, **otherwise})
+            members = cut_up(members, tile, overlap, subsamples, chosen.seed, notes)
+        members, sampling = described_if_single(*with_implied_units(members, sampling, unit, notes))
+        if not any(member.cause for member in members):
+            sampling.checked_design(members)
+        if good := [member for member in members if not member.cause]:
+            traits.check(good, sampling.units(good))
+        draw = None if equal_counts is False else partial(choose_draw, equal_counts, sampling)
+        with Workers(jobs, scheduler, len(members) < FEW_SAMPLES if threads is None else threads) as workers:
+            if ready:
+                if settings.given or draw or pattern or sweep:
+                    raise InputError(
+                        "The landscapes are computed already, so their settings cannot change. Give none."
+                    )
+                run = Passes(members, settings, workers, skip_failed, chosen.seed)
+                landscapes = run.keep(list(run.data()))
+                collection = replace(
+                    ready_collection(run.members, landscapes, notes), failed=tuple(run.failed)
+                )
+            else:
+                collection = compute_collection(
+                    members, settings, workers, choose_draw=draw, sweep=sweep, skip_failed=skip_failed,
+                    seed=chosen.seed, notes=notes, region=chosen.region, pattern=pattern, null=null,
+                )  # fmt: skip
+        return Comparison(Cohort(**vars(collection), sampling=sampling, traits=traits), chosen)
+
+    if each is None:
+        return compared(settings, sweep)
+    column, kinds = given.values_in(each)
+    if not 0 < len(kinds) <= MOST_KINDS:
+        raise InputError(
+            say("<each> runs through 1 to {} values, and {} has {:,}.", MOST_KINDS, column, len(kinds))
+        )
+    others = {
+        key: value for key, value in (settings.where or {}).items() if column_key(key) != column_key(column)
+    }
+    results, failed = {}, {}
+    for done, kind in enumerate(kinds):
+        try:
+            with within(f"{kind} ({done + 1} of {len(kinds)})"):
+                results[kind] = compared(settings.replace(where=others | {column: kind}), bool(sweep))
+        except InputError as error:
+            failed[kind] = error.words
+    if not results:
+        raise InputError(next(iter(failed.values())))
+    return Overview(column, results, failed)

@@ -14,6 +14,7 @@ MAX_CELLS = 20_000_000
 MAX_ALL_PAIRS_POINTS = 200_000
 MAX_ENTRIES = 500_000_000
 MAX_PIXELS = 2048 * 2048
+MAX_TILES = 10_000
 MAX_VALUES = 100_000_000
 MAX_HORIZON_PAIRS = 1_000_000_000
 # Of work for which no max_scale was given, where it cannot be done by horizons.

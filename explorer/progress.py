@@ -1,8 +1,9 @@
 """How long work tells whoever is watching where it stands, and learns that it should stop."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar, Token, copy_context
 from threading import Event
 from typing import Any, Self, TypeVar
@@ -72,6 +73,19 @@ def report(stage: str, done: int = 0, total: int = 0) -> None:
         raise Cancelled
     if not _on_pool.get():
         announce(stage, done, total)
+
+
+@contextmanager
+def within(part: str) -> Iterator[None]:
+    """The stages inside are shown as those of this part of the work."""
+    outer = _watcher.get()
+    if outer is None or (callback := outer.callback) is None:
+        yield
+        return
+    inner = Watcher(lambda stage, done, total: callback(f"{part}: {stage}", done, total))
+    inner._cancelled = outer._cancelled
+    with inner:
+        yield
 
 
 def on_threads(stage: str, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

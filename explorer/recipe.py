@@ -14,12 +14,14 @@ from explorer.settings import (
     Conditions,
     Counts,
     Names,
+    Shape,
     Sides,
     Weights,
     assign,
     formatted,
     made_often,
     parsed,
+    positive,
     settings_of,
     written,
 )
@@ -57,7 +59,8 @@ class Reading(param.Parameterized):
     )
     where: Any = Conditions(
         label="Row filter",
-        doc="Keep only the rows where a column has a value, such as Celltype=CD8; * stands for any text.",
+        doc="Keep only the rows where a column has a value, such as Celltype=CD8, where * stands for any "
+        "text; or where it compares, such as x<1500 or Celltype!=Tumour.",
     )
     datatype: Any = param.String(
         None,
@@ -65,6 +68,22 @@ class Reading(param.Parameterized):
         doc="What bare numbers are: points, points_fn, metric, metric_fn, bifiltration, firep or image.",
     )
     sheet: Any = param.Parameter(None, label="Sheet", doc="The sheet of a workbook to read.")
+
+
+class Placing(param.Parameterized):
+    inside: Any = Shape(
+        label="Only inside", doc="Keep only the points in this region: a GeoJSON file, WKT, or 0:100,0:50."
+    )
+    outside: Any = Shape(
+        label="Leave out", doc="Leave out the points in this region, such as a fold or a tear."
+    )
+    length_unit: Any = param.String(
+        None, label="Length unit", doc="The unit of the coordinates, such as µm, if the header does not say."
+    )
+    pixel_size: Any = positive(
+        label="Pixel size",
+        doc="The side of an image's pixel, in the table's unit. GeoJSON is then in pixels.",
+    )
 
 
 class Homology(param.Parameterized):
@@ -96,7 +115,8 @@ class Nodes(param.Parameterized):
 
 
 READING_SETTINGS, GRID_SETTINGS = tuple(settings_of(Reading)), tuple(settings_of(Nodes))
-_GENERAL = settings_of(Reading) | settings_of(Homology) | settings_of(Nodes)
+PLACING_SETTINGS = tuple(settings_of(Placing))
+_GENERAL = settings_of(Reading) | settings_of(Placing) | settings_of(Homology) | settings_of(Nodes)
 
 
 @cache
@@ -114,7 +134,7 @@ def filtration_settings() -> dict[str, param.Parameter]:
 
 def all_settings() -> dict[str, param.Parameter]:
     """Every setting, in the order in which they are listed."""
-    first = {name: _GENERAL[name] for name in (*READING_SETTINGS, "filtration")}
+    first = {name: _GENERAL[name] for name in (*READING_SETTINGS, *PLACING_SETTINGS, "filtration")}
     return first | filtration_settings() | _GENERAL
 
 
@@ -133,7 +153,7 @@ def format_setting(name: str, value: Any) -> str:
 
 
 @made_often
-class Settings(Reading, Homology, Nodes):
+class Settings(Reading, Placing, Homology, Nodes):
     """The settings of the command line, as one value that does not change.
 
     Parameters
@@ -150,6 +170,11 @@ class Settings(Reading, Homology, Nodes):
                 f"There is no setting {unknown[0]!r}. The settings are {', '.join(all_settings())}."
             )
         given = {name: value for name, value in given.items() if value is not None or name == "weights"}
+        for name in given.keys() & {"inside", "outside"}:
+            if not (isinstance(given[name], str) and Shape.TEXT.fullmatch(given[name])):
+                from explorer.formats.shapes import shape_of, shape_text
+
+                given[name] = shape_text(shape_of(given[name], given.get("pixel_size")))
         assign(self, {name: value for name, value in given.items() if name in _GENERAL})
         self._own = {name: value for name, value in given.items() if name not in _GENERAL}
 
@@ -206,7 +231,13 @@ class Settings(Reading, Homology, Nodes):
         """The data of a file or DataFrame, or the filtration that a file describes."""
         from explorer.formats import read
 
-        return read(path, **{name: getattr(self, name) for name in READING_SETTINGS})
+        return self.place(read(path, **{name: getattr(self, name) for name in READING_SETTINGS}))
+
+    def place(self, data: Any) -> Any:
+        """The data in the region that these settings keep, with their unit."""
+        from explorer.formats.shapes import placed
+
+        return placed(data, **{name: getattr(self, name) for name in PLACING_SETTINGS})
 
     def filter(self, data: "Dataset | Filtration") -> "Filtration":
         """The filtration of `data`. Where a file describes one, these settings override the file's."""

@@ -4,6 +4,7 @@ A setting is a `param.Parameter`. Integers, numbers, booleans, selectors and str
 """
 
 import csv
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -69,6 +70,10 @@ class Names(Compound):
         return tuple(_split(text))
 
 
+class ColumnNames(Names):
+    """On the command line, its flag may be repeated."""
+
+
 class Functions(Compound):
     expected = "the name of a column or a built-in function"
 
@@ -109,18 +114,56 @@ class Sides(Compound):
         return ",".join(f"{_word(low)}:{_word(high)}" for low, high in value)
 
 
+_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
+# The value of a condition that compares, as in {"x": "<1500"}.
+COMPARISON = re.compile(rf"([<>]=?)\s*({_NUMBER})")
+EXCEPT = "!="
+_COMPARED = re.compile(rf"(?:({_NUMBER})\s*<(=?))?([^=]+?)\s*([<>]=?\s*{_NUMBER}|{EXCEPT}.*)")
+
+
+def conditions_in(text: str) -> list[tuple[str, str]]:
+    """The column and value of one condition; 100<x<200 gives two."""
+    if found := _COMPARED.fullmatch(text.replace("≤", "<=").replace("≥", ">=").strip()):
+        low, equal, column, value = found.groups()
+        return [(column.strip(), each) for each in [f">{equal}{low}"] * bool(low) + [value]]
+    column, value = text.rsplit("=", 1) if text.startswith("=") else text.split("=", 1)
+    return [(column.strip(), value.strip())]
+
+
+def condition_text(column: str, value: str) -> str:
+    compares = "=" not in column and (COMPARISON.fullmatch(value) or value.startswith(EXCEPT))
+    return f"{column}{'' if compares else '='}{value}"
+
+
 class Conditions(Compound):
-    expected = "COLUMN=VALUE, such as Celltype=CD8"
+    expected = "COLUMN=VALUE or a comparison, such as Celltype=CD8 or x<1500.5"
 
     def parse(self, text: str) -> dict[str, Any]:
         values: dict[str, list[str]] = {}
         for item in _split(text):
-            column, value = item.rsplit("=", 1) if item.startswith("=") else item.split("=", 1)
-            values.setdefault(column.strip(), []).append(value.strip())
+            for column, value in conditions_in(item):
+                values.setdefault(column, []).append(value)
         return {column: wanted[0] if len(wanted) == 1 else wanted for column, wanted in values.items()}
 
     def format(self, value: Any) -> str:
-        return _join(f"{column}={_word(item)}" for column, some in value.items() for item in as_tuple(some))
+        return _join(
+            condition_text(column, _word(item)) for column, some in value.items() for item in as_tuple(some)
+        )
+
+
+class Shape(Compound):
+    """Its text never names a file, since an address must not make a server read one."""
+
+    expected = "a rectangle such as 0:100,0:50, or polygons as WKT"
+    TEXT = re.compile(r"(?:(?:MULTI)?POLYGON[(), ]|[-+.\de]+:)[-+.\de(),: ]+", re.IGNORECASE)
+
+    def parse(self, text: str) -> str:
+        if not self.TEXT.fullmatch(text):
+            raise ValueError(text)
+        return text
+
+    def format(self, value: Any) -> str:
+        return str(value)
 
 
 def expected(setting: param.Parameter) -> str:

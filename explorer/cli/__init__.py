@@ -13,7 +13,8 @@ from explorer.words import as_flag, worded
 COMMANDS = {
     "compute": "write the landscapes of a file to .npz, .nc or .csv",
     "export": "write a live one-file HTML report",
-    "compare": "compare groups of samples",
+    "chance": "test whether one sample's pattern is more than chance",
+    "compare": "compare groups of samples, or link them to an outcome",
     "experiment": "repeat an experiment of Vipond's paper",
     "serve": "serve the dashboard to a team",
     "users": "maintain the users file of `serve`",
@@ -46,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     name = words.pop(0) if words and words[0] in COMMANDS else "open"
     # argparse would take a box that starts below zero for an option.
-    for flag in "--box", "--region":
+    for flag in "--box", "--region", "--outline", "--inside", "--outside", "--point":
         while flag in words[:-1]:
             at = words.index(flag)
             words[at : at + 2] = [f"{flag}={words[at + 1]}"]

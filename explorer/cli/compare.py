@@ -3,10 +3,27 @@
 import argparse
 from pathlib import Path
 
-from explorer.cli.flags import add_flags, add_force, add_settings, given_in, progress_bar, settings_from
+from explorer.cli.flags import (
+    add_flags,
+    add_force,
+    add_running,
+    add_settings,
+    given_in,
+    progress_bar,
+    settings_from,
+)
 from explorer.errors import InputError
 from explorer.settings import settings_of
-from explorer.statistics.choices import CHOICES, Gathering, Labelling, Testing
+from explorer.statistics.choices import (
+    CHOICES,
+    Cutting,
+    Gathering,
+    Labelling,
+    Outcomes,
+    Patterns,
+    Subsampling,
+    Testing,
+)
 from explorer.words import as_flag
 
 
@@ -17,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         nargs="+",
         type=Path,
-        help="one table of many samples, or files or folders of one each",
+        help="one table of many samples, or files or folders of one each; or saved landscapes",
     )
     add("-o", "--output", metavar="OUT", type=Path, action="append", default=[],
         help="OUT.json, OUT.html, or OUT.csv for the table of samples; repeat it for more")  # fmt: skip
@@ -31,12 +48,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=Path,
         help="A table whose first column names samples or files, with their group and unit.",
     )
-    add_flags(samples, settings_of(Gathering))
-    add_flags(parser.add_argument_group("statistics"), settings_of(Testing))
+    add_flags(samples, settings_of(Gathering) | settings_of(Cutting) | settings_of(Subsampling))
+    add_flags(
+        parser.add_argument_group("statistics"),
+        settings_of(Outcomes) | settings_of(Patterns) | settings_of(Testing),
+    )
 
-    add = parser.add_argument_group("running").add_argument
-    add("--jobs", type=int, default=-1, metavar="N", help="how many cores to use (default: all)")
-    add("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler, such as tcp://127.0.0.1:8786")
+    add_running(parser)
     add_settings(parser)
 
 
@@ -45,7 +63,6 @@ def run(args: argparse.Namespace) -> None:
     from explorer.formats import check_output
     from explorer.formats.source import SUFFIXES as READ
     from explorer.reports.comparison import SUFFIXES
-    from explorer.reports.summary import plain_summary
 
     for output in args.output:
         check_output(output, SUFFIXES, [*args.files, *filter(None, [args.labels])], args.force)
@@ -60,6 +77,6 @@ def run(args: argparse.Namespace) -> None:
         result = compare(args.files, settings=settings_from(args), **options)
         for output in args.output:
             result.save(output, force=args.force)
-    print(plain_summary(result, as_flag))
+    print(result.summary(as_flag))
     for output in args.output:
         print(f"Wrote {output}.")

@@ -4,12 +4,13 @@ import argparse
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import param
 
 from explorer.recipe import FiltrationKey, Settings, all_settings
-from explorer.settings import Conditions, Directions, expected, formatted, parsed, written
+from explorer.settings import ColumnNames, Conditions, Directions, Shape, expected, formatted, parsed, written
 from explorer.words import as_flag, worded
 
 
@@ -22,10 +23,9 @@ def add_flags(group: Any, settings: Mapping[str, param.Parameter]) -> None:
             words += f" Default: {formatted(setting, setting.default)}."
         if isinstance(setting, param.Boolean | Directions):
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=words)
-        elif isinstance(setting, Conditions):
-            group.add_argument(
-                flag, action="append", metavar="COLUMN=VALUE", help=words + " Repeat it for more."
-            )
+        elif isinstance(setting, Conditions | ColumnNames):
+            form = "COLUMN" + "=VALUE" * isinstance(setting, Conditions)
+            group.add_argument(flag, action="append", metavar=form, help=words + " Repeat it for more.")
         elif setting.default is False:
             group.add_argument(flag, nargs="?", const=True, metavar="N", help=words)
         else:
@@ -33,13 +33,16 @@ def add_flags(group: Any, settings: Mapping[str, param.Parameter]) -> None:
 
 
 def given_in(args: argparse.Namespace, settings: Mapping[str, param.Parameter]) -> dict[str, Any]:
+    def value(setting: param.Parameter, text: Any) -> Any:
+        if isinstance(setting, Shape) and not Shape.TEXT.fullmatch(text):
+            return Path(text)
+        if isinstance(setting, ColumnNames):
+            return parsed(setting, ",".join(text))
+        # Each use of a repeated flag is one item, whatever commas it holds.
+        return parsed(setting, written(text) if isinstance(text, list) else str(text))
+
     texts = {name: getattr(args, name, None) for name in settings}
-    # Each use of a repeated flag is one item, whatever commas it holds.
-    return {
-        name: parsed(settings[name], written(text) if isinstance(text, list) else str(text))
-        for name, text in texts.items()
-        if text is not None
-    }
+    return {name: value(settings[name], text) for name, text in texts.items() if text is not None}
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
@@ -59,6 +62,12 @@ def add_force(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--force", action="store_true", help="replace an output file even if this program did not write it"
     )
+
+
+def add_running(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("running").add_argument
+    add("--jobs", type=int, default=-1, metavar="N", help="how many cores to use (default: all)")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler, such as tcp://127.0.0.1:8786")
 
 
 @contextmanager

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
 from explorer import limits
+from explorer.collections.draws import expected_values
 from explorer.collections.members import Member, as_list, from_lists
-from explorer.collections.parallel import Workers
+from explorer.collections.parallel import Failure, Workers
 from explorer.collections.passes import Passes
 from explorer.collections.sharing import (
     RATIOS,
@@ -21,8 +22,9 @@ from explorer.collections.sharing import (
     swept_weights,
 )
 from explorer.collections.stacking import with_samples
-from explorer.collections.windows import Draw
+from explorer.collections.windows import Draw, area_of
 from explorer.errors import InputError, LimitError, whole_number
+from explorer.filtrations.declaration import declarations
 from explorer.formats.source import listed
 from explorer.landscapes import Box, Grid, heights
 from explorer.landscapes.grid import checked_box, covering, signs
@@ -35,6 +37,7 @@ from explorer.words import say
 SWEEP_RESOLUTION = 26
 # Below this many, starting processes costs more than it saves.
 FEW_SAMPLES = 100
+PATTERN_DRAWS = 4
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Collection:
     failed: tuple[Member, ...]
     settings: Settings
     landscapes: xr.DataArray
-    scale_only: xr.DataArray
+    scale_only: xr.DataArray | None
     sweep: tuple[xr.DataArray, ...]
     on_region: xr.DataArray | None
     counts: np.ndarray | None
@@ -59,6 +62,10 @@ class Collection:
     counted: str  # "points" or "pixels"
     first_axis: str  # what `scale_only` runs along
     draw: Draw | None
+    described: str  # the filtration, in the words of a methods paragraph
+    null: str | None
+    expected: np.ndarray | None  # the mean of PATTERN_DRAWS draws from the null model
+    areas: np.ndarray | None
 
     @property
     def sweep_weights(self) -> list[tuple[float, ...]]:
@@ -81,15 +88,57 @@ def scale_only_landscape(module: Module, nodes: np.ndarray, k: int) -> np.ndarra
     return heights(module.barcode_along(tuple(point)), sign[0] * (nodes - point[0]), k)
 
 
-def _landscapes(data: Any, settings: Settings, swept: list[Settings]) -> tuple[Any, ...]:
-    module = settings.module(settings.filter(data))
+class _Computed(NamedTuple):
+    """`arrays` are the landscapes, those of scale alone, and those under each of the other settings."""
+
+    arrays: tuple[Any, ...]
+    described: str
+    expected: np.ndarray | None = None
+    area: float = 0
+
+
+def _landscapes(
+    sample: tuple[str, Any], settings: Settings, others: list[Settings], null: str | None, seed: int
+) -> _Computed:
+    name, data = sample
+    module = settings.module(filtration := settings.filter(data))
     landscape = settings.landscape(module)
-    nodes = landscape[landscape.dims[1]].values
-    return (
-        landscape,
-        scale_only_landscape(module, nodes, settings.k),
-        *(each.landscape(module) for each in swept),
+    line = scale_only_landscape(module, landscape[landscape.dims[1]].values, settings.k)
+    kind, dataset = declarations().get(filtration.name), filtration.dataset
+    found = _Computed(
+        (landscape, line, *(each.landscape(module) for each in others)),
+        kind.methods(filtration, "each sample")
+        if kind and dataset is not None
+        else "each sample's filtration",
     )
+    if null is None or dataset is None:
+        return found
+    expected = (
+        expected_values(filtration, settings, null, PATTERN_DRAWS, seed, name)
+        if len(dataset)
+        else landscape.values.astype(np.float32)
+    )
+    return found._replace(expected=expected, area=area_of(dataset))
+
+
+def _shared_null(surveys: Sequence[Survey], pattern: bool | None, null: str) -> str | None:
+    """One for all, so that their excesses mean the same."""
+    suited = [found.null for found in surveys if found.count]
+    spatial = all(found.dimension in (2, 3) for found in surveys if found.count) and None not in suited
+    if pattern is False or not (pattern or spatial or null != "auto"):
+        return None
+    if not suited or None in suited:
+        raise InputError(
+            say("The pattern test needs points, or a function that is a column. Drop <pattern> and <null>.")
+        )
+    if null == "labels" and null not in suited:
+        raise InputError(
+            say(
+                "<null=labels> draws from a sample's other cells, and there are none. Choose one cell type "
+                "with <where>."
+            )
+        )
+    return null if null != "auto" else "labels" if "labels" in suited else commonest(suited)
 
 
 def compute_collection(
@@ -103,6 +152,8 @@ def compute_collection(
     seed: int = 0,
     notes: Sequence[str] = (),
     region: Box | None = None,
+    pattern: bool | None = False,
+    null: str = "auto",
 ) -> Collection:
     run, notes = Passes(members, settings, workers, skip_failed, seed), list(notes)
     surveys = run.surveys()
@@ -146,7 +197,19 @@ def compute_collection(
     beyond = region is not None and covering([shared.box, checked_box(region, parameters)]) != shared.box
     others = swept + [shared.replace(box=region)] * beyond
 
-    results = run.keep(run.map("Computing landscapes", _landscapes, shared, others))
+    model = _shared_null(surveys, pattern, null)
+    named = (
+        data if isinstance(data, Failure) else (member.name, data)
+        for member, data in zip(run.members, run.data(), strict=True)
+    )
+    found = run.keep(
+        list(
+            workers.map(
+                "Computing landscapes", _landscapes, named, len(run.members), shared, others, model, seed
+            )
+        )
+    )
+    results = [each.arrays for each in found]
     report("Gathering landscapes")
     template = results[0][0].copy()
     neighbours = [result[0].attrs.get("neighbours") for result in results]
@@ -180,6 +243,10 @@ def compute_collection(
         surveys[0].counted,
         "scale" if surveys[0].is_rips else str(template.dims[1]),
         run.draw,
+        found[0].described,
+        model,
+        np.stack([each.expected for each in found]) if model else None,
+        np.array([each.area for each in found]) if model else None,
     )
 
 

@@ -2,29 +2,35 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from explorer.collections.labels import IF_NO_UNIT, NO_UNIT, filled_units, unit_column_of, with_blanks
-from explorer.collections.members import Member, naming, stack_in, stem
+from explorer.collections.labels import BLANK, IF_NO_UNIT, NO_UNIT, filled_units, unit_column_of, with_blanks
+from explorer.collections.members import Member, naming, stack_in, stem, with_traits
 from explorer.collections.sheet import Sheet
 from explorer.data import PointCloud
 from explorer.errors import InputError
 from explorer.filtrations import FUNCTIONS
+from explorer.filtrations.valuation import Ingredients
 from explorer.formats import columns, points, slides
 from explorer.formats.parts import Parts
 from explorer.formats.reader import interpret, is_matrix, load, with_sheet
-from explorer.formats.selection import select
+from explorer.formats.saved import is_saved_landscape, read_landscape
+from explorer.formats.selection import label_columns, select
 from explorer.formats.source import SUFFIXES, listed
 from explorer.formats.table import Table
 from explorer.notes import Quoting
 from explorer.recipe import Settings
+from explorer.settings import as_tuple
 from explorer.words import say
+
+ONE_GROUP = "all"
 
 
 def expand(paths: Iterable[str | Path], but: Path | None, notes: list[str]) -> list[Path]:
@@ -40,8 +46,8 @@ def expand(paths: Iterable[str | Path], but: Path | None, notes: list[str]) -> l
                 if file.is_file()
                 and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
             ]
-            others += sum(file.suffix.lower() not in SUFFIXES for file in inside)
-            inside = [file for file in inside if file.suffix.lower() in SUFFIXES]
+            read = [file for file in inside if file.suffix.lower() in SUFFIXES or is_saved_landscape(file)]
+            others, inside = others + len(inside) - len(read), read
         files |= {file.resolve(): file for file in inside}
     if others:
         notes.append(
@@ -72,8 +78,6 @@ def _require_group_folders(named: list[Path], files: list[Path]) -> None:
                     remedy,
                 )
             )
-    if len({path.absolute().parent.name for path in files}) == 1:
-        raise InputError(say("Say which group each sample is in: {}", remedy))
 
 
 def _require_labels(table: Table, labels: pd.DataFrame, names: Mapping[str, str]) -> None:
@@ -96,11 +100,19 @@ class Files:
     """Finds the samples in files. It keeps one file in memory at a time."""
 
     def __init__(
-        self, settings: Settings, sample: str | None, group: str | None, unit: str | None, labels: Path | None
+        self,
+        settings: Settings,
+        sample: str | None,
+        group: str | None,
+        unit: str | None,
+        labels: Path | None,
+        traits: Sequence[str] = (),
+        each: str | None = None,
     ) -> None:
         self.settings, self.notes, self.labels = settings, list[str](), labels
         roles = {"group": group} | ({} if unit == NO_UNIT else {"unit": unit})
-        self.sheet = None if labels is None else Sheet(labels, roles)
+        self.sheet = None if labels is None else Sheet(labels, roles, traits)
+        self._traits = [name for name in traits if name not in (self.sheet.traits if self.sheet else ())]
         # With a sheet of labels, the columns that it has are not looked for in the files.
         self.in_sheet = self.sheet.columns if self.sheet else {}
         self.columns = dict(self.in_sheet)
@@ -111,7 +123,7 @@ class Files:
             for role, name in ({"sample": sample} | roles).items()
             if name and role not in self.in_sheet
         }
-        named = [*self.in_files.values(), *(settings.where or ())]
+        named = [*self.in_files.values(), *label_columns(settings.where), *filter(None, [each])]
         self._read = partial(load, datatype=settings.datatype, labels=named, sheet=settings.sheet)
         self._load = lru_cache(1)(self._read)
 
@@ -120,11 +132,35 @@ class Files:
         """Whether the column of units was chosen for its name."""
         return self._default_unit and "unit" in self.columns
 
+    def choosing(self, where: Mapping[str, Any]) -> Self:
+        """The same files, with other rows chosen. One that is in memory is not read again."""
+        other = copy(self)
+        other.settings, other.notes, other.columns = (
+            self.settings.replace(where=where),
+            [],
+            dict(self.columns),
+        )
+        return other
+
+    def values_in(self, column: str, samples: pd.DataFrame | Sequence[str | Path]) -> tuple[str, list[str]]:
+        """A column's own name, and its values in the rows that are chosen, the commonest first."""
+        if isinstance(samples, pd.DataFrame):
+            self._hold(samples)
+        counts, name = Counter[str](), column
+        for path in [Path()] if isinstance(samples, pd.DataFrame) else expand(samples, self.labels, []):
+            if not isinstance(table := self._load(path), Table):
+                raise InputError(say("{} has no columns, so <each> has nothing to run through.", path.name))
+            rows = select(table, self.settings.where, np.arange(len(table)))[0]
+            counts.update(table.counts(name := table.find(column), rows))
+        return name, [value for value, _ in counts.most_common() if value not in BLANK]
+
+    def _hold(self, frame: pd.DataFrame) -> None:
+        if not self._load.cache_info().currsize:
+            self._load = lru_cache(1)(lambda _: self._read(frame))
+
     def of_frame(self, frame: pd.DataFrame) -> list[Member]:
-        if "group" not in self.in_files | self.in_sheet or not self.in_files:
-            raise InputError("For one DataFrame, name its columns: sample=..., group=...")
-        self._load = lru_cache(1)(lambda _: self._read(frame))
-        members = self._split(Member("table", "", None), Path(), alone=True)
+        self._hold(frame)
+        members = self._split(Member("table", ONE_GROUP, None), Path(), alone=True)
         return self._with_sheet([replace(member, path=None) for member in members])
 
     def members(self, paths: Sequence[str | Path]) -> list[Member]:
@@ -135,13 +171,17 @@ class Files:
             folder = path.absolute().parent.name
             name = stem(path) if stems[stem(path)] == 1 else f"{folder}/{path.name}"
             whole = Member(name, folder, None, partial(self._whole, path), path, self.settings.where)
-            if stack := stack_in(path, self.settings.datatype, alone := len(files) == 1):
+            if is_saved_landscape(path):
+                members.append(replace(whole, load=partial(read_landscape, path)))
+            elif stack := stack_in(path, self.settings.datatype, alone := len(files) == 1):
                 members += self._stacked(whole, path, stack, alone)
             else:
-                labelled = self.in_files or self._names_units(path)
+                labelled = self.in_files or self._traits or self._divides(path, alone)
                 members += self._split(whole, path, alone) if labelled else [whole]
         if "group" not in self.in_files | self.in_sheet:
             _require_group_folders(list(map(Path, paths)), files)
+            if len({path.absolute().parent.name for path in files}) == 1:
+                members = [replace(member, group=member.group and ONE_GROUP) for member in members]
         if self._seeks_unit and (column := self.columns.get("unit")):
             cause = say("It has no {}, as other files have.{}", column, IF_NO_UNIT)
             members = [m if m.unit or m.cause else replace(m, cause=cause) for m in members]
@@ -170,32 +210,36 @@ class Files:
             for number in stack.matching(self.settings.where)
         ]
 
-    def _names_units(self, path: Path) -> bool:
+    def _divides(self, path: Path, alone: bool) -> bool:
+        """Whether a table's columns may name its units, or its samples, though none was chosen."""
         try:
-            table = self._load(path) if self._seeks_unit else None
+            table = self._load(path) if self._seeks_unit or alone else None
         except InputError:
             return False  # it fails by name, when it is read as one sample
-        return isinstance(table, Table) and unit_column_of(table) is not None
+        return isinstance(table, Table) and ((alone and table.named) or unit_column_of(table) is not None)
 
     def _whole(self, path: Path) -> Any:
         found, settings = self._load(path), self.settings
         if isinstance(found, Table) and not is_matrix(found, settings.datatype, settings.coordinates):
             return self._part(path, np.arange(len(found)), settings.where or {})
-        return with_sheet(
-            interpret(found, settings.coordinates, settings.where, settings.datatype), settings.sheet
-        )
+        data = interpret(found, settings.coordinates, settings.where, settings.datatype)
+        return settings.place(with_sheet(data, settings.sheet))
 
-    def _part(self, path: Path, rows: np.ndarray, where: Mapping[str, Any]) -> PointCloud:
+    def _part(
+        self, path: Path, rows: np.ndarray, where: Mapping[str, Any], among: np.ndarray | None = None
+    ) -> PointCloud:
         table = self._load(path)
         assert isinstance(table, Table)
+        among = rows if among is None else among
         rows, in_force, notes = select(table, where, rows)
-        functions = self.settings.function or ()
-        wanted = {columns.key(name) for name in ([functions] if isinstance(functions, str) else functions)}
+        functions = [name for name in as_tuple(self.settings.function) if isinstance(name, str)]
+        needed = Ingredients.of({"function": functions}).needed
+        wanted = set(map(columns.key, needed))
         keep = [name for name in table.columns if columns.key(name) in wanted]
-        if len(keep) < len(wanted - set(FUNCTIONS)):
-            keep = table.numeric  # for the error to list
-        cloud = points.cloud(table, self.settings.coordinates, rows, in_force, notes, keep)
-        return with_sheet(cloud, self.settings.sheet)
+        if len(keep) < len(wanted - set(FUNCTIONS)) and not table.genes:
+            keep = list(table.columns)  # for the error to list
+        cloud = points.cloud(table, self.settings.coordinates, rows, in_force, notes, keep, among)
+        return self.settings.place(with_sheet(cloud, self.settings.sheet))
 
     def _split(self, whole: Member, path: Path, alone: bool) -> list[Member]:
         """The samples that a table's columns divide it into."""
@@ -206,6 +250,7 @@ class Files:
                     say("{} has no rows with labels; give its group by folder, or with <labels>.", path.name)
                 )
             names = {role: table.find(name) for role, name in self.in_files.items()}
+            traits = {name: table.find(name) for name in self._traits}
             conditions = {table.find(name): value for name, value in (self.settings.where or {}).items()}
             # A misspelt value is an error, not a cohort of empty samples.
             chosen = select(table, conditions)[0] if alone else None
@@ -222,7 +267,12 @@ class Files:
         if self._seeks_unit and (unit := unit_column_of(table, [names.get("group")])):
             names["unit"] = unit
         self.columns = names | self.columns
-        labels = with_blanks(pd.DataFrame({role: table.labels(name) for role, name in names.items()}))
+        given = {role: table.labels(name) for role, name in names.items()} or {
+            "sample": np.full(len(table), whole.name, object)
+        }
+        labels = table.remembered(
+            ("labels", whole.name, *names.items()), lambda: with_blanks(pd.DataFrame(given))
+        ).copy()
         if "unit" in names and ("sample" in names or not alone):
             labels["unit"] = filled_units(labels["unit"], labels.get("sample", np.zeros(len(labels))))
         if chosen is not None:
@@ -236,6 +286,11 @@ class Files:
             and (len(parts) > 1 or name in names.values())
         }
         of_points = {name: value for name, value in conditions.items() if name not in of_samples}
+        # Where the groups are cell types, each is a part of one sample's cells.
+        places = [role for role in names if role != "group" or not columns.names_cell_types(names[role])]
+        cells: dict[tuple[str, ...], list[np.ndarray]] = {}
+        for label, rows in parts:
+            cells.setdefault(tuple(label[role] for role in places), []).append(rows)
         members, dropped = [], []
         for label, rows in parts:
             name = label.get("sample", whole.name)
@@ -249,12 +304,13 @@ class Files:
             where = conditions | {
                 names[role]: value
                 for role, value in label.items()
-                if role != "unit" or len(table.counts(names[role], rows)) == 1  # not if it was filled in
+                # Not a unit that was filled in.
+                if role in names and (role != "unit" or len(table.counts(names[role], rows)) == 1)
             }
-            loader = partial(self._part, path, rows, of_points)
-            members.append(
-                Member(name, label.get("group", whole.group), label.get("unit"), loader, path, where)
-            )
+            among = np.sort(np.concatenate(cells[tuple(label[role] for role in places)]))
+            loader = partial(self._part, path, rows, of_points, among)
+            member = Member(name, label.get("group", whole.group), label.get("unit"), loader, path, where)
+            members.append(with_traits(member, {key: table.counts(own, rows) for key, own in traits.items()}))
         if dropped:
             self.notes.append(naming(say("Samples that <where> leaves out"), dropped))
         return members

@@ -1,7 +1,7 @@
 """The samples of a cohort: named and labelled, but read only when needed."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import xarray as xr
 
 from explorer.collections.labels import IF_NO_UNIT, is_unknown, unit_column, unit_column_of
 from explorer.data import from_array
@@ -20,7 +21,8 @@ from explorer.filtrations import Filtration
 from explorer.formats import columns
 from explorer.formats.parts import Parts
 from explorer.formats.reader import interpret, load
-from explorer.formats.selection import select
+from explorer.formats.saved import is_saved_landscape, read_landscape
+from explorer.formats.selection import label_columns, select
 from explorer.formats.source import listed
 from explorer.formats.table import Table
 from explorer.notes import Quoting
@@ -39,16 +41,22 @@ class Member:
     path: Path | None = None
     where: Mapping[str, Any] | None = None
     cause: str | None = None  # why it failed, if it did
+    traits: Mapping[str, str] = field(default_factory=dict)  # its covariates and outcomes, as written
+    inside: str | None = None  # the region that is this sample, if it is a tile
 
 
 def as_data(item: Any, settings: Settings) -> Any:
+    if isinstance(item, xr.DataArray) and item.dims[:1] == ("k",):
+        return item
+    if isinstance(item, str | Path) and is_saved_landscape(Path(item)):
+        return read_landscape(item)
     if isinstance(item, str | Path | pd.DataFrame):
         return settings.read(item)
     if given := [name for name in READING_SETTINGS if getattr(settings, name)]:
         raise InputError(
             named(given[0]) + " applies to files and DataFrames; choose before making an array or dataset."
         )
-    return item if isinstance(item, Dataset | Filtration) else from_array(item)
+    return settings.place(item if isinstance(item, Dataset | Filtration) else from_array(item))
 
 
 def stack_in(path: Path, datatype: str | None, alone: bool) -> Parts | None:
@@ -120,7 +128,7 @@ def _units_in(item: Any, settings: Settings) -> tuple[str | None, set[str]]:
         return name, held[name] if name else set()
     if isinstance(item, str | Path | pd.DataFrame):
         with suppress(InputError):  # it fails by name, when it is read
-            table = load(item, settings.datatype, list(settings.where or ()), settings.sheet)
+            table = load(item, settings.datatype, label_columns(settings.where), settings.sheet)
             if isinstance(table, Table) and (name := unit_column_of(table)):
                 rows = select(table, settings.where, np.arange(len(table)))[0]
                 return name, set(table.counts(name, rows) or table.counts(name))
@@ -174,3 +182,13 @@ def stem(path: Path) -> str:
 def naming(said: str, names: list[str]) -> str:
     """Samples that are no part of the result are only counted in it."""
     return Quoting(said + f": {listed(names)}.", said + f": {len(names):,}.")
+
+
+def with_traits(member: Member, held: Mapping[str, Iterable[str]]) -> Member:
+    """`held` has the values that the sample's rows have in each column. It fails unless that is one."""
+    known = {name: [value for value in values if not is_unknown(value)] for name, values in held.items()}
+    for name, values in known.items():
+        if len(values) != 1:
+            found = f"{len(values):,} values of {name}, and needs one" if values else f"no {name}"
+            return replace(member, cause=member.cause or f"It has {found}.")
+    return replace(member, traits={**member.traits, **{name: values[0] for name, values in known.items()}})

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from explorer.collections.nulls import default_null
 from explorer.collections.parallel import Failure, Workers
 from explorer.data.dataset import Dataset
 from explorer.errors import LimitError, whole_number
@@ -37,6 +38,7 @@ class Survey:
     counted: str
     is_rips: bool
     fits: bool
+    null: str | None
 
 
 def survey(data: Any, settings: Settings) -> Survey:
@@ -57,6 +59,7 @@ def survey(data: Any, settings: Settings) -> Survey:
         Dataset.counted if dataset is None else dataset.counted,
         filtration._is_rips,
         fits,
+        default_null(filtration),
     )
 
 

@@ -1,13 +1,13 @@
 """Giving samples their groups and units from a sheet."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from explorer.collections.labels import IF_NO_UNIT, unit_column_of, with_blanks
-from explorer.collections.members import Member, naming
+from explorer.collections.members import Member, naming, with_traits
 from explorer.formats import columns
 from explorer.formats.sheets import read_labels
 from explorer.formats.source import shown
@@ -17,8 +17,14 @@ from explorer.words import say
 class Sheet:
     """`roles` has the column asked for as "group" and "unit", or None; `columns` has those that it holds."""
 
-    def __init__(self, path: Path, roles: Mapping[str, str | None]) -> None:
+    def __init__(self, path: Path, roles: Mapping[str, str | None], traits: Sequence[str] = ()) -> None:
         self.table = read_labels(path)
+        self.traits = {
+            wanted: name
+            for wanted in traits
+            for name in self.table.columns
+            if columns.key(name) == columns.key(wanted)
+        }
         self.columns = {
             role: name
             for role, wanted in roles.items()
@@ -33,7 +39,8 @@ class Sheet:
         self, members: list[Member], aliases: Callable[[Member], list[str]], notes: list[str]
     ) -> list[Member]:
         table, known = self.table, {alias for member in members for alias in aliases(member)}
-        others = [name for name in table.columns if name not in self.columns.values()] or [*table.columns]
+        taken = [*self.columns.values(), *self.traits.values()]
+        others = [name for name in table.columns if name not in taken] or [*table.columns]
         # Files may be named after their patients.
         keys = max(
             (table.labels(name) for name in (others[0], self.columns.get("unit")) if name),
@@ -56,6 +63,9 @@ class Sheet:
                     elif len(names) > 1:
                         cause += say(" If the file holds many samples, name their column with <sample>.")
                     return replace(member, group="", cause=cause)
-            return replace(member, **{role: values.pop() for role, values in found.items()})
+            held = {name: table.counts(column, rows.index.to_numpy()) for name, column in self.traits.items()}
+            return with_traits(
+                replace(member, **{role: values.pop() for role, values in found.items()}), held
+            )
 
         return list(map(label, members))

@@ -13,7 +13,9 @@ import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
 from explorer.data import MetricSpace
+from explorer.data.cloud import PointCloud
 from explorer.data.dataset import Dataset
+from explorer.data.outline import Extent
 from explorer.errors import InputError
 from explorer.filtrations.metric import Metric
 
@@ -29,6 +31,17 @@ class Outline:
     hull: float
     area: float
     most: float
+    faces: np.ndarray  # of the hull, each scaled to give 1 on itself and 0 at the middle
+
+    def entries_of(self, points: np.ndarray) -> np.ndarray:
+        return _entries(points, self.faces, self.hull)
+
+
+def _entries(points: np.ndarray, faces: np.ndarray, volume: float) -> np.ndarray:
+    shrinkage = np.zeros(len(points))
+    for face in faces:
+        np.maximum(shrinkage, points @ face[:-1] + face[-1], out=shrinkage)
+    return volume * shrinkage ** np.count_nonzero(faces[:, :-1].any(axis=0))
 
 
 @dataclass(frozen=True)
@@ -41,8 +54,8 @@ def outline(data: Dataset) -> Outline | None:
     """None unless there are points that span a plane or space."""
     if data.positions is None or len(data) < 3:
         return None
-    points = data.positions[:, np.ptp(data.positions, axis=0) > 0]
-    if (dimension := points.shape[1]) not in (2, 3):
+    points = data.positions[:, varying := np.ptp(data.positions, axis=0) > 0]
+    if points.shape[1] not in (2, 3):
         return None
     body = points[~Metric(_space(data)).strays()]
     middle = body.mean(axis=0)
@@ -50,12 +63,21 @@ def outline(data: Dataset) -> Outline | None:
         hull = ConvexHull(body - middle)
     except QhullError:
         return None
-    shrinkage = np.zeros(len(points))
-    for face in hull.equations:
-        np.maximum(shrinkage, (points - middle) @ face[:-1] / -face[-1], out=shrinkage)
+    faces, normals = (
+        np.zeros((len(hull.equations), len(varying) + 1)),
+        hull.equations[:, :-1] / -hull.equations[:, -1:],
+    )
+    faces[:, np.flatnonzero(varying)], faces[:, -1] = normals, -normals @ middle
     # A hull misses about the share of the area that its corners are of the points (Efron 1965).
     inside = max(len(body) - len(hull.vertices), 1) / len(body)
-    return Outline(hull.volume * shrinkage**dimension, hull.volume, *(hull.volume / inside ** np.r_[1, 2]))
+    area, most = hull.volume / inside ** np.r_[1, 2]
+    return Outline(_entries(data.positions, faces, hull.volume), hull.volume, area, most, faces)
+
+
+def area_of(data: Dataset) -> float:
+    """That of the convex hull of all the sample's cells; 0 if they have none."""
+    found = outline(data.cells if isinstance(data, PointCloud) else data)
+    return found.hull if found else 0.0
 
 
 def breadth(data: Any) -> float:
@@ -83,8 +105,8 @@ def subsample(data: Any, draw: Draw, seed: int, name: str) -> MetricSpace:
     """The draw depends on the seed and the sample's name, not on the order of the samples."""
     if len(_space(data)) < draw.count:
         raise InputError(f"It has {len(data):,} points, fewer than the {draw.count:,} to be drawn.")
-    rows = np.arange(len(data))
-    if np.isfinite(draw.area) and (own := outline(data)):
+    rows, own = np.arange(len(data)), outline(data) if np.isfinite(draw.area) else None
+    if own:
         rows = rows[own.entries <= draw.area]
         if own.most < draw.area:
             raise InputError(
@@ -96,7 +118,13 @@ def subsample(data: Any, draw: Draw, seed: int, name: str) -> MetricSpace:
                 f"{draw.count:,} to be drawn."
             )
     random = np.random.default_rng([seed, zlib.crc32(name.encode())])
-    return data.subset(np.sort(random.choice(rows, draw.count, replace=False)))
+    drawn = data.subset(np.sort(random.choice(rows, draw.count, replace=False)))
+    if isinstance(drawn, PointCloud) and len(rows) < len(data):
+        # Chance must draw from the area that is kept, too.
+        drawn.extent = Extent(outside=drawn.extent.outside)
+        if drawn.whole is not None and own:
+            drawn.whole = drawn.whole.subset(own.entries_of(drawn.whole.points) <= draw.area)
+    return drawn
 
 
 def _space(data: Any) -> Any:

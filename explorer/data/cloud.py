@@ -1,6 +1,6 @@
 """Points with coordinates."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from typing import Any, Self
 
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from explorer import limits
 from explorer.data.dataset import Drawing, as_numbers
+from explorer.data.outline import Extent
 from explorer.data.space import MetricSpace
 from explorer.errors import InputError, LimitError
 from explorer.words import say
@@ -29,6 +30,10 @@ class PointCloud(MetricSpace):
     """
 
     called = "a point cloud"
+    # If the points are some of a sample's cells, such as those of one type: all of its cells.
+    whole: "PointCloud | None" = None
+    extent = Extent()
+    downward = False  # whether y is drawn downward, as the tools that make cell tables draw it
 
     def __init__(
         self,
@@ -83,7 +88,24 @@ class PointCloud(MetricSpace):
             caption = f"{self.dimension}-D, projected: {share:.0%} of the variance"
             return Drawing.of_places(places, ["principal component 1", "principal component 2"], caption)
         labels = [f"{name} ({self.unit})" if self.unit not in name else name for name in self.coordinates]
-        return Drawing.of_places(self.points[:, :2], [*labels, ""][:2])
+        plain = Drawing.of_places(self.points[:, :2], [*labels, ""][:2])
+        return plain._replace(downward=self.downward, unit=self.unit) if self.dimension == 2 else plain
+
+    @property
+    def cells(self) -> "PointCloud":
+        """All the cells of its sample."""
+        return self if self.whole is None else self.whole
+
+    def keeping(self, names: Iterable[str]) -> Self:
+        other = super().keeping(names := list(names))
+        other.whole = None if self.whole is None else self.whole.keeping(names)
+        return other
+
+    def cut(self, extent: Extent) -> Self:
+        """The points, and the other cells, that lie in this extent."""
+        part = self.subset(extent.holds(self.points))
+        part.whole, part.extent = None if self.whole is None else self.whole.cut(extent), extent
+        return part
 
     def detached(self) -> Self:
         other = copy(self)

@@ -21,13 +21,22 @@ def as_numbers(name: str, values: ArrayLike) -> np.ndarray:
 
 
 class Drawing(NamedTuple):
-    """A place in the plane for each point. `shape` is (height, width) if they are the pixels of a grid."""
+    """A place in the plane for each point. `shape` is (height, width) if they are the pixels of a grid.
+
+    A volume has `depth` such grids, one after another. `edges` are pairs of points, end to end. `unit` is
+    that of both axes, and `downward` says that y is drawn so.
+    """
 
     x: np.ndarray
     y: np.ndarray
     labels: Sequence[str]
     caption: str = ""
     shape: tuple[int, int] | None = None
+    depth: int = 1
+    edges: np.ndarray | None = None
+    to_scale: bool = True
+    downward: bool = False
+    unit: str = ""
 
     @classmethod
     def of_places(cls, places: np.ndarray, labels: Sequence[str], caption: str = "") -> Self:

@@ -1,9 +1,9 @@
 """What point clouds and distance matrices have in common."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,11 +12,21 @@ from explorer.data.dataset import Dataset
 from explorer.errors import InputError
 
 
+class Genes(Protocol):
+    def find(self, name: str) -> str | None: ...
+
+    def values(self, name: str) -> np.ndarray: ...
+
+
 class MetricSpace(Dataset):
     """Points with distances between them, and columns of values on them.
 
-    `rows` numbers each point in its source table, from 1.
+    `rows` numbers each point in its source table, from 1. `genes` are further columns of that table,
+    which are read only when they are named.
     """
+
+    genes: "Genes | None" = None
+    can_be_drawn_anew = True  # by a null model
 
     def __init__(
         self,
@@ -57,6 +67,23 @@ class MetricSpace(Dataset):
     @property
     def variables(self) -> dict[str, np.ndarray]:
         return self.columns
+
+    def column(self, name: str) -> tuple[str, np.ndarray] | None:
+        """The column or gene of this name, perhaps in another case, under its own name."""
+        columns = self.variables
+        alike = [name] if name in columns else [own for own in columns if own.casefold() == name.casefold()]
+        if len(alike) == 1:
+            return alike[0], columns[alike[0]]
+        gene = self.genes.find(name) if self.genes and not alike else None
+        return (gene, self.genes.values(gene)[self.rows - 1]) if self.genes and gene else None
+
+    def keeping(self, names: Iterable[str]) -> Self:
+        """A copy with only these columns, so that it is quick to cut and to send."""
+        other = copy(self)
+        found = dict(filter(None, map(self.column, names)))
+        derived = self.variables.keys() - self.columns.keys()
+        other.columns, other.genes = {name: found[name] for name in found if name not in derived}, None
+        return other
 
     def table(self, index: np.ndarray) -> dict[str, np.ndarray]:
         variables = {name: values[index] for name, values in self.variables.items()}

@@ -16,8 +16,9 @@ from explorer.experiments.synthetic import circles_cohort, discs_cohort
 from explorer.progress import report
 from explorer.recipe import Settings
 from explorer.reports.comparison import Comparison
+from explorer.reports.numbers import number
 from explorer.reports.section import Section
-from explorer.reports.summary import interval, number, weights_text
+from explorer.reports.summary import interval, weights_text
 from explorer.samples import SAMPLES
 from explorer.statistics.transformer import LandscapeTransformer
 

@@ -52,3 +52,12 @@ def padded(values: Sequence[float] | np.ndarray) -> tuple[float, float]:
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     room = 0.06 * ((high - low) or abs(high) or 1)
     return low - room, high + room
+
+
+def spread_out(count: int) -> np.ndarray:
+    """Small steps sideways, so that equal values do not hide each other."""
+    return 0.4 * (np.arange(count) * 0.618 % 1 - 0.5) * (count > 1)
+
+
+def shorten(name: str, width: int) -> str:
+    return name if len(name) <= width else name[: width - 1] + "…"

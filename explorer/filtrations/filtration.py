@@ -37,6 +37,7 @@ class Filtration(ABC):
     given_cap: float | None = None
     default_degree = 1
     runs_gudhi = True  # on each line, if there is no presentation
+    is_described = False  # by a file, which chose its settings
     _is_rips = False
 
     def __init__(
@@ -72,6 +73,7 @@ class Filtration(ABC):
         """A copy that also carries what its file said."""
         other = copy(self)
         other.default_degree = self.default_degree if degree is None else whole_number("degree", degree, 0)
+        other.is_described = True
         other.notes = tuple(dict.fromkeys([*self.notes, *notes]))
         other.settings = {**self.settings, **(settings or {})}
         return other

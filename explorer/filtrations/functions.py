@@ -1,12 +1,14 @@
 """The built-in functions on a metric space."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from explorer import limits
 from explorer.errors import InputError, LimitError, positive_number, whole_number
+from explorer.filtrations import other_rows
 from explorer.filtrations.metric import Metric
 from explorer.words import named, say
 
@@ -125,3 +127,20 @@ FUNCTIONS = {
         label="eccentricity", words="eccentricity (power {:g})",
     ),
 }  # fmt: skip
+
+
+def built_in(name: str) -> Function | None:
+    """One of FUNCTIONS, or one of other rows, such as distance:Celltype=Tumour."""
+    if (condition := other_rows.condition_of(name)) is None:
+        return FUNCTIONS.get(name.casefold())
+    cells = f"the cells with {condition}".replace("{", "{{").replace("}", "}}")
+    if name.casefold().startswith("distance"):
+        return Function(
+            partial(other_rows.distance, condition), "", lambda *_: None, downward=False, is_length=True,
+            label=f"distance to {condition}", words=f"the distance to the nearest of {cells}",
+        )  # fmt: skip
+    return Function(
+        partial(other_rows.density, condition), "bandwidth", partial(other_rows.bandwidth, condition),
+        downward=True, is_length=False, label=f"density of {condition}",
+        words=f"a Gaussian density estimate of {cells} (bandwidth {{:.6g}})",
+    )  # fmt: skip

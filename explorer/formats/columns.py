@@ -125,6 +125,11 @@ def cell_type(names: Iterable[str]) -> str | None:
     return next((keys[wanted] for wanted in CELL_TYPES if wanted in keys), None)
 
 
+def names_cell_types(name: str) -> bool:
+    """A "class" or a "type" may as well be that of a whole sample."""
+    return key(name) in CELL_TYPES and key(name) not in ("class", "type")
+
+
 def is_label(name: str) -> bool:
     """Whether a column names things, so that 1.1 and 1.10 are different values."""
     return bool(SLIDE.fullmatch(key(name)) or PERHAPS_SLIDE.fullmatch(key(name))) or names_patients(name)

@@ -34,6 +34,7 @@ class Description:
     parts: bool = False
     sheets: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
+    has_genes: bool = False
 
 
 def describe(
@@ -99,4 +100,5 @@ def _table(table: Table, datatype: str | None, coordinates: Sequence[str] | None
         slide,
         within,
         columns=tuple(table.columns),
+        has_genes=table.genes is not None,
     )

@@ -1,6 +1,7 @@
-"""AnnData files: `obs` and `obsm["spatial"]`, read with h5py so that the expression matrix is not."""
+"""AnnData files, read with h5py: `obs`, `obsm["spatial"]`, and only those genes of `X` that are named."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,9 @@ import pandas as pd
 from explorer.errors import InputError
 from explorer.formats.source import optional, other_kind, reading, require_size, shown
 from explorer.formats.table import Table, from_frame, tidy
+from explorer.progress import report
+
+BLOCK = 10_000_000  # entries of a sparse matrix
 
 
 class _Reader:
@@ -61,9 +65,59 @@ class _Reader:
         return {key: self.column(group, key) for key in map(str, keys) if "/" not in key}
 
 
-def read_h5ad(path: Path, labels: Sequence[str]) -> Table:
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[_Reader, Any]]:
     reader = _Reader(path.name)
     with reading(path.name, "AnnData file"), path.open("rb") as raw, reader.h5py.File(raw, "r") as file:
+        yield reader, file
+
+
+class Expression:
+    """The columns of `X`, by the names in `var`."""
+
+    def __init__(self, path: Path, names: Sequence[str], cells: int) -> None:
+        self.path, self.names, self._cells = path, names, cells
+
+    def find(self, name: str) -> str | None:
+        alike = (
+            [name] if name in self.names else [own for own in self.names if own.casefold() == name.casefold()]
+        )
+        if alike and (len(alike) > 1 or self.names.count(alike[0]) > 1):
+            raise InputError(
+                f"{self.path.name} has several genes called {shown(name)}. Make their names unique."
+            )
+        return alike[0] if alike else None
+
+    def values(self, name: str) -> np.ndarray:
+        gene, values = self.names.index(name), np.zeros(self._cells)
+        with _opened(self.path) as (reader, file):
+            matrix = reader.child(file, "X")
+            if isinstance(matrix, reader.h5py.Dataset):
+                return values + matrix[:, gene]
+            data, indices = reader.child(matrix, "data"), reader.child(matrix, "indices")
+            indptr = reader.array(reader.child(matrix, "indptr"))
+            if "csc" in str(matrix.attrs.get("encoding-type", matrix.attrs.get("h5sparse_format"))):
+                own = slice(*indptr[gene : gene + 2])
+                np.add.at(values, indices[own], data[own])
+                return values
+            for start in range(0, len(indices), BLOCK):
+                report(f"Reading {name}", start, len(indices))
+                at = np.flatnonzero(indices[start : start + BLOCK] == gene)
+                cells = np.searchsorted(indptr, start + at, "right") - 1
+                np.add.at(values, cells, data[start : start + BLOCK][at])
+        return values
+
+
+def _gene_names(reader: _Reader, file: Any) -> list[str]:
+    var = reader.child(file, "var")
+    if "X" not in file or not isinstance(var, reader.h5py.Group):
+        return []
+    index = str(var.attrs.get("_index", "_index"))
+    return [] if reader.child(var, index) is None else list(map(tidy, reader.column(var, index)))
+
+
+def read_h5ad(path: Path, labels: Sequence[str]) -> Table:
+    with _opened(path) as (reader, file):
         obs, obsm = reader.child(file, "obs"), reader.child(file, "obsm")
         if not isinstance(obs, reader.h5py.Group):
             raise other_kind(path.name, "is an HDF5 file, but not AnnData of version 0.7 or later")
@@ -82,7 +136,9 @@ def read_h5ad(path: Path, labels: Sequence[str]) -> Table:
         frame = pd.DataFrame(named | {key: v for key, v in reader.frame(obs).items() if key not in named})
         index = str(obs.attrs.get("_index", "_index"))
         cell_names = None if index in frame or reader.child(obs, index) is None else reader.column(obs, index)
+        genes = _gene_names(reader, file)
     table = from_frame(path.name, frame, labels)
+    table.genes = Expression(path.absolute(), genes, len(frame)) if genes else None
 
     def cells(rows: np.ndarray) -> pd.DataFrame:
         some = frame.iloc[rows].copy()

@@ -18,6 +18,7 @@ OWN_BEGINNINGS = (
     rb"k,[^\r\n]*,landscape,settings\r\n",
     rb"name,group,unit,count,original_count,region_integral,map_x,map_y\r\n",
     rb"name,group,unit,count,original_count,region_integral,map_x,map_y,[a-z_,]*,compared,format_version\r\n",
+    rb"value,test,median_count,p_value,[a-z_,]*,format_version\r\n",
     rb"scc2020\n# landscape-explorer ",
     rb'\{\s*"format_version": \d+,\s*("program": "landscape-explorer |"experiment": ")',
     rb'<!doctype html>.*<meta name="landscape-report-version"',

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from explorer.data import PointCloud
+from explorer.data.conditions import EVERY
 from explorer.errors import InputError
 from explorer.formats import columns, slides
 from explorer.formats.numerals import is_number
-from explorer.formats.selection import EVERY
 from explorer.formats.source import listed, shown
+from explorer.formats.surroundings import sample_rows
 from explorer.formats.table import Table
 from explorer.words import Mention, say
 
@@ -24,8 +25,9 @@ def cloud(
     where: Mapping[str, Any],
     notes: Sequence[str] = (),
     keep: Sequence[str] | None = None,
+    among: np.ndarray | None = None,
 ) -> PointCloud:
-    """The points of these rows, with the columns in `keep`, or all."""
+    """The points of these rows, with the columns in `keep`, or all. `among` are the rows of their sample."""
     names, unit = choose(table, coordinates)
     notes = [*table.notes, *notes, *_one_slide(table, rows, names, where)]
     points = np.column_stack([table.numbers(name)[rows] for name in names])
@@ -50,20 +52,36 @@ def cloud(
             f"{lost:,} row{'s' * (lost > 1)} with a missing coordinate {'were' if lost > 1 else 'was'} "
             f"left out{', the first' * (lost > 1)} at {first}."
         )
-    rows = rows[placed]
+    every, rows = sample_rows(table, rows, where, names, among), rows[placed]
     if coordinates is None and table.bare_columns() and len(rows) > 9 and _counts_rows(points[:, 0]):
         notes.append("Column 1 counts the rows. If it is an index, choose the coordinates without it.")
     if "in_tissue" in table.numeric and (off := np.count_nonzero(table.columns["in_tissue"][rows] == 0)):
         notes.append(f"{off:,} of the spots lie off the tissue. To leave them out, choose in_tissue=1.")
-    return PointCloud(
-        points[placed],
-        _values(table, rows, table.columns if keep is None else keep),
-        coordinates=names,
-        unit=unit,
-        rows=rows + 1,
-        notes=notes,
-        settings={"coordinates": names} | ({"where": dict(where)} if where else {}),
-    )
+    chosen = _of_rows(table, rows, names, unit, keep)
+    every = every[np.all([np.isfinite(table.columns[name][every]) for name in names], axis=0)]
+    chosen.whole = _of_rows(table, every, names, unit, keep) if len(every) > len(rows) else None
+    chosen.notes = tuple(notes)
+    chosen.settings = {"coordinates": names} | ({"where": dict(where)} if where else {})
+    return chosen
+
+
+def _of_rows(
+    table: Table, rows: np.ndarray, names: Sequence[str], unit: str, keep: Sequence[str] | None
+) -> PointCloud:
+    points = np.column_stack([table.columns[name][rows] for name in names])
+    values = _values(table, rows, list(table.columns) if keep is None else keep)
+    found = PointCloud(points, values, coordinates=names, unit=unit, rows=rows + 1)
+    found.genes, found.downward = table.genes, _holds_cells(table, names, unit)
+    return found
+
+
+def _holds_cells(table: Table, names: Sequence[str], unit: str) -> bool:
+    """Whether the coordinates are those of a microscope's image."""
+    found = table.recognised()
+    if found is None or tuple(names) != found.names or table.bare_columns() or unit in ("km", "m"):
+        return False
+    by_instrument = len(columns.key(names[0])) > 1
+    return by_instrument or any(map(columns.names_cell_types, table.columns))
 
 
 def _one_slide(table: Table, rows: np.ndarray, names: Sequence[str], where: Mapping[str, Any]) -> list[str]:

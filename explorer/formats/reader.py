@@ -18,7 +18,8 @@ from explorer.formats.delimited import read_delimited
 from explorer.formats.h5ad import read_h5ad
 from explorer.formats.images import Picture
 from explorer.formats.parts import Parts
-from explorer.formats.selection import select
+from explorer.formats.selection import label_columns, select
+from explorer.formats.shapes import placed
 from explorer.formats.source import ZIP, contents, first_bytes, no_rows, other_kind, shown, text_of
 from explorer.formats.table import Table, from_frame
 from explorer.formats.triangles import Distances
@@ -174,6 +175,10 @@ def read(
     where: Mapping[str, Any] | None = None,
     datatype: str | None = None,
     sheet: str | None = None,
+    inside: Any = None,
+    outside: Any = None,
+    length_unit: str | None = None,
+    pixel_size: float | None = None,
 ) -> Dataset | Filtration:
     """The points, distances or image in a file; for RIVET and scc2020, the filtration that it describes.
 
@@ -184,10 +189,18 @@ def read(
         Columns of a table, or channels of an image.
     where : dict, optional
         Keeps the rows in which each column has the given value, or one of a list; * stands for any text.
+        A value may compare, as in `{"x": "<1500"}` or `{"Celltype": "!=Tumour"}`.
     datatype : str, optional
         What bare numbers mean.
     sheet : str, optional
         The sheet of a workbook.
+    inside, outside : optional
+        Keeps the points in one region, and leaves out those in the other. Each is a GeoJSON file, a shapely
+        geometry, WKT, a polygon's corners, or a tuple with a (low, high) pair for each coordinate.
+    length_unit : str, optional
+        That of the coordinates, if the header does not say.
+    pixel_size : float, optional
+        A pixel's side in that unit. GeoJSON is then taken to be in pixels.
 
     Returns
     -------
@@ -197,8 +210,9 @@ def read(
         raise InputError(
             f'where maps columns to values, such as {{"Celltype": "CD8"}}; it was {shown(where)}.'
         )
-    found = load(path, datatype, [str(name) for name in where or ()], sheet)
-    return with_sheet(interpret(found, coordinates, where, datatype), sheet)
+    found = load(path, datatype, label_columns(where), sheet)
+    data = with_sheet(interpret(found, coordinates, where, datatype), sheet)
+    return placed(data, inside, outside, length_unit, pixel_size)
 
 
 def with_sheet(data: Any, sheet: str | None) -> Any:
@@ -256,7 +270,7 @@ def interpret(
 def cells_of(path: Source, cloud: PointCloud) -> pd.DataFrame | None:
     """The cloud's rows, with each cell as it is in the file that they were read from; None if no table."""
     where = cloud.settings.get("where") or {}
-    found = load(path, cloud.settings.get("datatype"), list(where), cloud.settings.get("sheet"))
+    found = load(path, cloud.settings.get("datatype"), label_columns(where), cloud.settings.get("sheet"))
     table = found.part(found.chosen(where)) if isinstance(found, Parts) else found
     if not isinstance(table, Table):
         return None

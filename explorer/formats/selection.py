@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from explorer.data.conditions import EVERY, compared, fits
 from explorer.errors import InputError
 from explorer.formats import columns
 from explorer.formats.numerals import to_numbers
 from explorer.formats.source import listed, shown
 from explorer.formats.table import Table, spelled, tidy
 from explorer.notes import Quoting
+from explorer.settings import COMPARISON, EXCEPT
 from explorer.words import say
-
-EVERY = "*"
 
 
 def wanted_values(wanted: Any) -> list[str]:
@@ -26,30 +26,26 @@ def _is_many(wanted: Any) -> bool:
     return isinstance(wanted, list | tuple | set | np.ndarray)
 
 
+def label_columns(where: Mapping[str, Any] | None) -> list[str]:
+    """Those that are read as names. A column that is only compared holds numbers."""
+    return [
+        str(column)
+        for column, wanted in (where or {}).items()
+        if not all(map(COMPARISON.fullmatch, wanted_values(wanted)))
+    ]
+
+
 def meant(value: str, held: Mapping[str, int], numeric: bool) -> list[str]:
     """The labels meant by `value`: itself; or else what fits its *, it in another case, or 1 for 1.0."""
     if value in held:
         return [value]
     if EVERY in value:
-        return [label for label in held if _fits(label.casefold(), value.casefold().split(EVERY))]
+        return [label for label in held if fits(label, value)]
     spellings = {value.casefold()}
     if numeric:
         numbers, fault = to_numbers(np.array([{"true": "1", "false": "0"}.get(value.lower(), value)]), ".")
         spellings |= set() if fault else set(spelled(numbers))
     return [label for label in held if label.casefold() in spellings]
-
-
-def _fits(label: str, pieces: list[str]) -> bool:
-    """Only * is special, unlike in fnmatch: classes have names such as "CD8[hi]" and "Tumor?"."""
-    first, *middle, last = pieces
-    if not label.startswith(first):
-        return False
-    rest = label[len(first) :]
-    for piece in middle:
-        if piece not in rest:
-            return False
-        rest = rest[rest.index(piece) + len(piece) :]
-    return rest.endswith(last)
 
 
 def select(
@@ -77,21 +73,44 @@ def select(
     return np.flatnonzero(kept), in_force, notes
 
 
+def _meeting(table: Table, column: str, values: list[str], strict: bool) -> tuple[np.ndarray, set[str]]:
+    """The rows that have one of the labels and meet all the comparisons; and those labels."""
+    is_text = column in table.faults
+    comparisons = [
+        value
+        for value in values
+        if COMPARISON.fullmatch(value) and not (is_text and (table.columns[column] == value).any())
+    ]
+    kept = compared(table.numbers(column), comparisons) if comparisons else np.ones(len(table), bool)
+    if strict and not kept.any():
+        numbers = pd.Series(table.numbers(column))
+        raise InputError(
+            f"No row of {table.name} has {shown(column)} {' and '.join(comparisons)}. "
+            f"Its values run from {numbers.min():g} to {numbers.max():g}."
+        )
+    if not (values := [value for value in values if value not in comparisons]):
+        return kept, set()
+    codes, distinct = pd.factorize(table.labels(column))
+    held, labels, barred = dict.fromkeys(sorted(distinct), 0), set[str](), set[str]()
+    for given in values:
+        value = given if given in held or not given.startswith(EXCEPT) else given.removeprefix(EXCEPT).strip()
+        (labels if value is given else barred).update(matches := meant(value, held, not is_text))
+        if strict and not matches:
+            pattern = f' A pattern such as "*{value}*" takes several.' * bool(_related(held, [value]))
+            raise InputError(
+                f"No row of {table.name} has {shown(value)} in column {shown(column)}. "
+                f"Its values are {listed(table.counts(column))}.{pattern}"
+            )
+    if all(value.startswith(EXCEPT) and value not in held for value in values):
+        labels = set(held)
+    labels -= barred
+    return kept & np.array([label in labels for label in distinct], bool)[codes], labels
+
+
 def _kept(table: Table, where: Mapping[str, Any], strict: bool) -> tuple[np.ndarray, list[str]]:
     masks, chosen = {}, {}
     for column, wanted in where.items():
-        codes, distinct = pd.factorize(table.labels(column))
-        held = dict.fromkeys(sorted(distinct), 0)
-        chosen[column] = labels = set[str]()
-        for value in wanted_values(wanted):
-            labels.update(matches := meant(value, held, column not in table.faults))
-            if strict and not matches:
-                pattern = f' A pattern such as "*{value}*" takes several.' * bool(_related(held, [value]))
-                raise InputError(
-                    f"No row of {table.name} has {shown(value)} in column {shown(column)}. "
-                    f"Its values are {listed(table.counts(column))}.{pattern}"
-                )
-        masks[column] = np.array([label in labels for label in distinct], bool)[codes]
+        masks[column], chosen[column] = _meeting(table, column, wanted_values(wanted), strict)
 
     def meeting(conditions: Iterable[str]) -> np.ndarray:
         return np.logical_and.reduce([np.ones(len(table), bool), *(masks[column] for column in conditions)])

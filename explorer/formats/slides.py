@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import pandas as pd
 
+from explorer.data.conditions import EVERY
 from explorer.formats import columns
-from explorer.formats.selection import EVERY
 from explorer.formats.table import Table
 
 BLOCK = 5  # the fewest rows that show where a block lies

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from explorer.data.space import Genes
 from explorer.errors import InputError
 from explorer.formats import columns
 from explorer.formats.columns import Coordinates
@@ -34,6 +35,7 @@ class Table:
     place: Callable[[int], str] = lambda row: f"row {row + 1}"
     cells: Callable[[np.ndarray], pd.DataFrame] = lambda rows: pd.DataFrame(index=rows)
     sheets: tuple[str, ...] = ()
+    genes: Genes | None = None
     _found: dict[Hashable, Any] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -72,6 +74,10 @@ class Table:
         return [name for name in self.columns if name not in self.faults]
 
     def find(self, column: str) -> str:
+        """A gene becomes a column once it is named."""
+        is_new = self.genes and columns.key(column) not in map(columns.key, self.columns)
+        if is_new and self.genes and (gene := self.genes.find(column)):
+            self.columns[gene] = self.genes.values(gene)
         return columns.find(column, list(self.columns), self.name)
 
     def labels(self, column: str, rows: np.ndarray | slice = slice(None)) -> np.ndarray:

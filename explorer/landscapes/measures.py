@@ -142,6 +142,48 @@ def distance(a: "DataArray", b: "DataArray", p: float = 2) -> float:
     return norm(a.copy(data=a.values - b.values), p)
 
 
+def _steps(landscape: "DataArray") -> np.ndarray:
+    """The grid's weighted steps. Across one, λ changes by no more than its length (Lemma 20)."""
+    nodes = [landscape[axis].values for axis in _with_k(landscape).dims[1:]]
+    return np.array([np.diff(side).max(initial=0) for side in nodes]) * recorded(landscape)["weights"]
+
+
+def integral_error(landscape: "DataArray", region: Any = None, k: int | Sequence[int] | None = None) -> float:
+    """A bound on how far `integral` is from that of the true landscape, whatever lies between the nodes.
+
+    Parameters
+    ----------
+    landscape, region, k
+        As in `integral`.
+
+    Returns
+    -------
+    float
+    """
+    # The trapezoid rule reads a place from nodes that are, on average, at most half a step off on each axis.
+    steps = _steps(landscape)
+    return min(steps.max(), steps.sum() / 2) * integral(
+        landscape.copy(data=np.ones(landscape.shape)), region, k
+    )
+
+
+def distance_error(landscape: "DataArray", p: float = 2) -> float:
+    """A bound on how far a p-landscape distance on this grid is from the true one over its box.
+
+    Parameters
+    ----------
+    landscape : xarray.DataArray
+        Either of the two.
+    p : float
+
+    Returns
+    -------
+    float
+    """
+    # Their difference is 2-Lipschitz, and each place counts with its nearest node, half a step off or less.
+    return float(_steps(landscape).max()) * norm(landscape.copy(data=np.ones(landscape.shape)), p)
+
+
 class Peak(NamedTuple):
     """If it is `capped`, max_scale cuts it off, and the true one may be higher."""
 

@@ -41,6 +41,10 @@ def digest(*parts: object) -> str:
     return summary.hexdigest()
 
 
+def _size(arrays: Arrays) -> int:
+    return 1000 + sum(array.nbytes for array in arrays)
+
+
 class Cache:
     """Entries are files of a checksum and an .npz. A disk that fails costs time, and never a result."""
 
@@ -51,7 +55,7 @@ class Cache:
         if not megabytes.isdecimal():
             raise InputError(f"LANDSCAPE_EXPLORER_CACHE_MB must be a whole number, not {megabytes!r}.")
         self.disk_bytes = int(megabytes) * 1_000_000
-        self._memory = LRUCache(MEMORY_BYTES, lambda arrays: 1000 + sum(array.nbytes for array in arrays))
+        self._memory: LRUCache[str, Arrays] = LRUCache(MEMORY_BYTES, _size)
         self._room_on_disk = 0
         self._lock = Lock()
 
@@ -142,6 +146,24 @@ def current() -> Cache:
 def kept_in(folder: Path) -> Iterator[None]:
     """What is computed inside is cached in `folder` alone, and is gone when that is removed."""
     token = _own.set(_own_cache(folder))
+    try:
+        yield
+    finally:
+        _own.reset(token)
+
+
+class _Unkept(Cache):
+    def __reduce__(self) -> tuple:
+        return _Unkept, (self.folder,)
+
+    def get(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
+        return compute()
+
+
+@contextmanager
+def unkept() -> Iterator[None]:
+    """What is computed inside will not be asked for again, and must not push out what will."""
+    token = _own.set(_Unkept(Path()))
     try:
         yield
     finally:

@@ -23,6 +23,7 @@ class Horizon:
 
     def __init__(self, points: np.ndarray, values: np.ndarray, max_scale: float) -> None:
         report("Sorting the points")
+        self._critical: tuple[np.ndarray, np.ndarray] | None = None  # H1's edges present H0 too
         self.values, self.max_scale, self.planar = values, max_scale, points.shape[1] <= 2
         # Scaled by a power of two, which is exact, so that no two places are 0 apart when squared.
         self._unit = 2.0 ** (np.frexp(abs(points).max())[1] - 200)
@@ -41,7 +42,11 @@ class Horizon:
         self.pairs = len(self._places) * len(horizons(self._tree, drawn, self._reach)[1]) / SAMPLED_POINTS
 
     def presentation(self, degree: int) -> Graded:
-        ends, (edges, relations, boundaries) = self.chains(degree)
+        if degree == 0 and self._critical:
+            ends, edges = self._critical
+        else:
+            ends, (edges, relations, boundaries) = self.chains(degree)
+            self._critical = ends, edges
         if degree == 0:
             return minimise(
                 Graded(np.c_[np.zeros(len(self.values)), self.values], edges, Columns.of_table(ends))

@@ -161,6 +161,11 @@ class Module(ABC):
             "landscape", self._values(self._nodes(grid), weights, k), grid, k=k, weights=weights
         )
 
+    def values_on(self, grid: Grid, weights: tuple[float, ...], k: int) -> np.ndarray:
+        """The bare values of `landscape`, for weights that are already normalised."""
+        downward = tuple(i + 1 for i, axis in enumerate(self.axes) if axis.downward)
+        return np.flip(self._values(self._nodes(grid), weights, k), downward)
+
     def _values(self, nodes: np.ndarray, weights: tuple[float, ...], k: int) -> np.ndarray:
         shape, nodes = nodes.shape[:-1], nodes.reshape(-1, self.parameters)
         to_cap = (weights[0] * (self.max_scale - nodes[:, :1])).clip(min=0)

@@ -1,6 +1,9 @@
 """Results in words, and as HTML from the Jinja templates in `templates/`."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from explorer.resources import ASSETS
 
 TEMPLATES = Environment(
     loader=PackageLoader("explorer.reports"),
@@ -9,6 +12,7 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+TEMPLATES.globals["stylesheet"] = lambda: Markup((ASSETS / "cohort-report.css").read_text(encoding="utf-8"))
 
 
 def render(template: str, /, **values: object) -> str:

@@ -7,7 +7,26 @@ FEW_UNITS = 10
 
 
 def cautions(result: Inference) -> list[str]:
-    return [*result.cohort.notes, *_of_labels(result), *_of_tests(result)]
+    if result.cohort.sampling.descriptive:
+        remedy = say(
+            "A test needs several slides or patients in a group. If the samples are independent, give "
+            "<unit=none>."
+        )
+        return [
+            *result.cohort.notes,
+            remedy,
+            "Bands, intervals and accuracies here show how one slide's parts vary.",
+        ]
+    alone = say(
+        "To compare groups, name their column with <group>, put each in a folder, or give a sheet with "
+        "<labels>."
+    )
+    return [
+        *result.cohort.notes,
+        *[alone] * (not result.pairs and not result.associations),
+        *_of_labels(result),
+        *_of_tests(result),
+    ]
 
 
 def _of_labels(result: Inference) -> list[str]:
@@ -43,9 +62,14 @@ def _of_tests(result: Inference) -> list[str]:
                 f"{a} and {b} have so few {'units' if entry['exact'] else 'permutations'} that no "
                 f"unadjusted p-value can be below {entry['least_p_value']:.3g}."
             )
+        if cohort.traits.covariates and not entry["statistic"] and cohort.landscapes.any():
+            notes.append(
+                f"The covariates alone tell {a} from {b}, so no difference can be laid to the group."
+            )
         if entry["count"] and entry["count"]["p_value"] <= alpha:
             notes.append(
                 f"{a} and {b} differ in their numbers of {cohort.counted}, which alone moves landscapes."
+                + " The pattern test allows for that." * (cohort.expected is not None)
                 + say(" <equal_counts> compares equal numbers in equal areas.") * (cohort.counted == "points")
             )
     if result.design.sizes.min() < FEW_UNITS:

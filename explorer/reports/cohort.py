@@ -4,26 +4,28 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
-from markupsafe import Markup
 
 from explorer.colours import SERIES
-from explorer.figures.cohort import Dot, dots_svg, heatmap_svg, sweep_svg, thumbnail
-from explorer.figures.heatmaps import Heat
-from explorer.figures.planes import DOTTED, SLICED, against_count, axis_labels, by_group, plane
+from explorer.figures.cohort import (
+    Captioned,
+    Dot,
+    captioned_heatmap,
+    dots_svg,
+    scatter_svg,
+    strips_svg,
+    survival_svg,
+    sweep_svg,
+    thumbnail,
+)
+from explorer.figures.planes import SLICED, against_count, by_group, plane
 from explorer.notes import for_saving
-from explorer.reports import render, summary
+from explorer.reports import render, summary, verdicts
 from explorer.reports.section import Section
-from explorer.resources import ASSETS
 from explorer.statistics.inference import Inference
 from explorer.statistics.results import SampleResult
 from explorer.version import __version__
 
 MOST_LEVELS = 10
-
-
-class Captioned(NamedTuple):
-    caption: str
-    svg: Markup
 
 
 class Thumbnail(NamedTuple):
@@ -40,7 +42,10 @@ def html_report(result: Inference, *preface: Section) -> str:
     levels = sorted({*range(1, min(cohort.settings.k, MOST_LEVELS) + 1), k})
     return render(
         "comparison.html",
-        style=Markup((ASSETS / "cohort-report.css").read_text(encoding="utf-8")),
+        verdict=verdicts.verdict(result),
+        methods=verdicts.methods(result),
+        patterns=_patterns(result, k),
+        links=_links(result, k),
         version=__version__,
         groups=dict(zip(result.design.names, SERIES, strict=False)),
         opening=[summary.compared(result), *preface, *summary.sections(result)],
@@ -72,32 +77,83 @@ def _facts(sample: SampleResult, counted: str) -> list[str]:
     return [fact for fact in (sample["group"], sample["unit"], count, limited) if fact]
 
 
-def _heatmap(
-    title: str, values: xr.DataArray, low: float, high: float, capped: np.ndarray | None = None, **marks: Any
-) -> Captioned:
-    nodes = [values[axis].values for axis in values.dims]
-    heat = Heat(title, "", values.values, nodes, axis_labels(values), (low, high), capped)
-    return Captioned(title + f"; {DOTTED}" * heat.is_capped, heatmap_svg(heat, **marks))
-
-
-def _landscapes(result: Inference, k: int) -> list[Captioned]:
+def _landscapes(result: Inference, k: int, bands: bool = True) -> list[Captioned]:
     names = result.design.names
     region = result.integrals["region"] if result.options.region and k == result.integrals["k"] else None
     means = {name: plane(result.mean(name), k) for name in names}
     top = max(float(mean.max()) for mean in means.values())
     capped = {name: plane(result.limited_nodes(name), k).values for name in names}
     figures = [
-        _heatmap(f"Mean of {name}", means[name], 0, top, capped[name], region=region) for name in names
+        captioned_heatmap(f"Mean of {name}", means[name], 0, top, capped[name], region=region)
+        for name in names
     ]
-    for name in names:
+    for name in names if bands else ():
         if (low := plane(result.band(name)[0], k)).notnull().all():
-            figures.append(_heatmap(f"Lower edge of the band of {name}", low, 0, top, capped[name]))
+            figures.append(captioned_heatmap(f"Lower edge of the band of {name}", low, 0, top, capped[name]))
     differences = {pair: plane(result.difference(*pair), k) for pair in result.pairs}
-    reach = max(float(abs(difference).max()) for difference in differences.values()) or 1
+    reach = max(float(abs(difference).max()) for difference in differences.values()) if differences else 1
+    reach = reach or 1
     for (a, b), difference in differences.items():
         marks = {"outline": plane(result.differs(a, b), k).values, "region": region}
-        figures.append(_heatmap(f"{a} − {b}", difference, -reach, reach, capped[a] | capped[b], **marks))
+        figures.append(
+            captioned_heatmap(f"{a} − {b}", difference, -reach, reach, capped[a] | capped[b], **marks)
+        )
     return figures
+
+
+def _signed(title: str, values: xr.DataArray, k: int, inside: xr.DataArray | None = None) -> Captioned:
+    reach = float(abs(shown := plane(values, k)).max()) or 1
+    return captioned_heatmap(
+        title, shown, -reach, reach, outline=None if inside is None else plane(inside, k).values
+    )
+
+
+def _patterns(result: Inference, k: int, means: bool = True) -> list[Captioned]:
+    if result.cohort.expected is None:
+        return []
+    return [
+        *(_signed(f"Excess of {name}", result.excess(name), k) for name in result.design.names if means),
+        *(
+            _signed(f"Excess, {a} − {b}", result.difference(a, b, True), k, result.differs(a, b, True))
+            for a, b in result.pairs
+        ),
+    ]
+
+
+def _links(result: Inference, k: int) -> list[Captioned]:
+    figures = []
+    for found, effect, differs in result.links:
+        figures.append(_signed(summary.link_caption(found), effect, k, differs))
+        if "curves" in found:
+            figures.append(
+                Captioned(f"Survival, by {summary.SCORE}", survival_svg(found["curves"], found["name"]))
+            )
+        else:
+            svg = scatter_svg(found["values"], np.array(found["scores"]), (found["name"], summary.SCORE))
+            figures.append(Captioned(f"Each unit's score against {found['name']}", svg))
+    return figures
+
+
+def _units(result: Inference) -> Captioned:
+    svg = strips_svg(result.unit_integrals(), f"integral of λ{result.integrals['k']}")
+    return Captioned(summary.titled("Each unit's integral, by group", result, "region"), svg)
+
+
+def brief(result: Inference) -> dict[str, Any]:
+    """What an overview shows of one of its comparisons."""
+    k = result.integrals["k"]
+    return {
+        "verdict": verdicts.verdict(result),
+        "methods": verdicts.methods(result),
+        "sections": summary.sections(result),
+        "notes": for_saving(summary.notes(result)),
+        "figures": [
+            *_landscapes(result, k, False),
+            *_patterns(result, k, False),
+            *_links(result, k),
+            _units(result),
+        ],
+    }
 
 
 def _plots(result: Inference) -> list[Captioned]:
@@ -118,6 +174,7 @@ def _plots(result: Inference) -> list[Captioned]:
     across, labels = against_count(result.cohort.counts, result.integrals)
     matrix = by_group(result.distances, [member.group for member in members])
     return [
+        _units(result),
         Captioned(
             summary.titled("Map of the distances between samples", result, "landscapes"),
             dots_svg(dots(*result.map.T), summary.MAP_AXES, to_scale=True),
@@ -126,7 +183,7 @@ def _plots(result: Inference) -> list[Captioned]:
             summary.titled("Each sample's integral", result, "region"),
             dots_svg(dots(across, result.integrals["samples"]), labels),
         ),
-        _heatmap(
+        captioned_heatmap(
             summary.titled(f"Distances, in the order {', '.join(names)}", result, "landscapes"),
             matrix,
             0,

@@ -1,28 +1,69 @@
 """A module in the words of a methods paragraph."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
+from xarray import DataArray
 
 from explorer.filtrations.declaration import declarations, parameter_words
 from explorer.filtrations.filtration import Filtration
+from explorer.landscapes.attributes import recorded
 from explorer.modules.module import Module
 from explorer.modules.presentation import Presentation
 from explorer.recipe import format_setting
+from explorer.version import __version__
+
+
+def filtration_words(filtration: Filtration, source: str) -> str:
+    """`source` names the file."""
+    kind, settings = declarations().get(filtration.name), filtration.settings
+    if kind is None or filtration.dataset is None:
+        return f"the filtration given in {source}, with {parameter_words(filtration.axes)}"
+    return kind.methods(
+        filtration, f"{filtration.dataset.words} of {source}{rows_words(settings)}"
+    ) + cap_words(filtration.max_scale)
+
+
+def rows_words(settings: Mapping[str, Any]) -> str:
+    chosen = [f"rows with {format_setting('where', settings['where'])}"] if settings.get("where") else []
+    chosen += [f"{side} a given region" for side in ("inside", "outside") if settings.get(side)]
+    return f" ({'; '.join(chosen)})" * bool(chosen)
+
+
+def cap_words(max_scale: float) -> str:
+    return f"; the scale was capped at {max_scale:.6g}, and bars still alive there were ended" * bool(
+        np.isfinite(max_scale)
+    )
 
 
 def module_words(module: Module, filtration: Filtration | None, source: str) -> str:
-    """`source` names the file. A module that was given ready has no `filtration`."""
-    kind = declarations().get(filtration.name) if filtration else None
-    if filtration and kind and filtration.dataset is not None:
-        where = filtration.settings.get("where")
-        rows = f" (rows with {format_setting('where', where)})" if where else ""
-        origin = kind.methods(filtration, f"{filtration.dataset.words} of {source}{rows}")
-    else:
-        given = f"the filtration given in {source}" if filtration else "the given module"
-        origin = f"{given}, with {parameter_words(module.axes)}"
-    text = f"homology in degree {module.degree} of {origin}"
-    if np.isfinite(module.max_scale):
-        text += f"; the scale was capped at {module.max_scale:.6g}, and bars still alive there were ended"
-    return text
+    """A module that was given ready has no `filtration`."""
+    given = f"the given module, with {parameter_words(module.axes)}{cap_words(module.max_scale)}"
+    return (
+        f"homology in degree {module.degree} of "
+        f"{filtration_words(filtration, source) if filtration else given}"
+    )
+
+
+def grid_words(landscape: DataArray) -> str:
+    attrs = recorded(landscape)
+    box = " × ".join(f"[{low:.6g}, {high:.6g}]" for low, high in attrs["box"])
+    weights, nodes = (
+        ", ".join(f"{weight:.6g}" for weight in attrs["weights"]),
+        landscape.shape[-len(attrs["box"]) :],
+    )
+    return (
+        f"k = 1 to {landscape.sizes['k']}, with weights ({weights}), at the "
+        f"{' × '.join(map(str, nodes))} nodes of a regular grid on {box}"
+    )
+
+
+OPENING = (
+    f"Multiparameter persistence landscapes (Vipond, JMLR 21, 2020) were computed with Landscape Explorer "
+    f"{__version__}, "
+    "with coefficients in Z/2."
+)
 
 
 def engine_words(module: Module, filtration: Filtration | None) -> str:

@@ -10,6 +10,7 @@ from explorer.notes import UNSAVED_CAUSE, for_saving
 from explorer.recipe import format_setting
 from explorer.reports import summary
 from explorer.reports.cautions import cautions
+from explorer.reports.verdicts import methods, verdict
 from explorer.statistics.inference import Inference
 from explorer.version import __version__
 
@@ -22,7 +23,11 @@ def as_dict(result: Inference) -> dict[str, Any]:
         {
             "format_version": FORMAT_VERSION,
             "program": f"landscape-explorer {__version__}",
+            "verdict": verdict(result),
+            "methods": methods(result),
             "compared": result.compared,
+            "descriptive": result.cohort.sampling.descriptive,
+            "null": result.cohort.null,
             "settings": result.settings,
             "options": result.options.values | {"region": result.integrals["region"]},
             "notes": for_saving(cautions(result)),
@@ -33,6 +38,7 @@ def as_dict(result: Inference) -> dict[str, Any]:
             "first_axis": result.cohort.first_axis,
             "groups": result.groups,
             "comparisons": result.comparisons,
+            "associations": result.associations,
             "classification": result.classification,
             "samples": result.samples(),
             "arrays": {
@@ -42,6 +48,8 @@ def as_dict(result: Inference) -> dict[str, Any]:
                 if result.limited["landscapes"]
                 else None,
                 "difference_map_p_values": [result.node_p_values[pair] for pair in result.pairs],
+                "association_effects": [link.effect.values for link in result.links],
+                "association_differs": [link.differs.values for link in result.links],
                 "distances": result.distances,
                 "interleaving_lower_bounds": result.interleaving_lower_bounds,
             },

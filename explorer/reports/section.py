@@ -18,6 +18,8 @@ class Section:
 
     def plain(self) -> str:
         table = [row for row in (self.header, *self.rows) if row]
+        if not table:
+            return self.title
         widths = [max(len(row[place]) for row in table) for place in range(len(table[0]))]
         lines = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
         method = fill(self.method, 110, initial_indent="  ", subsequent_indent="  ")

@@ -1,20 +1,23 @@
 """A comparison in words and tables of text, the same in the terminal, the report and the dashboard."""
 
-import math
 from collections.abc import Mapping, Sequence
 from itertools import combinations_with_replacement
+from textwrap import fill
 from typing import Any
 
 import numpy as np
 
 from explorer.formats.source import listed
+from explorer.landscapes.measures import distance_error
 from explorer.notes import UNSAVED_CAUSE, Quoting, prefixed
 from explorer.recipe import format_setting
 from explorer.reports.cautions import cautions
+from explorer.reports.numbers import number as number
 from explorer.reports.section import Section
+from explorer.reports.verdicts import NULL_WORDS, verdict
 from explorer.statistics import classification
 from explorer.statistics.inference import Inference
-from explorer.statistics.results import Estimate, SampleResult, Spread
+from explorer.statistics.results import AssociationResult, Estimate, SampleResult, Spread
 from explorer.words import Vocabulary, as_argument, worded
 
 DRAWN_REGION = "A region drawn after seeing the difference gives a description, not a test."
@@ -26,12 +29,6 @@ SWEEP_METHOD = (
     "seldom passes the dashed line, even allowing for the choice of the best weight."
 )
 LIMITED = "limited by max_scale"
-
-
-def number(value: float | None, digits: int = 3) -> str:
-    if value is None or math.isnan(value):
-        return "n/a"
-    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e9 else f"{value:.{digits}g}"
 
 
 def interval(found: Estimate) -> str:
@@ -134,11 +131,13 @@ def groups(result: Inference) -> Section:
 
 
 def tests(result: Inference) -> Section:
+    patterned, (first, *others) = result.cohort.expected is not None, features(result).values()
     rows = [
         [
             versus(entry["groups"]),
             number(entry["statistic"]),
             number(entry["p_value"], 2),
+            *[number(entry["pattern_p_value"], 2)] * patterned,
             *(
                 number(test["p_value"] if test else None, 2)
                 for test in (entry["count"], entry["scale_only"], entry["weight_sweep"])
@@ -150,13 +149,19 @@ def tests(result: Inference) -> Section:
     paired = any(entry["paired_units"] for entry in result.comparisons)
     return Section(
         titled("Do the groups differ?", result, "landscapes", "scale_only", "weight_sweep"),
-        ["Pair", "Distance", *(f"p, {name}" for name in features(result).values())],
+        ["Pair", "Distance", *(f"p, {name}" for name in (first, *["pattern"] * patterned, *others))],
         rows,
         f"Permutation tests on the {result.options.p:g}-norm distance between mean landscapes, over its "
         "standard error, with "
         + ("every relabelling" if every else f"up to {result.options.permutations:,} permutations")
         + " of units"
         + ", swapped within each unit that is in both groups" * paired
+        + f", allowing for {' and '.join(result.cohort.traits.covariates)}"
+        * bool(result.cohort.traits.covariates)
+        + f". The pattern is what is left of each sample's landscapes beyond "
+        f"{NULL_WORDS.get(result.cohort.null or '')}, "
+        "allowing for count and area"
+        * patterned
         + ". p-values are Holm-adjusted across pairs. Beside it, the same test on the number of "
         f"{result.cohort.counted}, on one-parameter landscapes of {result.cohort.first_axis}, and at the "
         "best weight, chosen anew in each permutation.",
@@ -203,7 +208,8 @@ def region(result: Inference) -> Section:
         titled(f"Integral of λ{found['k']} over {sides}", result, "region"),
         ["", "Mean", f"{100 * result.options.level:g}% interval", "t-test", "p"],
         rows,
-        f"Intervals are each on their own; p-values are Holm-adjusted across pairs. {DRAWN_REGION}"
+        f"Intervals are each on their own; p-values are Holm-adjusted across pairs. {DRAWN_REGION} "
+        f"The grid's error in an integral is at most {number(found['grid_error'], 2)}."
         + f" max_scale limits the integrals of {_counted(found['capped_samples'].sum(), 'sample')}, whose "
         "true values may be higher." * found["capped"],
     )
@@ -223,8 +229,13 @@ def distances(result: Inference) -> Section:
         titled("Distances between samples", result, "landscapes", "weight_sweep"),
         ["Median", f"{result.options.p:g}-landscape distance", "Interleaving distance, at least"],
         rows,
-        "The lower bound is the greatest ∞-distance over the weights computed. The JSON holds both matrices.",
+        "The lower bound is the greatest ∞-distance over the weights computed. The JSON holds both matrices. "
+        f"The grid's error in a distance is at most "
+        f"{number(distance_error(result.cohort.landscapes[0], result.options.p), 2)}.",
     )
+
+
+SCORE = "cross-validated score"
 
 
 def outline_method(result: Inference) -> str:
@@ -235,7 +246,50 @@ def outline_method(result: Inference) -> str:
 
 
 def sections(result: Inference) -> list[Section]:
-    return [tests(result), groups(result), accuracies(result), region(result)]
+    return [
+        *findings(result),
+        groups(result),
+        *([accuracies(result)] if result.pairs else []),
+        region(result),
+    ]
+
+
+def findings(result: Inference) -> list[Section]:
+    return [*([tests(result)] if result.pairs else []), *([links(result)] if result.associations else [])]
+
+
+def link_title(found: AssociationResult) -> str:
+    return f"survival ({found['name']})" if found["kind"] == "survival" else found["name"]
+
+
+def link_caption(found: AssociationResult) -> str:
+    """Of its map."""
+    if found["kind"] == "survival":
+        return "Change of λ with one SD more risk"
+    if isinstance(found["values"][0], str) and len(set(found["values"])) > 2:
+        return f"Spread of λ between the kinds of {found['name']}"
+    return f"Change of λ with one SD more {found['name']}"
+
+
+def links(result: Inference) -> Section:
+    rows = [
+        [
+            link_title(found),
+            ", ".join(found["adjusted_for"]) or "nothing",
+            str(found["units"]),
+            number(found["p_value"], 2),
+            number(found["pattern_p_value"], 2),
+        ]
+        for found in result.associations
+    ]
+    return Section(
+        titled("Do the landscapes go with these?", result, "landscapes"),
+        ["Column", "Allowing for", "Units", "p, landscapes", "p, pattern"],
+        rows,
+        f"One test of all nodes and k for each, with {result.options.permutations:,} permutations of "
+        f"units. The "
+        "p-values are not adjusted for each other.",
+    )
 
 
 def notes(result: Inference) -> list[str]:
@@ -255,5 +309,9 @@ def settings(result: Inference) -> Section:
 def plain_summary(result: Inference, vocabulary: Vocabulary = as_argument) -> str:
     tables = [section.plain() for section in (compared(result), settings(result), *sections(result))]
     return "\n\n".join(
-        [*tables, "\n".join(f"Note: {worded(note, vocabulary)}" for note in notes(result))]
+        [
+            fill(verdict(result), 110),
+            *tables,
+            "\n".join(f"Note: {worded(note, vocabulary)}" for note in notes(result)),
+        ]
     ).rstrip()

@@ -1,6 +1,7 @@
 """P-values that allow for the number of tests."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,3 +23,12 @@ def adjust(tests: Sequence[Tested]) -> None:
     raw = np.array([test["p_value"] for test in tests], float)
     for test, own, adjusted in zip(tests, raw, holm(np.nan_to_num(raw, nan=1)), strict=True):
         test["p_value"], test["p_value_unadjusted"] = float(own if np.isnan(own) else adjusted), float(own)
+
+
+def withhold(results: Any) -> None:
+    """Every p-value in these becomes NaN."""
+    for key, value in results.items() if isinstance(results, dict) else enumerate(results):
+        if isinstance(value, dict | list):
+            withhold(value)
+        elif str(key).startswith(("p_value", "pattern_p_value")) and value is not None:
+            results[key] = np.nan

@@ -5,7 +5,7 @@ from typing import Any
 import param
 
 from explorer.landscapes.grid import checked_box
-from explorer.settings import Compound, Sides, assign, settings_of
+from explorer.settings import ColumnNames, Compound, Names, Sides, assign, positive, settings_of
 
 
 class CountOrAll(Compound):
@@ -55,6 +55,64 @@ class Gathering(param.Parameterized):
     )
 
 
+NULLS = ["auto", "labels", "values", "uniform"]
+
+
+class Outcomes(param.Parameterized):
+    covariate: Any = ColumnNames(
+        label="Covariates", doc="A column to allow for, such as age or batch. It is also tested itself."
+    )
+    outcome: Any = param.String(
+        None, label="Outcome", doc="A column of numbers to test for a link with the landscapes."
+    )
+    survival: Any = Names(
+        label="Survival",
+        doc="TIME,EVENT: the column of times, and that which is 1 for an event and 0 if censored.",
+    )
+    each: Any = param.String(
+        None,
+        label="For each",
+        doc="Run the comparison for each value of this column, such as each cell type.",
+    )
+
+
+def _null() -> Any:
+    return param.Selector(
+        objects=NULLS,
+        label="Null model",
+        doc="What chance is: labels at random among all cells, the function's values shuffled, or uniform "
+        "points.",
+    )
+
+
+class Patterns(param.Parameterized):
+    pattern: Any = param.Boolean(
+        None,
+        label="Pattern test",
+        doc="Also test the pattern beyond count, area and outline. By default it is done for points in the "
+        "plane or in space.",
+    )
+    null: Any = _null()
+
+
+class Cutting(param.Parameterized):
+    tile: Any = positive(
+        label="Tile size", doc="Cut each slide into square tiles with this side, in the table's unit."
+    )
+    overlap: Any = param.Number(
+        0.0,
+        bounds=(0, None),
+        label="Overlap",
+        doc="How far each tile reaches into the next, in the table's unit.",
+    )
+
+
+class Subsampling(param.Parameterized):
+    subsamples: Any = param.Integer(
+        None, bounds=(2, 1000), label="Subsamples", doc="Draw so many random halves of each sample's points."
+    )
+
+
 class Testing(param.Parameterized):
     p: Any = param.Number(
         2,
@@ -92,6 +150,24 @@ class Testing(param.Parameterized):
         return {name: getattr(self, name) for name in settings_of(Testing)}
 
 
+class Simulating(param.Parameterized):
+    null: Any = _null()
+    simulations: Any = param.Integer(
+        199,
+        bounds=(19, 99_999),
+        label="Simulations",
+        doc="How many patterns to draw; more allow a smaller p.",
+    )
+    seed: Any = param.Integer(0, bounds=(0, None), label="Seed", doc="The same seed gives the same patterns.")
+    level: Any = param.Number(
+        0.95,
+        bounds=(0.5, 1),
+        inclusive_bounds=(True, False),
+        label="Confidence",
+        doc="How often the envelope should hold a pattern that is chance.",
+    )
+
+
 def testing(**given: Any) -> Testing:
     assign(options := Testing(), given)
     if options.region is not None:
@@ -99,4 +175,8 @@ def testing(**given: Any) -> Testing:
     return options
 
 
-CHOICES = settings_of(Labelling) | settings_of(Gathering) | settings_of(Testing)
+CHOICES = {
+    name: setting
+    for holder in (Labelling, Gathering, Outcomes, Patterns, Cutting, Subsampling, Testing)
+    for name, setting in settings_of(holder).items()
+}

@@ -75,6 +75,35 @@ def t_test(values: np.ndarray, design: Design, level: float = 0.95) -> TTest:
     return TTest(method, _interval(difference, error, freedom, level), difference / error, freedom, p_value)
 
 
+def adjusted_t_test(values: np.ndarray, design: Design, covariates: np.ndarray, level: float = 0.95) -> TTest:
+    """The groups' difference in a linear model with the covariates, with robust errors: by unit, if
+    paired.
+    """
+    from scipy.linalg import orth
+    from statsmodels.regression.linear_model import OLS
+
+    scaled = covariates / np.where(covariates.any(axis=0), abs(covariates).max(axis=0), 1)
+    model = np.c_[design.group == 0, orth(np.c_[np.ones(len(values)), scaled])]
+    method = "adjusted, paired" if len(design.pairs) else "adjusted"
+    if not np.linalg.matrix_rank(model, 1e-7) == model.shape[1] < len(values) or not np.ptp(values):
+        return TTest(method, Interval(np.nan, np.nan, np.nan), np.nan, np.nan, np.nan)
+    errors = (
+        {"cov_type": "cluster", "cov_kwds": {"groups": design.unit}}
+        if len(design.pairs)
+        else {"cov_type": "HC3"}
+    )
+    with np.errstate(all="ignore"):
+        fit = OLS(values, model).fit(use_t=True, **errors)
+        freedom = getattr(fit, "df_resid_inference", fit.df_resid)
+        return TTest(
+            method,
+            _interval(fit.params[0], fit.bse[0], freedom, level),
+            fit.tvalues[0],
+            freedom,
+            fit.pvalues[0],
+        )
+
+
 def band(observations: np.ndarray, design: Design, level: float = 0.95, seed: int = 0) -> float:
     """The half-width of a band that holds, at every node at once, the mean of a design's one group,
     or the difference between its two.

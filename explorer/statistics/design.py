@@ -40,6 +40,11 @@ class Design:
     def __len__(self) -> int:
         return len(self.group)
 
+    @property
+    def firsts(self) -> list[int]:
+        """The first sample of each observation."""
+        return [samples[0] for samples in self._members]
+
     def observe(self, values: ArrayLike) -> np.ndarray:
         """From an entry for each sample to an entry for each observation."""
         array = np.asarray(values, float)

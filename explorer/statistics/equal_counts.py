@@ -11,7 +11,7 @@ from explorer.collections.passes import Passes, usable
 from explorer.collections.sharing import Survey
 from explorer.collections.windows import Draw, Outline, breadth, outline, shared_area
 from explorer.errors import InputError, whole_number
-from explorer.filtrations import FUNCTIONS
+from explorer.filtrations.valuation import Ingredients
 from explorer.recipe import Settings
 from explorer.statistics.design import Relabellings
 from explorer.statistics.permutation import distance_test
@@ -55,7 +55,6 @@ def choose_draw(
             f"First, {cut:,} of them were cut to an area of {area:.3g} about their middles, since equal "
             "counts in unequal areas would be unequal densities."
         )
-    function = first.settings.get("function") or ()
     notes += [
         say(
             "The values of {} date from before subsampling. If they measure density, they still "
@@ -63,8 +62,7 @@ def choose_draw(
             "drawn.",
             name,
         )
-        for name in ([function] if isinstance(function, str) else function)
-        if name not in FUNCTIONS or FUNCTIONS[name].setting not in first.settings
+        for name in Ingredients.of(first.settings).columns
     ]
     return Draw(count, area)
 

@@ -1,7 +1,7 @@
 """The tests between two groups, and how well each kind of feature tells groups apart."""
 
 from dataclasses import asdict
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 import xarray as xr
@@ -12,11 +12,21 @@ from explorer.statistics import classification, geometry
 from explorer.statistics.choices import Testing
 from explorer.statistics.cohort import Cohort
 from explorer.statistics.confidence import band
-from explorer.statistics.design import Design, Relabellings
-from explorer.statistics.permutation import difference_map, distance_test, gram, weight_sweep
-from explorer.statistics.results import DistanceResult, PairResult, RegionResult, Scores, SweepResult
+from explorer.statistics.design import Design, Relabellings, p_values
+from explorer.statistics.permutation import difference_map, distance_test, gram, sweep_of, weight_sweep
+from explorer.statistics.regression import Regression
+from explorer.statistics.results import (
+    DistanceResult,
+    PairResult,
+    PatternResult,
+    RegionResult,
+    Scores,
+    SweepResult,
+)
 
 Kernels = dict[str, np.ndarray]
+# If the count explains this share of which group a unit is in, the two cannot be told apart.
+CONFOUNDED = 0.8
 
 
 def _observed(landscapes: xr.DataArray, design: Design) -> tuple[np.ndarray, np.ndarray]:
@@ -26,7 +36,7 @@ def _observed(landscapes: xr.DataArray, design: Design) -> tuple[np.ndarray, np.
 def kernels_of(cohort: Cohort, design: Design) -> Kernels:
     sets = {
         "landscapes": [cohort.landscapes],
-        "scale_only": [cohort.scale_only],
+        "scale_only": [] if cohort.scale_only is None else [cohort.scale_only],
         "weight_sweep": cohort.sweep,
     }
     kernels = {
@@ -54,22 +64,81 @@ def differing(p_values: np.ndarray, level: float) -> np.ndarray:
     return p_values <= 1 - level + 1e-12
 
 
+class PairMaps(NamedTuple):
+    """The first group's mean less the second's, with each node's p-value; and the same of the excess."""
+
+    difference: np.ndarray
+    p_values: np.ndarray
+    excess_difference: np.ndarray | None = None
+    excess_p_values: np.ndarray | None = None
+
+
+def _regression(design: Design, nuisance: np.ndarray, options: Testing) -> Regression:
+    return Regression(
+        (design.group == 0)[:, None] * 1.0, nuisance, options.permutations, options.seed, design.pairs
+    )
+
+
+def _pattern(
+    cohort: Cohort, design: Design, covariates: np.ndarray, options: Testing, pairs: int
+) -> tuple[PatternResult, np.ndarray, np.ndarray]:
+    sizes, excess = cohort.sizes(design), design.observe(cohort.excess)
+    model, kernel = (
+        _regression(design, np.c_[covariates, sizes], options),
+        gram(excess, geometry.measure(cohort.landscapes)),
+    )
+    nodes = (model.node_p_values(excess, kernel) * pairs).clip(max=1)
+    a, b = sizes[design.group == 0], sizes[design.group == 1]
+    apart = ((a.min(axis=0) > b.max(axis=0)) | (b.min(axis=0) > a.max(axis=0))).any()
+    explained = Regression(design.contrast[:, None], sizes, 0, 0).overlap
+    result = PatternResult(
+        p_value=model.p_value(kernel),
+        confounded=bool(apart or explained >= CONFOUNDED),
+        nodes_differing=int(differing(nodes, options.level).sum()),
+    )
+    return result, model.effect(excess), nodes
+
+
 def pair_result(
     cohort: Cohort, region: RegionResult, options: Testing, pairs: int
-) -> tuple[PairResult, np.ndarray]:
-    """Of the groups that `region` is of, which are one of so many `pairs`; and each node's p-value."""
+) -> tuple[PairResult, PairMaps]:
+    """Of the groups that `region` is of, which are one of so many `pairs`."""
     design = cohort.design(region["groups"])
     relabellings = Relabellings(design, options.permutations, options.seed)
+    covariates = design.observe(cohort.traits.nuisance(cohort.members))
+    model = _regression(design, covariates, options) if covariates.size else None
 
     def tested(observations: np.ndarray, measure: ArrayLike, p: float = options.p) -> DistanceResult:
-        return cast(DistanceResult, asdict(distance_test(observations, measure, relabellings, p)))
+        if model is None:
+            return cast(DistanceResult, asdict(distance_test(observations, measure, relabellings, p)))
+        ratios, size = (
+            model.ratios(gram(observations, measure)),
+            np.sqrt((model.effect(observations) ** 2 * measure).sum()),
+        )
+        return DistanceResult(
+            statistic=size, studentised=ratios[0], p_value=float(p_values(ratios, ratios[0]))
+        )
 
     observations, measure = _observed(cohort.landscapes, design)
     kernels, swept = kernels_of(cohort, design), None
+    if model is None:
+        difference, nodes = (
+            np.tensordot(design.contrast, observations, 1),
+            difference_map(observations, relabellings),
+        )
+    else:
+        difference, nodes = (
+            model.effect(observations),
+            model.node_p_values(observations, kernels["landscapes"][0]),
+        )
     # Bonferroni, so that the error is held over all pairs as well as all nodes.
-    nodes = (difference_map(observations, relabellings) * pairs).clip(max=1)
+    nodes = (nodes * pairs).clip(max=1)
     if cohort.sweep:
-        sweep = weight_sweep(kernels["weight_sweep"], relabellings, options.level)
+        sweep = (
+            weight_sweep(kernels["weight_sweep"], relabellings, options.level)
+            if model is None
+            else sweep_of(np.array([model.ratios(each) for each in kernels["weight_sweep"]]), options.level)
+        )
         swept = SweepResult(
             weights=cohort.sweep_weights,
             separation=sweep.separation.tolist(),
@@ -77,22 +146,28 @@ def pair_result(
             best_weights=cohort.sweep_weights[sweep.best],
             p_value=sweep.p_value,
         )
+    pattern, *of_excess = (
+        (None,) if cohort.expected is None else _pattern(cohort, design, covariates, options, pairs)
+    )
+    exact = relabellings.exact and model is None
     result = PairResult(
         groups=region["groups"],
         **tested(observations, measure),
-        permutations=len(relabellings.contrasts) - 1,
-        exact=relabellings.exact,
-        least_p_value=relabellings.least_p,
+        pattern_p_value=pattern["p_value"] if pattern else None,
+        pattern=pattern,
+        permutations=len(relabellings.contrasts) - 1 if model is None else options.permutations,
+        exact=exact,
+        least_p_value=relabellings.least_p if model is None else 1 / (options.permutations + 1),
         paired_units=len(design.pairs),
         band_half_width=band(observations, design, options.level, options.seed),
         difference_map={
             "p_value": nodes.min(),
             "nodes_differing": int(differing(nodes, options.level).sum()),
         },
-        scale_only=tested(*_observed(cohort.scale_only, design)),
+        scale_only=None if cohort.scale_only is None else tested(*_observed(cohort.scale_only, design)),
         count=None if cohort.counts is None else tested(design.observe(cohort.counts), 1, 2),
         weight_sweep=swept,
         classification=scores(kernels, design, options.seed),
         region=region,
     )
-    return result, nodes
+    return result, PairMaps(difference, nodes, *of_excess)

@@ -94,14 +94,24 @@ def difference_map(observations: np.ndarray, relabellings: Relabellings) -> np.n
 
 def separations(kernels: np.ndarray, relabellings: Relabellings) -> np.ndarray:
     """(weights, relabellings) studentised distances, each weight's standardised, so that none is favoured."""
-    distances = np.array([studentised.ratio(*studentised.of_kernel(each, relabellings)) for each in kernels])
+    return _standardised(
+        np.array([studentised.ratio(*studentised.of_kernel(each, relabellings)) for each in kernels])
+    )
+
+
+def _standardised(distances: np.ndarray) -> np.ndarray:
     mean, spread = distances.mean(axis=1, keepdims=True), distances.std(axis=1, keepdims=True)
     return (distances - mean) / np.where(spread > 1e-9 * mean, spread, np.inf)
 
 
 def weight_sweep(kernels: np.ndarray, relabellings: Relabellings, level: float = 0.95) -> Sweep:
     """Every relabelling chooses its own best weight, so the p-value pays for the choice."""
-    standardised = separations(kernels, relabellings)
+    return sweep_of(separations(kernels, relabellings), level)
+
+
+def sweep_of(distances: np.ndarray, level: float) -> Sweep:
+    """From (weights, relabellings) studentised distances."""
+    standardised = _standardised(distances)
     best = standardised.max(axis=0)
     return Sweep(
         standardised[:, 0],

@@ -43,6 +43,7 @@ class Integrals(TypedDict):
 
     region: list[list[float]]
     k: int
+    grid_error: float
     samples: np.ndarray
     capped: bool
     capped_samples: np.ndarray
@@ -68,6 +69,13 @@ class MapResult(TypedDict):
     nodes_differing: int
 
 
+class PatternResult(Tested):
+    """`confounded` says that the count, or the area, tells the two groups apart."""
+
+    confounded: bool
+    nodes_differing: int
+
+
 class PairResult(DistanceResult):
     groups: list[str]
     permutations: int
@@ -76,7 +84,9 @@ class PairResult(DistanceResult):
     paired_units: int
     band_half_width: float
     difference_map: MapResult
-    scale_only: DistanceResult
+    pattern_p_value: float | None
+    pattern: PatternResult | None
+    scale_only: DistanceResult | None
     count: DistanceResult | None
     weight_sweep: SweepResult | None
     classification: Scores | None
@@ -123,3 +133,27 @@ class Compared(TypedDict):
     units: int
     paired: bool
     paired_units: int
+
+
+class SurvivalCurve(TypedDict):
+    """Kaplan and Meier's estimate. `censored` has the (time, survival) of each unit that was."""
+
+    name: str
+    units: int
+    times: list[float]
+    survival: list[float]
+    censored: list[tuple[float, float]]
+
+
+class AssociationResult(Tested):
+    """`kind` is "covariate", "outcome" or "survival". `values` and `scores` have an entry for each unit."""
+
+    kind: str
+    name: str
+    adjusted_for: list[str]
+    units: int
+    pattern_p_value: float | None
+    nodes_differing: int
+    values: list[float] | list[str]
+    scores: list[float]
+    curves: NotRequired[list[SurvivalCurve]]

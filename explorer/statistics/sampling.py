@@ -28,6 +28,7 @@ class Sampling:
     otherwise: Mapping[str, str] = field(default_factory=dict)
     default_unit: bool = False
     paired: bool | None = None
+    descriptive: bool = False  # the samples are parts of one slide in each group, and stand in for units
 
     def origin(self, role: str) -> str:
         return f"by column {self.columns[role]}" if role in self.columns else self.otherwise.get(role, "")
@@ -63,10 +64,6 @@ class Sampling:
 
     def checked_design(self, members: Sequence[Member]) -> Design:
         design = self.design(members)
-        if len(design.names) < 2:
-            raise InputError(
-                f"A comparison needs two or more groups, but the samples are all in {listed(design.names)}."
-            )
         if len(design.names) > MOST_GROUPS:
             raise LimitError(
                 say(
@@ -75,14 +72,6 @@ class Sampling:
                     len(design.names),
                     listed(design.names, 4),
                     MOST_GROUPS,
-                )
-            )
-        if design.sizes.max() == 1 and self.default_unit and len(design) < len(members):
-            raise InputError(
-                say(
-                    "Each group has one {}, so there is nothing to test: its samples are not independent. "
-                    "Name another column with <unit>; or, if they are independent, give <unit=none>.",
-                    self.columns["unit"],
                 )
             )
         if design.sizes.max() == 1:

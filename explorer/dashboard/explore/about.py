@@ -5,7 +5,7 @@ from platform import python_version
 
 from explorer.dashboard.explore.scene import Scene
 from explorer.recipe import format_setting
-from explorer.reports.methods import engine_words, module_words
+from explorer.reports.methods import OPENING, engine_words, module_words
 from explorer.version import __version__
 
 
@@ -18,8 +18,7 @@ def methods(scene: Scene) -> str:
     weights = ", ".join(f"{weight:.6g}" for weight in request.weights)
     engines = dict.fromkeys(engine_words(study.module, study.filtration) for study in scene.studies)
     return (
-        f"Multiparameter persistence landscapes (Vipond, JMLR 21, 2020) were computed with "
-        f"Landscape Explorer {__version__}, with coefficients in Z/2. "
+        f"{OPENING} "
         f"The {'first ' * (len(scene.studies) > 1)}module was {modules}. "
         f"The landscapes k = 1 to {request.k}, with weights ({weights}), were evaluated exactly at the "
         f"{' × '.join(map(str, request.shape))} nodes of a regular grid on {box}, from "

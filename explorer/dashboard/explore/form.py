@@ -12,12 +12,12 @@ from explorer.dashboard.explore.study import Study
 from explorer.dashboard.form import SettingsForm, fieldsets, menu, short
 from explorer.dashboard.messages import Field, Fieldset
 from explorer.dashboard.sources import OTHER, sample_of
+from explorer.data.conditions import EVERY
 from explorer.data.dataset import Dataset
 from explorer.errors import InputError
 from explorer.filtrations.filtration import Filtration
 from explorer.formats import describe
 from explorer.formats.description import Description
-from explorer.formats.selection import EVERY
 from explorer.modules.module import Module
 from explorer.modules.presentation import Presentation
 from explorer.recipe import Settings, format_setting

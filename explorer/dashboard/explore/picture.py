@@ -30,7 +30,7 @@ def picture_of(filtration: Filtration) -> DataPicture | None:
     """Each function is the grade on one axis, so the browser can tell which points are present."""
     if filtration.dataset is None:
         return None
-    x, y, labels, caption, shape = filtration.dataset.drawing()
+    x, y, labels, caption, shape, *_ = filtration.dataset.drawing()
     functions = [
         Colouring(name=filtration.axes[axis].label, axis=axis, values=values)
         for axis, values in filtration.vertex_values().items()

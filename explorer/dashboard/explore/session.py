@@ -165,7 +165,7 @@ class Session(View[State]):
         finally:
             # The slider changes nothing in the form, and its frame should not wait for one.
             if not self._brief and (asked := (state.of_form, sources.labels(), *form)) != self._formed:
-                self._wanted["form"], self._formed = form_message(state, *asked[1:]), asked
+                self._wanted["form"], self._formed = form_message(state, asked[1], *form), asked
         if len(studies) == 1:
             self._stages["study B"].forget()
         return studies

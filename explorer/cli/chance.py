@@ -1,0 +1,49 @@
+"""`landscape-explorer chance`: whether one sample's pattern is more than chance."""
+
+import argparse
+from pathlib import Path
+
+from explorer.cli.flags import (
+    add_flags,
+    add_force,
+    add_running,
+    add_settings,
+    given_in,
+    progress_bar,
+    settings_from,
+)
+from explorer.settings import settings_of
+from explorer.statistics.choices import Simulating
+from explorer.words import as_flag
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", type=Path, help="a table of points, or distances with a function")
+    add("-o", "--output", metavar="OUT", type=Path, action="append", default=[],
+        help="OUT.json, OUT.html or OUT.nc; repeat it for more")  # fmt: skip
+    add_force(parser)
+    test = parser.add_argument_group("test")
+    add_flags(test, settings_of(Simulating))
+    test.add_argument(
+        "--outline", help="Where the sample was taken: a GeoJSON file, or a box such as 0:1,0:1."
+    )
+    add_running(parser)
+    add_settings(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from explorer.formats import check_output
+    from explorer.reports.chance import SUFFIXES
+    from explorer.simulating import chance
+
+    for output in args.output:
+        check_output(output, SUFFIXES, [args.file, *filter(None, [args.outline])], args.force)
+    options = given_in(args, settings_of(Simulating)) | {"jobs": args.jobs, "scheduler": args.scheduler}
+    with progress_bar():
+        result = chance(args.file, outline=args.outline, settings=settings_from(args), **options)
+        for output in args.output:
+            result.save(output, force=args.force)
+    print(result.summary(as_flag))
+    for output in args.output:
+        print(f"Wrote {output}.")
