@@ -16,3 +16,19 @@ export function button(
   pressed?: boolean,
 ): HTMLButtonElement;
 export function save(name: string, content: BlobPart): void;
+export function select(
+  name: string,
+  help: string,
+  options: (string | boolean)[][],
+  value: string,
+  onchange: (value: string) => void,
+): HTMLSelectElement;
+export function card(name: string, ...children: Child[]): HTMLElement;
+export function number(value: number, digits?: number): string;
+export function tuple(values: ArrayLike<number>, digits?: number): string;
+export function colourBar(name: string, palette: string[], low: number, high: number): HTMLElement;
+export function packed(palette: string[]): Uint32Array;
+export function extent(values: ArrayLike<number>): [number, number];
+export function clamp(value: number, low: number, high: number): number;
+export type Gesture = { move: (event: PointerEvent) => void; end?: () => void };
+export function onDrag(element: HTMLElement, start: (down: PointerEvent) => Gesture | null): void;

@@ -2,6 +2,7 @@
 // A field's values run over the frame's grid, the vertical axis fastest.
 
 import { extent } from "./dom.js";
+import { nearest, trialOf } from "./envelope.js";
 
 const MOST_TILES = 24;
 
@@ -25,7 +26,8 @@ export function summit(frame, values) {
   return pointAt(frame, [node(frame, 0, Math.floor(at / frame.shape[1])), node(frame, 1, at % frame.shape[1])]);
 }
 
-function fieldsOf({ frame, layout, shown, side, theme, studies }) {
+function fieldsOf(state) {
+  const { frame, layout, shown, side, theme, studies, layer } = state;
   const size = frame.shape[0] * frame.shape[1];
   const level = (values, k) => values.subarray((k - 1) * size, k * size);
   const ks = layout === "all" ? Array.from({ length: Math.min(frame.k, MOST_TILES) }, (_, i) => i + 1) : [shown];
@@ -48,11 +50,19 @@ function fieldsOf({ frame, layout, shown, side, theme, studies }) {
     const scale = { name, palette: betti ? theme.greys : theme.sequential, low: 0, high: extent(values)[1] };
     tiles = [{ title: studies[side].caption, scale, values, betti }];
   }
+  const trial = trialOf(state);
+  if (trial && (layer === "expected" || layer === "excess")) {
+    const at = (_, i) => nearest(trial, trial[layer], shown, [node(frame, 0, Math.floor(i / frame.shape[1])), node(frame, 1, i % frame.shape[1])]);
+    const values = Float32Array.from({ length: size }, at);
+    const high = Math.max(0, ...extent(values).filter(Number.isFinite).map(Math.abs));
+    const scale = layer === "excess" ? { name: "λ − expected", palette: theme.diverging, low: -high, high, signed: true } : { ...heights, name: "expected λ", high: Math.max(high, heights.high) };
+    tiles = [{ title: layer, k: shown, side: 0, scale, values }];
+  }
   return { tiles, surface, top: Math.max(...frame.landscapes.map((values) => extent(level(values, 1))[1])) };
 }
 
 export function followFields(store) {
-  store.watch(["frame", "layout", "shown"], (state) => {
+  store.watch(["frame", "layout", "shown", "layer", "chance"], (state) => {
     if (!state.frame) return;
     if (state.shown > state.frame.k) store.update({ shown: state.frame.k });
     store.update({ fields: fieldsOf(state) });

@@ -3,6 +3,8 @@
 
 import { barcodeAlong } from "./barcode.js";
 
+const STEEP = 1e200;
+
 export const along = ({ point, weights }, signs, t) => point.map((x, i) => x + (signs[i] * t) / weights[i]);
 
 // The t from which and to which a line is inside `box` on the given axes.
@@ -30,13 +32,15 @@ export function snapped(point, barcodes, signs) {
 }
 
 // With no presentation, a line has bars only if Python has sent those of the same line.
-function barsOf({ studies, barcodes, frame }, side, { point, weights }) {
+function barsOf({ studies, barcodes, frame, dragging, point: moving }, side, { point, weights }) {
   const { presentation, signs } = studies[side];
   if (presentation) return barcodeAlong(presentation, point.map((x, i) => signs[i] * x), weights);
   const size = Math.max(...frame.home.map(([low, high], i) => (high - low) * weights[i]));
   for (const known of barcodes) {
     const { t, off } = position(known, point, signs);
-    if (known.side !== side || !close(known.weights, weights) || off > 1e-9 * size) continue;
+    // In a drag, the last line that has come stands in for the one that is on its way.
+    const lags = dragging && frame.sliced && known === barcodes.find((each) => each.side === side) && point === moving;
+    if (known.side !== side || !close(known.weights, weights) || (off > 1e-9 * size && !lags)) continue;
     return Array.from({ length: known.bars.length / 2 }, (_, i) => [known.bars[2 * i] - t, known.bars[2 * i + 1] - t]);
   }
   return null;
@@ -46,7 +50,7 @@ function barsOf({ studies, barcodes, frame }, side, { point, weights }) {
 export function followLines(store) {
   let remembered = new Map();
   store.watch(["studies", "barcodes"], () => remembered.clear());
-  store.watch(["studies", "frame", "barcodes", "point", "pinned", "side", "shown", "feature"], (state) => {
+  store.watch(["studies", "frame", "barcodes", "point", "pinned", "side", "shown", "feature", "direction"], (state) => {
     const { frame, point, pinned, side, studies, theme, shown } = state;
     if (!frame || point?.length !== frame.weights.length) return store.update({ lines: [], selection: null });
     const before = remembered;
@@ -70,6 +74,11 @@ export function followLines(store) {
     // Bars can tie; then the one to light is the one whose loop is drawn.
     const bar = (feature?.bar && alive.find((bar) => close(feature.bar.filter(isFinite), bar))) || alive[shown - 1];
     const selection = { known: bars !== null, bar, height: bar ? tent(bar) : 0, feature };
-    store.update({ lines: [...moving, ...fixed], selection });
+    // A line along one axis is the limit of lines whose other weight grows without end.
+    const still = state.direction === "weighted" || !studies.every((study) => study.presentation) ? -1 : Number(state.direction === "horizontal");
+    const ended = (bars) => bars.filter(([birth]) => birth < Math.sqrt(STEEP)).map((bar) => bar.map((t) => (Math.abs(t) > Math.sqrt(STEEP) ? t * Infinity : t)));
+    const axial = names.flatMap((name, i) => (still < 0 ? [] : [line(i, point, [1, 1].with(still, STEEP), name, i ? theme.second : theme.accent)]));
+    const parallel = still < 0 ? null : axial.map((each) => ({ ...each, bars: ended(each.bars), axis: 1 - still }));
+    store.update({ lines: [...moving, ...fixed], parallel, selection });
   });
 }

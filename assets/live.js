@@ -9,10 +9,13 @@ import { Store } from "./store.js";
 import { takeDrops, uploadView } from "./upload.js";
 import { formView } from "./views/form.js";
 import { groupsView } from "./views/groups.js";
+import { mapView } from "./views/map.js";
+import { menu } from "./views/tools.js";
 
 /** @type {[ViewName, string][]} */
 const VIEWS = [
   ["explore", "Explore"],
+  ["map", "Map"],
   ["groups", "Compare groups"],
 ];
 // Browsers limit how often the address may change.
@@ -41,38 +44,33 @@ function codeDialog(store) {
 function downloadMenu(store) {
   const items = store.state.downloads.map(([what, label, help]) =>
     button(label, help, () => {
-      menu.open = false;
+      element.open = false;
       store.send({ action: "download", what });
     }),
   );
-  const summary = h("summary.button", { title: store.state.help.download }, "Download");
-  const menu = h("details.menu", {}, summary, h(".card", {}, items));
-  addEventListener("pointerdown", (event) => {
-    if (!event.composedPath().includes(menu)) menu.open = false;
-  });
-  return menu;
+  const element = menu("Download", store.state.help.download, h(".card", {}, items));
+  return element;
 }
 
 /**
- * The address holds both views' choices, and never the token, which has become a cookie.
+ * The address holds all views' choices, and never the token, which has become a cookie.
  * @param {Record<ViewName, Store>} stores
  */
-function keepAddress({ explore, groups }) {
-  const opened = [...new URLSearchParams(location.search)].filter(([name]) => name !== "token");
-  /** @param {boolean} ofGroups Until a view has spoken, its part stays as it came. */
-  const part = (ofGroups) =>
-    String(
-      new URLSearchParams(
-        opened.filter(([name]) => name !== "view" && name.startsWith("groups.") === ofGroups),
-      ),
-    );
+function keepAddress(stores) {
+  const opened = [...new URLSearchParams(location.search)].filter(
+    ([name]) => !["token", "view"].includes(name),
+  );
+  const owner = (/** @type {string} */ name) => (name.includes(".") ? name.split(".")[0] : "explore");
+  /** @param {ViewName} view Until it has spoken, its part stays as it came. */
+  const part = (view) =>
+    stores[view].state.query ?? String(new URLSearchParams(opened.filter(([name]) => owner(name) === view)));
   const write = () => {
-    const view = explore.state.tab === "groups" ? "view=groups" : "";
-    const parts = [view, explore.state.query ?? part(false), groups.state.query ?? part(true)];
+    const { tab } = stores.explore.state;
+    const parts = [tab !== "explore" && `view=${tab}`, ...VIEWS.map(([view]) => part(view))];
     history.replaceState(null, "", `?${parts.filter(Boolean).join("&")}`);
   };
   let timer = 0;
-  for (const store of [explore, groups]) {
+  for (const store of Object.values(stores)) {
     store.watch(["query", "tab"], () => {
       clearTimeout(timer);
       timer = setTimeout(write, ADDRESS_MS);
@@ -91,13 +89,13 @@ export function render({ model }) {
     store.watch(["file"], ({ file }) => save(file.name, file.content));
     return store;
   };
-  const stores = { explore: storeOf("explore"), groups: storeOf("groups") };
+  const stores = { explore: storeOf("explore"), map: storeOf("map"), groups: storeOf("groups") };
   const store = stores.explore;
-  store.state.tab =
-    served && new URLSearchParams(location.search).get("view") === "groups" ? "groups" : "explore";
+  const asked = served && new URLSearchParams(location.search).get("view");
+  store.state.tab = VIEWS.find(([view]) => view === asked)?.[0] ?? "explore";
   const zone = (/** @type {ViewName} */ view) => (takesUploads ? uploadView(store, stores[view].send) : null);
   /** @type {Record<ViewName, ReturnType<typeof zone>>} */
-  const zones = { explore: zone("explore"), groups: null };
+  const zones = { explore: zone("explore"), map: null, groups: null };
 
   const download = (/** @type {string} */ what) => () => store.send({ action: "download", what });
   const report = button("Save report", help.report, download("report"));
@@ -106,24 +104,28 @@ export function render({ model }) {
   const tabs = h("nav.tabs");
   const side = formView(store, zones.explore?.element ?? null).element;
   const { element, explore } = page(store, { side, tabs, actions });
-  const groups = h(".cohort", { hidden: true });
-  element.append(groups, codeDialog(store));
+  const [map, groups] = [h(".mapped", { hidden: true }), h(".cohort", { hidden: true })];
+  element.append(map, groups, codeDialog(store));
   if (user) element.prepend(h("p.account", {}, `${user} · `, h("a", { href: "logout" }, "Sign out")));
 
   const greeted = new Set();
   /** @param {ViewName} view */
   const greet = (view) => {
-    if (greeted.has(view)) return;
+    if (greeted.has(view)) return void (view === "map" && stores.map.send({ action: "enter" }));
     greeted.add(view);
     if (view === "groups") {
       zones.groups = zone(view);
       groupsView(stores.groups, groups, zones.groups?.element ?? null, model.get_child("results"));
     }
+    if (view === "map") {
+      zones.map = zone(view);
+      mapView(stores.map, map, formView(stores.map, zones.map?.element ?? null).element);
+    }
     stores[view].update({ busy: true });
     stores[view].send({ action: "hello" });
   };
   store.watch(["tab"], ({ tab }) => {
-    [explore.hidden, groups.hidden] = [tab !== "explore", tab !== "groups"];
+    [explore.hidden, map.hidden, groups.hidden] = VIEWS.map(([view]) => view !== tab);
     for (const action of actions) action.hidden = explore.hidden;
     fill(
       tabs,
@@ -141,9 +143,11 @@ export function render({ model }) {
     });
   }
 
-  model.on("msg:custom", (message) =>
-    message.groups ? stores.groups.receive(message.groups) : store.receive(message),
-  );
+  model.on("msg:custom", (message) => {
+    if (message.map) stores.map.receive(message.map);
+    else if (message.groups) stores.groups.receive(message.groups);
+    else store.receive(message);
+  });
   store.update({ tab: store.state.tab });
   greet("explore");
   return element;

@@ -1,9 +1,11 @@
 // The page's side of explorer/dashboard/messages.py.
 
-export type ViewName = "explore" | "groups";
+export type ViewName = "explore" | "groups" | "map";
 
 export type Message =
-  | { action: "hello" | "cancel" | "compare" }
+  | { action: "hello" | "cancel" | "compare" | "enter" }
+  | { action: "look"; window: Box; side: number }
+  | { action: "open"; name: string }
   | { action: "change"; values: Record<string, string>; serial: number; moving: boolean; brief: boolean }
   | { action: "download"; what: string }
   | { action: "uploaded"; keys: string[] }
@@ -41,7 +43,110 @@ export interface Upload {
   expires: number;
 }
 
+export type Box = number[][];
+/** Each polygon's rings, the outer one first. */
+export type Polygons = number[][][][];
+/** A cell type, its cells in a loop, their share of those, and its share of the slide. */
+export type Share = [string, number, number, number];
+
+export interface Theme {
+  ink: string;
+  muted: string;
+  accent: string;
+  highlight: string;
+  others: string;
+  values: string[];
+  sequential: string[];
+  diverging: string[];
+}
+
+export interface Picture {
+  x: Float64Array;
+  y: Float64Array;
+  labels: string[];
+  functions: { name: string; axis: number; values: Float64Array }[];
+  shape: number[] | null;
+  depth: number;
+  edges: Int32Array | null;
+  caption: string;
+  scaled: boolean;
+  toScale: boolean;
+  downward: boolean;
+  unit: string;
+  flat: boolean;
+  others: { name: string; x: Float64Array; y: Float64Array }[];
+  regions: { inside?: Polygons; outside?: Polygons };
+}
+
+export interface Study {
+  data: Picture | null;
+  noData: string;
+  signs: number[];
+  names: string[];
+  degree: number;
+  testable: boolean;
+  differentiable: boolean;
+  anndata: boolean;
+}
+
+/** Values on it run with the second axis fastest. */
+export interface Grid {
+  box: Box;
+  shape: number[];
+  weights: number[];
+}
+
+export interface Trial extends Grid, Record<"expected" | "excess" | "lower" | "upper", Float32Array> {
+  verdict: string;
+  null: string;
+  nulls: string[];
+  simulations: number;
+  significant: boolean;
+  side: Int8Array;
+  simulated: Picture | null;
+}
+
+export interface Feature {
+  present: Uint8Array | null;
+  vertices?: Int32Array;
+  edges?: Int32Array;
+}
+
+export interface Loop {
+  number: number;
+  birth: number[];
+  death: number[];
+  height: number;
+  area: number;
+  capped: boolean;
+  cells: number;
+  shares: Share[];
+  vertices: Int32Array;
+}
+
+export interface Tiles extends Grid {
+  names: string[];
+  counts: number[];
+  faults: string[];
+  polygons: Polygons[];
+  values: Float32Array;
+  expected: Float32Array | null;
+  k: number;
+  labels: string[];
+  data: Picture;
+  notes: string[];
+  anndata: boolean;
+}
+
+export interface Patch {
+  content: ArrayBuffer;
+  box: Box;
+}
+
 export interface Config {
+  theme: Theme;
+  mapDownloads: [string, string, string][];
+  loopDownloads: [string, string, string][];
   help: Record<string, string>;
   downloads: [string, string, string][];
   cohortDownloads: [string, string, string][];
@@ -61,6 +166,17 @@ export interface Update {
   tab: ViewName;
   uploads: Upload[];
   unfinished: boolean;
+  loading: boolean;
+  studies: Study[];
+  frame: Grid;
+  chance: Trial | null;
+  loops: { point: number[]; weights: number[]; found: Loop[] } | null;
+  influence: { name: string; values: Float64Array } | null;
+  image: { name: string; channels: string[]; chosen: string[]; note: string } | null;
+  overview: Patch | null;
+  detail: Patch | null;
+  map: Partial<Update>;
+  tiles: Tiles | null;
   groups: Partial<Update>;
   toolbar: Field[];
   stale: boolean;

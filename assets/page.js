@@ -4,8 +4,10 @@ import { h } from "./dom.js";
 import { followFields } from "./fields.js";
 import { followLines } from "./lines.js";
 import { barsView } from "./views/bars.js";
+import { simulatedView, verdictView } from "./views/chance.js";
 import { dataView } from "./views/data.js";
 import { heatmapView } from "./views/heatmap.js";
+import { loopsView } from "./views/loops.js";
 import { railView } from "./views/rail.js";
 import { noticesView, statusView } from "./views/status.js";
 import { surfaceView } from "./views/surface.js";
@@ -15,15 +17,17 @@ import { weightsView } from "./views/weights.js";
 export function page(store, { side, tabs, actions }) {
   followFields(store);
   followLines(store);
+  const [verdict, simulated, loops] = [verdictView, simulatedView, loopsView].map((view) => view(store));
   const [heatmap, data, surface, bars] = [heatmapView, dataView, surfaceView, barsView].map((view) => view(store));
   const rail = railView(store, data, bars.diagram);
-  const panels = h(".panels", {}, [data, heatmap, surface, bars, rail].map((view) => view.element));
+  const panels = h(".panels", {}, [data, heatmap, surface, simulated, loops, bars, rail].map((view) => view.element));
   const stage = h(".instrument", {}, weightsView(store).element, panels);
-  const explore = h(".explore", {}, side, h("main", {}, noticesView(store).element, stage));
+  const explore = h(".explore", {}, side, h("main", {}, noticesView(store).element, verdict.element, stage));
   const bar = h("header.top", {}, h("h1", {}, h("span.mark"), "Landscape Explorer"), tabs, statusView(store).element, h(".actions.push", {}, actions));
   const element = h(".explorer", {}, bar, explore);
 
   store.watch(["fields"], ({ fields }) => (panels.dataset.tiles = fields.tiles.length > 3 ? "many" : fields.tiles.length));
+  store.watch(["aside"], ({ aside }) => (surface.element.style.visibility = aside ? "hidden" : ""));
   store.watch(["studies"], ({ studies }) => panels.classList.toggle("bare", !studies.some((study) => study.data)));
   // The heatmap is painted first; the other plots are built once it is on screen.
   let built;
@@ -39,6 +43,6 @@ export function page(store, { side, tabs, actions }) {
   store.watch(["drawn"], ({ drawn }) => dispatchEvent(new CustomEvent("landscape-drawn", { detail: drawn })));
 
   // For tests, benchmarks and the browser's console.
-  window.landscapeExplorer = { element, store, state: store.state, heatmap, data, surface, bars };
+  window.landscapeExplorer = { element, store, state: store.state, heatmap, data, surface, simulated, bars };
   return { element, explore };
 }

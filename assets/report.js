@@ -1,8 +1,9 @@
 // The one-file report: the dashboard's page, with a worker in the place of Python.
 
-import { button, h } from "./dom.js";
+import { button, fill, h } from "./dom.js";
 import { page } from "./page.js";
 import { Store } from "./store.js";
+import { mapView } from "./views/map.js";
 
 const written = (id) => document.getElementById(id).textContent;
 
@@ -58,8 +59,25 @@ function aboutView({ title, facts, methods }) {
 }
 
 const { Deserializer } = Bokeh.require("core/serialization/deserializer");
-const { config, about, ...report } = new Deserializer(Bokeh.require("base").default_resolver).decode(JSON.parse(written("report")));
+const { config, about, map, ...report } = new Deserializer(Bokeh.require("base").default_resolver).decode(JSON.parse(written("report")));
 const store = new Store(engine(report, (message) => store.receive(message)));
 Object.assign(store.state, config);
-document.body.append(page(store, aboutView(about)).element);
+const parts = aboutView(about);
+const { element, explore } = page(store, parts);
+document.body.append(element);
+
+if (map) {
+  const tiles = new Store(({ serial }) => tiles.receive({ done: serial }));
+  const [view, tabs] = [h(".mapped", { hidden: true }), h("nav.tabs")];
+  Object.assign(tiles.state, config);
+  element.append(view);
+  parts.tabs.before(tabs);
+  store.watch(["tab"], ({ tab }) => {
+    [explore.hidden, view.hidden] = [tab === "map", tab !== "map"];
+    fill(tabs, [["explore", "Explore"], ["map", "Map"]].map(([key, label]) => button(label, config.help[key], () => store.update({ tab: key }), tab === key)));
+    if (view.hidden || view.children.length) return;
+    mapView(tiles, view, null);
+    tiles.receive({ ...map, done: 0 });
+  });
+}
 store.receive({ ...report, done: 0 });

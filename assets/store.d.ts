@@ -1,6 +1,31 @@
-import type { Config, Message, Update } from "./messages.js";
+import type { Box, Config, Feature, Loop, Message, Update } from "./messages.js";
 
-type State = Config & Update & { busy: boolean; live: boolean };
+/** What a session's `view` holds, and what the page keeps to itself. */
+interface View {
+  busy: boolean;
+  live: boolean;
+  dragging: boolean;
+  side: number;
+  shown: number;
+  layer: string;
+  point: number[] | null;
+  selection: { feature: Feature | null } | null;
+  opacity: number;
+  flip: boolean;
+  testing: boolean;
+  wantedNull: string;
+  wantedSimulations: number;
+  loopCount: number;
+  influenced: boolean;
+  /** What stands in the surface's place. */
+  aside: "loops" | "simulated" | null;
+  chosenLoop: Loop | null;
+  colour: "integral" | "excess" | "distance";
+  region: Box | null;
+  reference: string;
+}
+
+export type State = Config & Update & View;
 
 export class Store {
   constructor(send: (message: Message) => void);
@@ -8,6 +33,8 @@ export class Store {
   send(message: Message): void;
   watch(names: (keyof State)[], draw: (state: State) => void): void;
   update(values: Partial<State>): void;
-  ask(values: Record<string, string>): void;
+  ask(values: Record<string, unknown>): void;
+  set(values: Partial<State>): void;
+  seldom(draw: (state: State) => void): (state: State) => void;
   receive(message: Partial<Update>): void;
 }

@@ -11,7 +11,7 @@ export const REST_MS = 1200;
 function text(name, value) {
   if (value === null) return "";
   if (typeof value === "string") return value;
-  if (name === "zoom") return value.map((side) => side.join(":")).join(",");
+  if (name === "zoom" || name === "region") return value.map((side) => side.join(":")).join(",");
   if (name === "pinned") return value.map((line) => [line.point, line.weights].filter(Boolean).join("@")).join(";");
   return String(value);
 }
@@ -27,7 +27,7 @@ function standard(value) {
 }
 
 export class Store {
-  state = { pinned: [], barcodes: [], point: null, shown: 1, side: 0, layout: "one", layer: "landscape" };
+  state = { pinned: [], barcodes: [], point: null, shown: 1, side: 0, layout: "one", layer: "landscape", direction: "weighted", opacity: 0.7 };
   #watchers = [];
   #changed = new Set();
   #sent = 0;

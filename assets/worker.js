@@ -21,5 +21,7 @@ self.onmessage = ({ data }) => {
     return landscapeOn(presentation, xs, ys, frame.weights, frame.k);
   });
   const difference = modules.length > 1 ? landscapes[0].map((value, i) => value - landscapes[1][i]) : null;
-  self.postMessage({ ...frame, landscapes, difference, distance: difference && frame.distance !== null ? norm(difference, frame, p) : null });
+  const step = Math.max(...frame.box.map(([low, high], axis) => (frame.weights[axis] * (high - low)) / (frame.shape[axis] - 1)));
+  const distanceError = difference && step * norm(difference.map(() => 1), frame, p);
+  self.postMessage({ ...frame, landscapes, difference, distanceError, distance: difference && frame.distance !== null ? norm(difference, frame, p) : null });
 };

@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from explorer.recipe import Settings as Settings
     from explorer.simulating import chance as chance
     from explorer.statistics import LandscapeTransformer as LandscapeTransformer
+    from explorer.tissue.loops import loops as loops
+    from explorer.tissue.maps import slide_map as slide_map
 
 # Resolved on first use, so that the command line starts without numba or Panel.
 _HOMES = {
@@ -70,6 +72,8 @@ _HOMES = {
     "collect": "collections.collection",
     "chance": "simulating",
     "compare": "comparing",
+    "loops": "tissue.loops",
+    "slide_map": "tissue.maps",
     "LandscapeTransformer": "statistics",
     "explore": "dashboard.notebook",
 }

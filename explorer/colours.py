@@ -32,4 +32,5 @@ RULE = "#dde2e8"
 ACCENT = "#0b6e8a"
 HIGHLIGHT = "#e8590c"
 SECOND = "#7b61c4"  # side B of a comparison
+OTHER_CELLS = "#e39ac4"  # of a second type
 BETTI = ("#009e73", "#d55e00", "#e6b800")  # generators, relations and syzygies

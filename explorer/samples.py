@@ -23,13 +23,32 @@ class Sample:
     other: Path | None
     source: str
     licence: str
+    image: Path | None = None
+    cohort: Path | None = None
 
 
 def _sample(
-    key: str, title: str, description: str, settings: Settings, source: str, licence: str, *files: str
+    key: str,
+    title: str,
+    description: str,
+    settings: Settings,
+    source: str,
+    licence: str,
+    *files: str,
+    **more: str,
 ) -> Sample:
     path, *other = (SAMPLE_DATA / name for name in files)
-    return Sample(key, title, description, path, settings, other[0] if other else None, source, licence)
+    return Sample(
+        key,
+        title,
+        description,
+        path,
+        settings,
+        other[0] if other else None,
+        source,
+        licence,
+        **{part: SAMPLE_DATA / name for part, name in more.items()},
+    )
 
 
 SAMPLES = {
@@ -45,6 +64,20 @@ SAMPLES = {
             _TISSUE,
             _UNRESTRICTED,
             "nuclei.csv",
+            image="nuclei.jpg",
+        ),
+        _sample(
+            "tumour",
+            "Cell types in a tumour",
+            "Simulated tissue with a tear in it. T cells keep out of the nests of tumour, and macrophages "
+            "are at "
+            "random among the cells. Press Test against chance for each type: the tear makes a loop in both, "
+            "but only the T cells' loops are more than chance.",
+            Settings(where={"cell type": "T cell"}),
+            "Synthetic",
+            "MIT",
+            "tumour.csv",
+            cohort="tumours.csv",
         ),
         _sample(
             "airports",

@@ -12,7 +12,7 @@ from PIL import Image
 from scipy import ndimage
 from skimage import color, data, feature, filters, transform
 
-from explorer.statistics import synthetic
+from explorer.experiments import synthetic
 
 HERE = Path(__file__).parent
 SILICA = (
@@ -45,13 +45,52 @@ def nuclei():
     table = pd.DataFrame(
         {
             "x (px)": columns,
-            "y (px)": len(smooth) - 1 - rows,
+            "y (px)": rows,
             "haematoxylin": smooth[rows, columns],
             "DAB": around[rows, columns],
             "class": np.where(around[rows, columns] > filters.threshold_otsu(around), "DAB high", "DAB low"),
         }
     )
     save("nuclei.csv", table.sort_values(["x (px)", "y (px)"]), 4)
+    Image.fromarray(data.immunohistochemistry()).save(HERE / "nuclei.jpg", quality=85)
+
+
+def tumour_section(random, side, avoidance, cells):
+    """Tumour cells fill three nests. T cells keep out of those, by `avoidance`; macrophages lie anywhere."""
+    points = random.uniform(0, side, (cells, 2))
+    points = points[np.linalg.norm((points / side - (0.72, 0.75)) / (0.17, 0.07), axis=1) > 1]  # the tear
+    centres = side * (np.array([(0.25, 0.28), (0.7, 0.3), (0.3, 0.74)]) + random.normal(0, 0.02, (3, 2)))
+    in_nest = (np.linalg.norm(points[:, None] - centres, axis=2) < side * np.array([0.17, 0.13, 0.11])).any(
+        axis=1
+    )
+    t_cell = random.random(len(points)) < 0.3 * (1 - avoidance * in_nest) / (1 - avoidance * in_nest.mean())
+    kind = np.where(
+        random.random(len(points)) < 0.2,
+        "macrophage",
+        np.where(t_cell, "T cell", np.where(in_nest, "tumour", "stroma")),
+    )
+    return pd.DataFrame({"x (µm)": points[:, 0], "y (µm)": points[:, 1], "cell type": kind})
+
+
+def tumours():
+    """One section, and a cohort in which the T cells of those who respond enter the nests."""
+    random = np.random.default_rng(0)
+    section = tumour_section(random, 1500, 1, 4000)
+    save("tumour.csv", section.rename(index="c{}".format).reset_index(names="cell id"), 1)
+    tables = []
+    for patient in range(16):
+        responds = patient % 2
+        avoidance = random.uniform(0, 0.4) if responds else random.uniform(0.8, 1)
+        life, follow_up = random.exponential(90 * np.exp(-2.5 * avoidance)), random.uniform(30, 60)
+        about = {
+            "patient": f"P{patient + 1}",
+            "response": "responder" if responds else "non-responder",
+            "age": random.integers(45, 80),
+            "months": min(life, follow_up),
+            "died": int(life < follow_up),
+        }
+        tables.append(tumour_section(random, 600, avoidance, random.integers(500, 800)).assign(**about))
+    save("tumours.csv", pd.concat(tables), 1)
 
 
 def stain_image():
@@ -144,7 +183,7 @@ def chondrites():
 
 
 if __name__ == "__main__":
-    for make in nuclei, stain_image, airports, penguins, three_parameters:
+    for make in nuclei, tumours, stain_image, airports, penguins, three_parameters:
         make()
     for make in circles, noisy_circles, example_3, chondrites, discs:
         make()

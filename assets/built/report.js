@@ -1,32 +1,32 @@
 // assets/dom.js
 function h(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
-  const element = document.createElement(tag || "div");
-  element.classList.add(...classes);
+  const element2 = document.createElement(tag || "div");
+  element2.classList.add(...classes);
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (name in element && !name.includes("-")) element[name] = value;
-    else element.setAttribute(name, value);
+    if (name.startsWith("on")) element2.addEventListener(name.slice(2), value);
+    else if (name in element2 && !name.includes("-")) element2[name] = value;
+    else element2.setAttribute(name, value);
   }
-  fill(element, ...children);
-  return element;
+  fill(element2, ...children);
+  return element2;
 }
-function fill(element, ...children) {
-  const focused = element.contains(element.getRootNode().activeElement) && element.getRootNode().activeElement;
-  element.owed = focused?.typing && children;
-  if (element.owed) {
-    const later = () => setTimeout(() => element.owed && fill(element, ...element.owed));
+function fill(element2, ...children) {
+  const focused = element2.contains(element2.getRootNode().activeElement) && element2.getRootNode().activeElement;
+  element2.owed = focused?.typing && children;
+  if (element2.owed) {
+    const later = () => setTimeout(() => element2.owed && fill(element2, ...element2.owed));
     for (const name of ["change", "blur"]) focused.addEventListener(name, later, { once: true });
     return;
   }
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  element2.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
   if (!focused?.name) return;
-  [...element.querySelectorAll("[name]")].find((control) => control.name === focused.name)?.focus();
+  [...element2.querySelectorAll("[name]")].find((control) => control.name === focused.name)?.focus();
 }
 function button(label, help, onclick, pressed) {
-  const element = h("button.button", { type: "button", name: label, title: help, onclick }, label);
-  if (pressed !== void 0) element.setAttribute("aria-pressed", pressed);
-  return element;
+  const element2 = h("button.button", { type: "button", name: label, title: help, onclick }, label);
+  if (pressed !== void 0) element2.setAttribute("aria-pressed", pressed);
+  return element2;
 }
 function select(name, help, options, value, onchange) {
   const choices = options.map(([key, label, disabled]) => h("option", { value: key, selected: key === value, disabled }, label));
@@ -35,10 +35,10 @@ function select(name, help, options, value, onchange) {
 }
 function textInput(name, help, value, placeholder, onchange) {
   const attributes = { name, title: help, value, placeholder, spellcheck: false, autocomplete: "off" };
-  const element = h("input.input", attributes);
-  for (const kind of ["input", "change", "blur"]) element.addEventListener(kind, () => element.typing = kind === "input");
-  element.addEventListener("change", () => onchange(element.value));
-  return element;
+  const element2 = h("input.input", attributes);
+  for (const kind of ["input", "change", "blur"]) element2.addEventListener(kind, () => element2.typing = kind === "input");
+  element2.addEventListener("change", () => onchange(element2.value));
+  return element2;
 }
 function card(name, ...children) {
   return h(`section.card.${name}`, {}, ...children);
@@ -69,19 +69,55 @@ function extent(values) {
   return [low, high];
 }
 var clamp = (value, low, high) => Math.min(high, Math.max(low, value));
-function onDrag(element, start) {
-  element.addEventListener("pointerdown", (down) => {
+function onDrag(element2, start) {
+  element2.addEventListener("pointerdown", (down) => {
     const gesture = down.button === 0 && start(down);
     if (!gesture) return;
     const over = new AbortController();
-    element.setPointerCapture(down.pointerId);
-    element.addEventListener("pointermove", gesture.move, { signal: over.signal });
+    element2.setPointerCapture(down.pointerId);
+    element2.addEventListener("pointermove", gesture.move, { signal: over.signal });
     const end = () => {
       over.abort();
       gesture.end?.();
     };
-    for (const name of ["pointerup", "pointercancel"]) element.addEventListener(name, end, { signal: over.signal });
+    for (const name of ["pointerup", "pointercancel"]) element2.addEventListener(name, end, { signal: over.signal });
   });
+}
+
+// assets/envelope.js
+function trialOf({ chance, frame }) {
+  const alike = chance?.weights.every((weight, i) => Math.abs(weight / (frame?.weights[i] ?? 0) - 1) < 1e-6);
+  return alike ? chance : null;
+}
+function place({ box, shape }, point) {
+  const at = box.map(([low, high], axis) => (point[axis] - low) / (high - low) * (shape[axis] - 1));
+  return at.every((x, axis) => x > -1e-6 && x < shape[axis] - 1 + 1e-6) ? at : null;
+}
+function nearest(trial, values, k, point) {
+  const [at, [nx, ny]] = [place(trial, point), trial.shape];
+  return at ? values[((k - 1) * nx + Math.round(at[0])) * ny + Math.round(at[1])] : NaN;
+}
+function between(trial, values, k, point) {
+  const [at, [nx, ny]] = [place(trial, point), trial.shape];
+  if (!at) return NaN;
+  const [i, j] = at.map((x, axis) => Math.max(0, Math.min(Math.floor(x), trial.shape[axis] - 2)));
+  const [s, t, first] = [at[0] - i, at[1] - j, ((k - 1) * nx + i) * ny + j];
+  const edge = (start) => (1 - t) * values[start] + t * values[start + 1];
+  return (1 - s) * edge(first) + s * edge(first + ny);
+}
+function outline({ box, shape: [nx, ny], side }, k) {
+  const [x, y] = box.map(
+    ([low, high], axis) => (i) => low + (high - low) * (i - 0.5) / ([nx, ny][axis] - 1)
+  );
+  const at = (i, j) => i < 0 || j < 0 || i >= nx || j >= ny ? 0 : side[((k - 1) * nx + i) * ny + j];
+  const edges = [];
+  for (let i = 0; i <= nx; i++) {
+    for (let j = 0; j <= ny; j++) {
+      if (at(i, j) !== at(i - 1, j)) edges.push({ x0: x(i), x1: x(i), y0: y(j), y1: y(j + 1) });
+      if (at(i, j) !== at(i, j - 1)) edges.push({ x0: x(i), x1: x(i + 1), y0: y(j), y1: y(j) });
+    }
+  }
+  return edges;
 }
 
 // assets/fields.js
@@ -101,7 +137,8 @@ function summit(frame, values) {
   if (low === high) return frame.box.map(([from, to]) => (from + to) / 2);
   return pointAt(frame, [node(frame, 0, Math.floor(at / frame.shape[1])), node(frame, 1, at % frame.shape[1])]);
 }
-function fieldsOf({ frame, layout, shown, side, theme, studies }) {
+function fieldsOf(state) {
+  const { frame, layout, shown, side, theme, studies, layer } = state;
   const size = frame.shape[0] * frame.shape[1];
   const level = (values, k) => values.subarray((k - 1) * size, k * size);
   const ks = layout === "all" ? Array.from({ length: Math.min(frame.k, MOST_TILES) }, (_, i) => i + 1) : [shown];
@@ -123,10 +160,18 @@ function fieldsOf({ frame, layout, shown, side, theme, studies }) {
     const scale = { name, palette: betti ? theme.greys : theme.sequential, low: 0, high: extent(values)[1] };
     tiles = [{ title: studies[side].caption, scale, values, betti }];
   }
+  const trial = trialOf(state);
+  if (trial && (layer === "expected" || layer === "excess")) {
+    const at = (_, i) => nearest(trial, trial[layer], shown, [node(frame, 0, Math.floor(i / frame.shape[1])), node(frame, 1, i % frame.shape[1])]);
+    const values = Float32Array.from({ length: size }, at);
+    const high = Math.max(0, ...extent(values).filter(Number.isFinite).map(Math.abs));
+    const scale = layer === "excess" ? { name: "λ − expected", palette: theme.diverging, low: -high, high, signed: true } : { ...heights, name: "expected λ", high: Math.max(high, heights.high) };
+    tiles = [{ title: layer, k: shown, side: 0, scale, values }];
+  }
   return { tiles, surface, top: Math.max(...frame.landscapes.map((values) => extent(level(values, 1))[1])) };
 }
 function followFields(store2) {
-  store2.watch(["frame", "layout", "shown"], (state) => {
+  store2.watch(["frame", "layout", "shown", "layer", "chance"], (state) => {
     if (!state.frame) return;
     if (state.shown > state.frame.k) store2.update({ shown: state.frame.k });
     store2.update({ fields: fieldsOf(state) });
@@ -186,6 +231,7 @@ function addTents(heights, ts, birth, death) {
 }
 
 // assets/lines.js
+var STEEP = 1e200;
 var along = ({ point, weights }, signs, t) => point.map((x, i) => x + signs[i] * t / weights[i]);
 function passage({ point, weights }, signs, box, axes) {
   const ends = axes.map((i) => box[i].map((x) => signs[i] * weights[i] * (x - point[i])).sort((a, b) => a - b));
@@ -203,13 +249,14 @@ function snapped(point, barcodes, signs) {
   const { known, t } = positions.reduce((best, other) => other.off < best.off ? other : best);
   return along(known, signs, t);
 }
-function barsOf({ studies, barcodes, frame }, side, { point, weights }) {
+function barsOf({ studies, barcodes, frame, dragging, point: moving }, side, { point, weights }) {
   const { presentation, signs } = studies[side];
   if (presentation) return barcodeAlong(presentation, point.map((x, i) => signs[i] * x), weights);
   const size = Math.max(...frame.home.map(([low, high], i) => (high - low) * weights[i]));
   for (const known of barcodes) {
     const { t, off } = position(known, point, signs);
-    if (known.side !== side || !close(known.weights, weights) || off > 1e-9 * size) continue;
+    const lags = dragging && frame.sliced && known === barcodes.find((each) => each.side === side) && point === moving;
+    if (known.side !== side || !close(known.weights, weights) || off > 1e-9 * size && !lags) continue;
     return Array.from({ length: known.bars.length / 2 }, (_, i) => [known.bars[2 * i] - t, known.bars[2 * i + 1] - t]);
   }
   return null;
@@ -217,7 +264,7 @@ function barsOf({ studies, barcodes, frame }, side, { point, weights }) {
 function followLines(store2) {
   let remembered = /* @__PURE__ */ new Map();
   store2.watch(["studies", "barcodes"], () => remembered.clear());
-  store2.watch(["studies", "frame", "barcodes", "point", "pinned", "side", "shown", "feature"], (state) => {
+  store2.watch(["studies", "frame", "barcodes", "point", "pinned", "side", "shown", "feature", "direction"], (state) => {
     const { frame, point, pinned, side, studies, theme, shown } = state;
     if (!frame || point?.length !== frame.weights.length) return store2.update({ lines: [], selection: null });
     const before = remembered;
@@ -239,7 +286,11 @@ function followLines(store2) {
     const alive = (bars ?? []).filter((bar2) => tent(bar2) > 0).sort((a, b) => tent(b) - tent(a));
     const bar = feature?.bar && alive.find((bar2) => close(feature.bar.filter(isFinite), bar2)) || alive[shown - 1];
     const selection = { known: bars !== null, bar, height: bar ? tent(bar) : 0, feature };
-    store2.update({ lines: [...moving, ...fixed], selection });
+    const still = state.direction === "weighted" || !studies.every((study) => study.presentation) ? -1 : Number(state.direction === "horizontal");
+    const ended = (bars2) => bars2.filter(([birth]) => birth < Math.sqrt(STEEP)).map((bar2) => bar2.map((t) => Math.abs(t) > Math.sqrt(STEEP) ? t * Infinity : t));
+    const axial = names.flatMap((name, i) => still < 0 ? [] : [line(i, point, [1, 1].with(still, STEEP), name, i ? theme.second : theme.accent)]);
+    const parallel = still < 0 ? null : axial.map((each) => ({ ...each, bars: ended(each.bars), axis: 1 - still }));
+    store2.update({ lines: [...moving, ...fixed], parallel, selection });
   });
 }
 
@@ -349,6 +400,419 @@ var Plot = class {
   }
 };
 
+// assets/views/dots.js
+var SIZES = [0.85, 1, 1.2];
+function disc(radius) {
+  const cover = [];
+  const reach = Math.ceil(radius);
+  for (let dy = -reach; dy <= reach; dy++) {
+    for (let dx = -reach; dx <= reach; dx++) {
+      const share = clamp(radius + 0.5 - Math.hypot(dx, dy), 0, 1);
+      if (share > 0) cover.push(dx, dy, Math.round(256 * share));
+    }
+  }
+  return Int32Array.from(cover);
+}
+function blend(under, over, share) {
+  const was = under >>> 24;
+  const rest = 256 - share;
+  const weight = was === 255 ? share : Math.round(256 * share / (share + was * rest / 255 || 1));
+  const redAndBlue = (under & 16711935) * (256 - weight) + (over & 16711935) * weight >>> 8 & 16711935;
+  const green = (under & 65280) * (256 - weight) + (over & 65280) * weight >>> 8 & 65280;
+  return was * rest + 255 * share >>> 8 << 24 | redAndBlue | green;
+}
+function paintDots(layers, [[x0, x1], [y0, y1]], width, height) {
+  const pixels = new Uint32Array(width * height);
+  const [sx, sy, ratio] = [width / (x1 - x0), height / (y1 - y0), devicePixelRatio];
+  let visible = 1;
+  for (const { x, y } of layers) {
+    for (let i = 0; i < x.length; i++) if (x[i] >= x0 && x[i] <= x1 && y[i] >= y0 && y[i] <= y1) visible++;
+  }
+  const radius = clamp(0.2 * Math.sqrt(width * height / visible), 0.55 * ratio, 3.4 * ratio);
+  for (const { x, y, colours, ranks } of layers) {
+    for (const rank of ranks ? [0, 1, 2] : [1]) {
+      const cover = disc(radius * SIZES[rank]);
+      for (let i = 0; i < x.length; i++) {
+        if (ranks && ranks[i] !== rank) continue;
+        const px = Math.floor((x[i] - x0) * sx);
+        const py = Math.floor((y[i] - y0) * sy);
+        if (px < -9 || py < -9 || px > width + 9 || py > height + 9) continue;
+        const colour = colours[colours.length > 1 ? i : 0];
+        for (let c = 0; c < cover.length; c += 3) {
+          const u = px + cover[c];
+          const v = py + cover[c + 1];
+          if (u < 0 || u >= width || v < 0 || v >= height) continue;
+          const at = v * width + u;
+          const share = cover[c + 2];
+          if (share === 256) pixels[at] = colour;
+          else
+            pixels[at] = pixels[at] ? blend(pixels[at], colour, share) : colour & 16777215 | share << 24;
+        }
+      }
+    }
+  }
+  return pixels;
+}
+
+// assets/views/slide.js
+var PICTURE = ["image", "x", "y", "dw", "dh"];
+var LOOK_MS = 150;
+var CLICK_PIXELS = 4;
+var around = (xs, ys, margin) => [extent(xs), extent(ys)].map(
+  ([low, high]) => low <= high ? [low - margin * (high - low), high + margin * (high - low)] : [0, 1]
+);
+function encloses(polygons, [x, y]) {
+  let inside = false;
+  for (const ring of polygons.flat()) {
+    ring.forEach(([x0, y0], i) => {
+      const [x1, y1] = ring[(i + 1) % ring.length];
+      if (y0 > y !== y1 > y && x < x0 + (y - y0) * (x1 - x0) / (y1 - y0)) inside = !inside;
+    });
+  }
+  return inside;
+}
+var polyline = (ring) => ({ xs: ring.map(([x]) => x), ys: ring.map(([, y]) => y) });
+var decoded = /* @__PURE__ */ new WeakMap();
+async function decode({ content, box: [[x0, x1], [y0, y1]] }) {
+  const bitmap = await createImageBitmap(new Blob([content], { type: "image/jpeg" }));
+  const { width, height } = bitmap;
+  const context = (
+    /** @type {OffscreenCanvasRenderingContext2D} */
+    new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })
+  );
+  context.drawImage(bitmap, 0, 0);
+  const pixels = new Uint32Array(context.getImageData(0, 0, width, height).data.buffer);
+  return { image: image(pixels, height, width), x: x0, y: y0, dw: x1 - x0, dh: y1 - y0 };
+}
+var Slide = class {
+  /** @type {Picture | null} */
+  data = null;
+  /** @type {() => Dots[]} */
+  dots = () => [];
+  /** @type {(() => object) | null} A row of the picture layer, for data that are pixels already. */
+  pixels = null;
+  /** @type {((down: PointerEvent) => Gesture) | null} In the place of panning. */
+  tool = null;
+  /** @type {(point: number[]) => void} */
+  clicked = () => {
+  };
+  /** @type {Box} */
+  #focus = [];
+  #size = "";
+  #scheduled = false;
+  #looking = 0;
+  #looked = "";
+  #bar = h(".scale-bar", { hidden: true });
+  /** @type {Store} */
+  #store;
+  #onImage = true;
+  /**
+   * @param {Store} store
+   * @param {{ onImage?: boolean, beneath?: (plot: Plot) => void }} options `beneath` adds layers under the points.
+   */
+  constructor(store2, { onImage = true, beneath = () => {
+  } } = {}) {
+    [this.#store, this.#onImage] = [store2, onImage];
+    const plot = new Plot(store2.state.theme, { ticks: 4 });
+    this.plot = plot;
+    this.element = h(".body", {}, plot.element, this.#bar);
+    plot.layer("stain", "ImageRGBA", PICTURE, {}, "image");
+    const veil = { fill_color: "white", fill_alpha: field("alpha"), line_color: null };
+    plot.layer("veil", "Quad", ["left", "right", "bottom", "top", "alpha"], veil, "image");
+    beneath(plot);
+    plot.layer("picture", "ImageRGBA", PICTURE);
+    plot.onWheel((window2) => this.look(window2));
+    onDrag(
+      plot.element,
+      (down) => this.data && plot.contains(down) ? (this.tool ?? this.#pan)(down) : null
+    );
+    if (onImage) store2.watch(["overview", "detail"], () => this.#stain());
+    store2.watch(["flip", "opacity", "image"], () => this.repaint());
+  }
+  /** @param {PointerEvent} down */
+  #pan = (down) => {
+    const [window2, { width, height }, point] = [this.plot.window, this.plot.frame, this.plot.toData(down)];
+    let moved = false;
+    const move = (event) => {
+      const shift = [down.clientX - event.clientX, event.clientY - down.clientY];
+      moved ||= Math.hypot(...shift) > CLICK_PIXELS;
+      const shares = [shift[0] / width, shift[1] / height];
+      if (moved) this.look(window2.map((side, i) => side.map((end) => end + shares[i] * (side[1] - side[0]))));
+    };
+    return { move, end: () => moved || this.clicked(point) };
+  };
+  async #stain() {
+    const { overview, detail } = this.#store.state;
+    const patches = [overview, detail].filter((patch) => patch !== null && patch !== void 0);
+    for (const patch of patches) if (!decoded.has(patch)) decoded.set(patch, decode(patch));
+    const rows = await Promise.all(patches.map((patch) => decoded.get(patch) ?? {}));
+    if (overview !== this.#store.state.overview || detail !== this.#store.state.detail) return;
+    this.plot.feed("stain", rows);
+    this.repaint();
+  }
+  /** @param {Picture | null} data Unless it lies where the last did, all of it comes into view. */
+  hold(data) {
+    const reach = (each) => each && String(around(each.x, each.y, 0));
+    const moved = reach(data) !== reach(this.data);
+    this.data = data;
+    this.plot.element.style.visibility = data ? "" : "hidden";
+    if (!data) return;
+    this.plot.labels(...data.labels);
+    this.plot.axes[1].visible = Boolean(data.labels[1]);
+    if (moved) this.whole();
+  }
+  whole() {
+    if (this.data) this.look(around(this.data.x, this.data.y, this.data.shape ? 0.01 : 0.04));
+  }
+  /** @param {Box} window */
+  look(window2) {
+    this.#focus = window2.map((side) => side.toSorted((a, b) => a - b));
+    this.repaint();
+  }
+  repaint() {
+    if (!this.#scheduled) queueMicrotask(() => this.#paint());
+    this.#scheduled = true;
+  }
+  /** The window is the smallest about the focus in which a unit is as long across as up. */
+  #paint() {
+    this.#scheduled = false;
+    const { data, plot } = this;
+    const { state } = this.#store;
+    if (!data || !plot.view?.frame.bbox.width) return;
+    const sides = [plot.view.frame.bbox.width, plot.view.frame.bbox.height];
+    this.#size = String(sides);
+    const own = this.#focus.map(([low, high], i) => (high - low) / sides[i]);
+    const units = own.map((unit) => (data.toScale ? Math.max(...own) : unit) || 1 / sides[0]);
+    const window2 = this.#focus.map(
+      ([low, high], i) => [-1, 1].map((sign) => (low + high + sign * units[i] * sides[i]) / 2)
+    );
+    const [[left, right], [bottom, top]] = window2;
+    const downward = (data.downward || Boolean(state.image)) !== Boolean(state.flip);
+    plot.window = [window2[0], downward ? [top, bottom] : window2[1]];
+    const [columns, rows] = sides.map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
+    const dots = () => image(paintDots(this.dots(), window2, columns, rows), rows, columns);
+    const box = { x: left, y: bottom, dw: right - left, dh: top - bottom };
+    plot.feed("picture", [this.pixels ? this.pixels() : { image: dots(), ...box }]);
+    const stained = this.#onImage && state.overview;
+    plot.feed("veil", stained ? [{ left, right, bottom, top, alpha: 1 - state.opacity }] : []);
+    this.#measure(units[0], sides[0]);
+    clearTimeout(this.#looking);
+    if (!stained || !state.live || this.#looked === String(window2)) return;
+    this.#looking = setTimeout(() => {
+      this.#looked = String(window2);
+      this.#store.send({ action: "look", window: window2, side: Math.max(columns, rows) });
+    }, LOOK_MS);
+  }
+  /**
+   * A bar of a round length, up to a quarter of the width.
+   * @param {number} unit Of a pixel.
+   * @param {number} width
+   */
+  #measure(unit, width) {
+    this.#bar.hidden = !this.data?.unit;
+    const power = 10 ** Math.floor(Math.log10(unit * width / 4));
+    const length = power * ([5, 2].find((step) => step * power <= unit * width / 4) ?? 1);
+    this.#bar.style.width = `${length / unit}px`;
+    this.#bar.textContent = `${number(length)} ${this.data?.unit}`;
+  }
+  show() {
+    const box = () => this.plot.view?.frame.bbox;
+    return this.plot.show(() => this.#size !== String([box()?.width, box()?.height]) && this.repaint());
+  }
+};
+
+// assets/views/tools.js
+var STEP_PIXELS = 8;
+var MOST_CORNERS = 80;
+function wkt(polygons) {
+  const ring = (points) => `(${points.map((point) => point.join(" "))})`;
+  return `MULTIPOLYGON(${polygons.map((rings) => `(${rings.map(ring)})`)})`;
+}
+function menu(label, help, items) {
+  const element2 = h("details.menu", {}, h("summary.button", { title: help }, label), items);
+  addEventListener("pointerdown", (event) => {
+    if (!event.composedPath().includes(element2)) element2.open = false;
+  });
+  return element2;
+}
+function toolsView(store2, slide) {
+  const { help, theme, live } = store2.state;
+  const dashes = { line_color: theme.ink, line_width: 1.5, line_dash: [5, 3] };
+  slide.plot.layer("regions", "MultiLine", ["xs", "ys"], dashes);
+  const [items, prompt] = [h(".card"), h("p.prompt", { hidden: true })];
+  const element2 = menu("Tools", help.tools, items);
+  slide.element.append(prompt);
+  const outlines = () => Object.values(slide.data?.regions ?? {}).flat(2).map(polyline);
+  const prefix = () => store2.state.side ? "other_" : "";
+  const stop = () => {
+    slide.tool = null;
+    prompt.hidden = true;
+    slide.plot.element.style.cursor = "";
+  };
+  addEventListener("keydown", (event) => event.key === "Escape" && stop());
+  const lasso = (name) => (down) => {
+    const ring = [slide.plot.toData(down)];
+    let last = down;
+    const move = (event) => {
+      if (Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < STEP_PIXELS) return;
+      last = event;
+      ring.push(slide.plot.toData(event));
+      slide.plot.feed("regions", [...outlines(), polyline([...ring, ring[0]])]);
+    };
+    const end = () => {
+      if (ring.length < 3) return slide.plot.feed("regions", outlines());
+      stop();
+      const [low, high] = slide.plot.window[0];
+      const digits = Math.max(0, 3 - Math.floor(Math.log10(high - low)));
+      const some = ring.filter((_, i) => i % Math.ceil(ring.length / MOST_CORNERS) === 0);
+      const corners = [...some, some[0]].map((point) => point.map((x) => Number(x.toFixed(digits))));
+      store2.ask({ [prefix() + name]: wkt([...slide.data?.regions[name] ?? [], [corners]]) });
+    };
+    return { move, end };
+  };
+  const item = (label, about2, act) => button(label, about2, () => {
+    element2.open = false;
+    act();
+  });
+  const drawing = (label, name) => item(label, help[name], () => {
+    slide.tool = lasso(name);
+    Object.assign(prompt, { hidden: false, textContent: "Drag around the region. Esc cancels." });
+    slide.plot.element.style.cursor = "crosshair";
+  });
+  const opacity = h("input", { type: "range", name: "opacity", min: 0, max: 1, step: 0.05 });
+  opacity.addEventListener("input", () => store2.update({ opacity: Number(opacity.value) }));
+  opacity.addEventListener("change", () => store2.set({ opacity: Number(opacity.value) }));
+  const channels = () => {
+    const { channels: channels2 = [], chosen = [] } = store2.state.image ?? {};
+    const quoted = (name) => `"${name.replaceAll('"', '""')}"`;
+    const box = (name) => {
+      const others = chosen.includes(name) ? chosen.filter((each) => each !== name) : [...chosen, name];
+      const onchange = () => store2.ask({ channels: others.map(quoted).join() });
+      const input = h("input", { type: "checkbox", name, checked: chosen.includes(name), onchange });
+      input.disabled = !others.length;
+      return h("label.check", {}, input, name);
+    };
+    return live && channels2.length > 1 && h(".choices", {}, channels2.map(box));
+  };
+  const update = () => {
+    const { image: image2, flip } = store2.state;
+    slide.plot.feed("regions", outlines());
+    element2.hidden = !slide.data?.flat;
+    opacity.value = String(store2.state.opacity);
+    const clear = () => store2.ask({ [`${prefix()}inside`]: "", [`${prefix()}outside`]: "" });
+    fill(
+      items,
+      live && [drawing("Keep a region", "inside"), drawing("Leave out a region", "outside")],
+      live && outlines().length > 0 && item("Clear the regions", "Analyse all the cells again.", clear),
+      item("Flip y", help.flip, () => store2.set({ flip: !flip })),
+      image2 && [h("label.slider", {}, h("span", {}, "Image"), opacity), channels()]
+    );
+  };
+  store2.watch(["image", "flip", "error"], update);
+  return { element: element2, update };
+}
+
+// assets/views/loops.js
+var LOOPS = 10;
+var COUNTS = [5, LOOPS, 20, 50];
+var percent = (share) => `${Math.round(100 * share)}%`;
+var shareText = ([, cells, share, ofSlide]) => `${cells}: ${percent(share)}, slide ${percent(ofSlide)}`;
+var COLUMNS = [
+  ["Loop", (loop) => loop.number],
+  ["Born", (loop) => loop.birth[0]],
+  ["Dies", (loop) => loop.death[0]],
+  ["Height", (loop) => loop.height],
+  ["Area", (loop) => loop.area],
+  ["Cells", (loop) => loop.cells]
+];
+function loopsView(store2) {
+  const { help, live, loopDownloads } = store2.state;
+  const [header, body, files] = [h("header"), h(".listing"), h(".card")];
+  const element2 = card("loops", header, body);
+  element2.hidden = true;
+  const saving = menu("Save", "Save these loops.", files);
+  let [by, sign] = [0, 1];
+  const draw = ({ loops, chosenLoop, studies }) => {
+    if (!loops) return fill(body, h("p.hint", {}, "Tracing the loops…"));
+    if (!loops.found.length) return fill(body, h("p.hint", {}, "There is no loop on this line."));
+    const heading = (name, column) => {
+      const onclick = () => {
+        [by, sign] = [column, column === by ? -sign : column ? -1 : 1];
+        draw(store2.state);
+      };
+      const order = column !== by ? "none" : sign > 0 ? "ascending" : "descending";
+      const title = column === 1 || column === 2 ? `Its ${studies[0].names[0]}. Click to sort.` : "Click to sort.";
+      return h("th", { "aria-sort": order }, h("button", { name: `by ${name}`, title, onclick }, name));
+    };
+    const row = (loop) => {
+      const choose = () => store2.update({ chosenLoop: loop === chosenLoop ? null : loop });
+      const held = loop.shares.filter(([, cells]) => cells);
+      const contents = held.map(
+        ([kind, , share, ofSlide]) => `${kind} ${percent(share)} (${percent(ofSlide)})`
+      );
+      return h(
+        "tr",
+        {
+          "aria-selected": loop === chosenLoop,
+          tabIndex: 0,
+          onclick: choose,
+          onkeydown: (event) => event.key === "Enter" && choose()
+        },
+        COLUMNS.map(
+          ([name, value]) => h("td", {}, loop.capped && /Dies|Height/.test(name) && "≥ ", number(value(loop)))
+        ),
+        h("td", { title: contents.join("\n") }, contents.join(", "))
+      );
+    };
+    const sorted = loops.found.toSorted((a, b) => sign * (COLUMNS[by][1](a) - COLUMNS[by][1](b)));
+    const typed = sorted[0].shares.length > 0 && "Contents (share of slide)";
+    const headings = h(
+      "tr",
+      {},
+      COLUMNS.map(([name], i) => heading(name, i)),
+      h("th", {}, typed)
+    );
+    fill(body, h("table", {}, h("thead", {}, headings), h("tbody", {}, sorted.map(row))));
+    body.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
+  };
+  const close2 = () => {
+    store2.update({ aside: null, chosenLoop: null });
+    if (live) store2.ask({ loops: 0 });
+  };
+  store2.watch(["loops"], () => store2.update({ chosenLoop: null }));
+  store2.watch(["loopCount"], ({ loopCount }) => loopCount && store2.update({ aside: "loops" }));
+  store2.watch(["studies", "side"], ({ studies, side, aside }) => {
+    const { degree, data } = studies?.[side] ?? {};
+    if (aside === "loops" && !(degree === 1 && data?.flat)) close2();
+  });
+  store2.watch(["aside", "loopCount", "studies"], ({ aside, loopCount, studies, side }) => {
+    element2.hidden = aside !== "loops";
+    if (element2.hidden) return;
+    const counts = [.../* @__PURE__ */ new Set([...COUNTS, loopCount || LOOPS])].map((count) => [
+      String(count),
+      `${count} highest`
+    ]);
+    const offered = loopDownloads.filter(([what]) => !what.endsWith(".h5ad") || studies[side].anndata);
+    const item = ([what, label, about2]) => button(label, about2, () => {
+      saving.open = false;
+      store2.send({ action: "download", what });
+    });
+    fill(files, offered.map(item));
+    fill(
+      header,
+      h("h2", {}, "Loops"),
+      h("span.hint.push", {}, !live && "On the line of this report"),
+      live && [
+        select("loops", help.loops, counts, String(loopCount || LOOPS), (loops) => store2.ask({ loops })),
+        saving
+      ],
+      button("Close", "Show the surface again.", close2)
+    );
+  });
+  store2.watch(["aside", "loops", "chosenLoop"], (state) => element2.hidden || draw(state));
+  return { element: element2 };
+}
+
 // assets/views/bars.js
 var MOST_BARS = 60;
 var MOST_DOTS = 400;
@@ -365,13 +829,14 @@ function stretch({ frame, lines, studies }) {
   });
   return ends.length ? [Math.min(...ends), Math.max(...ends)] : [low, high];
 }
-function placed({ frame, studies, selection }, line, [low, high]) {
+function placed({ frame, studies, selection, chosenLoop }, line, [low, high]) {
   const [a] = frame.pair;
   const at = (t) => line.point[a] + studies[0].signs[a] * t / line.weights[a];
+  const isChosen = (birth, death) => Math.abs(birth - chosenLoop.birth[a]) + Math.abs(death - chosenLoop.death[a]) < 1e-9 * (high - low);
   const bars = (line.bars ?? []).map((bar) => {
     const [birth, death] = [at(bar[0]), at(bar[1])];
     const length = Math.abs(clamp(death, low, high) - clamp(birth, low, high));
-    return { birth, death, length, born: bar[0], lit: bar === selection.bar && line.pin === void 0 };
+    return { birth, death, length, born: bar[0], lit: line.pin === void 0 && (chosenLoop ? isChosen(birth, death) : bar === selection.bar) };
   });
   return bars.filter((bar) => bar.length > 0).sort((p, q) => q.lit - p.lit || q.length - p.length);
 }
@@ -380,6 +845,7 @@ function barsView(store2) {
   const [colour, ends] = [field("colour"), ["x0", "y0", "x1", "y1"]];
   const curves = new Plot(theme, { grid: true, xAxis: false });
   curves.axes[1].ticker.desired_num_ticks = 3;
+  curves.layer("envelope", "Patches", ["xs", "ys"], { fill_color: theme.accent, fill_alpha: 0.16, line_color: null }, "overlay");
   curves.layer("curves", "MultiLine", ["xs", "ys", "colour", "alpha", "width"], { line_color: colour, line_alpha: field("alpha"), line_width: field("width") }, "overlay");
   curves.layer("x", "Scatter", ["x", "y"], { size: 8, fill_color: theme.highlight, line_color: "white" }, "overlay");
   const barcode = new Plot(theme, { grid: true, yAxis: false });
@@ -391,8 +857,21 @@ function barsView(store2) {
   const dot = { marker: field("marker"), size: field("size"), fill_color: colour, fill_alpha: 0.8, line_color: null };
   diagram.layer("dots", "Scatter", ["x", "y", "colour", "size", "marker"], dot, "overlay");
   const counts = h("span.keys.push");
-  const element = card("bars", h("header", {}, h("h2", {}, "Along the line"), counts), h(".body", {}, curves.element, barcode.element));
-  const drawCurves = ({ frame, lines, studies, shown, side, selection, fields }, [low, high]) => {
+  const [title, actions] = [h("span.title"), h(".actions")];
+  store2.watch(["studies", "side", "direction", "aside", "loops"], ({ studies, side, direction, aside, loops, live, help }) => {
+    if (!studies) return;
+    const directions = [["weighted", "Along the line"], ["horizontal", "Along the horizontal"], ["vertical", "Along the vertical"]];
+    const turns = studies.every((study) => study.presentation);
+    fill(title, turns ? select("direction", help.direction, directions, direction, (direction2) => store2.set({ direction: direction2 })) : h("h2", {}, "Along the line"));
+    const list = () => {
+      store2.update({ aside: "loops" });
+      if (live) store2.ask({ loops: store2.state.loopCount || LOOPS });
+    };
+    fill(actions, aside !== "loops" && (live ? studies[side].degree === 1 && studies[side].data?.flat : loops) && button("All loops", help.loops, list));
+  });
+  const element2 = card("bars", h("header", {}, title, counts, actions), h(".body", {}, curves.element, barcode.element));
+  const drawCurves = (state, [low, high]) => {
+    const { frame, lines, studies, shown, side, selection, fields } = state;
     const [a] = frame.pair;
     const sign = studies[0].signs[a];
     const xs = Float64Array.from({ length: SAMPLES }, (_, i) => (sign > 0 ? low : high) + sign * (high - low) * i / (SAMPLES - 1));
@@ -404,11 +883,17 @@ function barsView(store2) {
       const curve = (k) => ({ xs, ys: heights.subarray((k - 1) * SAMPLES, k * SAMPLES), k, colour: line.colour, alpha: k === shown ? 1 : 0.3, width: k === shown ? 2 : 1 });
       return line.bars ? ks.map(curve) : [];
     });
-    const top = Math.max(fields.top, ...rows.map(({ ys }) => Math.max(...ys)));
+    const trial = !state.parallel && lines.length > 0 && trialOf(state);
+    const places = trial ? Array.from(xs, (x) => along(lines[0], studies[0].signs, sign * lines[0].weights[a] * (x - lines[0].point[a]))) : [];
+    const edge = (name) => places.map((point) => [point[a], between(trial, trial[name], shown, point)]).filter(([, y]) => y >= 0);
+    const band = [...edge("upper"), ...edge("lower").reverse()];
+    const envelope = band.length ? [{ xs: band.map(([x]) => x), ys: band.map(([, y]) => y) }] : [];
+    curves.feed("envelope", envelope);
+    const top = Math.max(state.parallel ? 0 : fields.top, ...[...rows, ...envelope].map(({ ys }) => Math.max(...ys)).filter(Number.isFinite));
     curves.window = [[low, high], [0, 1.08 * top || 1]];
-    curves.labels("", "λ");
+    curves.labels("", trial ? "λ, and chance" : "λ");
     curves.feed("curves", rows);
-    curves.feed("x", selection?.known ? [{ x: lines[0].point[a], y: selection.height }] : []);
+    curves.feed("x", selection?.known && !state.parallel ? [{ x: lines[0].point[a], y: selection.height }] : []);
   };
   const drawBarcode = ({ frame, lines, studies }, [low, high], groups2) => {
     const most = Math.max(12, Math.floor(MOST_BARS / groups2.length));
@@ -417,7 +902,7 @@ function barsView(store2) {
     const rows = Math.max(8, kept.reduce((sum2, bars) => sum2 + bars.length + 1, 1));
     const width = clamp(0.6 * (barcode.view?.frame.bbox.height || 150) / rows, 1.2, 5);
     let row = 0;
-    const segments = kept.flatMap((bars, i) => {
+    const segments2 = kept.flatMap((bars, i) => {
       row++;
       return bars.map(({ birth, death, lit }) => {
         const y = 1 - row++ / rows;
@@ -428,7 +913,7 @@ function barsView(store2) {
     const x = lines[0]?.point[frame.pair[0]];
     barcode.window = [[low, high], [0, 1]];
     barcode.labels(`${studies[0].labels[frame.pair[0]]}, along the line`, "bars");
-    barcode.feed("bars", segments);
+    barcode.feed("bars", segments2);
     barcode.feed("x", lines.length ? [{ x0: x, x1: x, y0: 0, y1: 1 }] : []);
     const count = (line, i) => {
       const part = kept[i].length < line.bars?.length ? `${kept[i].length} of ` : "";
@@ -455,57 +940,26 @@ function barsView(store2) {
   };
   let range, groups;
   const redrawDiagram = store2.seldom((state) => drawDiagram(state, range, groups));
-  const draw = (state) => {
-    if (!state.frame) return;
-    range = stretch(state);
+  const draw = (given) => {
+    if (!given.frame) return;
+    const axis = given.lines.length > 0 && given.parallel?.[0].axis;
+    const state = axis === 0 || axis === 1 ? { ...given, lines: given.parallel, frame: { ...given.frame, pair: [axis, 1 - axis] } } : given;
+    range = state === given ? stretch(state) : state.frame.box[axis];
     groups = state.lines.map((line) => placed(state, line, range));
     drawCurves(state, range);
     drawBarcode(state, range, groups);
     redrawDiagram(state);
   };
-  store2.watchAtLeisure(["lines", "drawn"], (state) => state.frame === state.drawn && draw(state));
+  store2.watchAtLeisure(["lines", "drawn", "chance", "chosenLoop"], (state) => state.frame === state.drawn && draw(state));
   const show = () => Promise.all([curves.show(), barcode.show(), diagram.show()]);
-  return { element, curves, barcode, diagram, show };
+  return { element: element2, curves, barcode, diagram, show };
 }
 
 // assets/views/data.js
 var ABSENT = "#d9dee4";
-function disc(radius) {
-  const cover = [];
-  const reach = Math.ceil(radius);
-  for (let dy = -reach; dy <= reach; dy++) {
-    for (let dx = -reach; dx <= reach; dx++) {
-      const share = clamp(radius + 0.5 - Math.hypot(dx, dy), 0, 1);
-      if (share > 0) cover.push(dx, dy, Math.round(256 * share));
-    }
-  }
-  return Int32Array.from(cover);
-}
-function blend(under, over, share) {
-  const redAndBlue = (under & 16711935) * (256 - share) + (over & 16711935) * share >>> 8 & 16711935;
-  return 4278190080 | redAndBlue | (under & 65280) * (256 - share) + (over & 65280) * share >>> 8 & 65280;
-}
-function paintPoints({ x, y }, ranks, colours, [[x0, x1], [y0, y1]], width, height, ratio) {
-  const pixels = new Uint32Array(width * height).fill(4294967295);
-  const [sx, sy] = [width / (x1 - x0), height / (y1 - y0)];
-  let visible = 0;
-  for (let i = 0; i < x.length; i++) visible += x[i] >= x0 && x[i] <= x1 && y[i] >= y0 && y[i] <= y1;
-  const radius = clamp(0.2 * Math.sqrt(width * height / (visible + 1)), 0.55 * ratio, 3.4 * ratio);
-  for (const rank of [0, 1, 2]) {
-    const cover = disc(radius * [0.85, 1, 1.2][rank]);
-    for (let i = 0; i < x.length; i++) {
-      if (ranks[i] !== rank) continue;
-      const px = Math.floor((x[i] - x0) * sx), py = Math.floor((y[i] - y0) * sy);
-      if (px < -9 || py < -9 || px > width + 9 || py > height + 9) continue;
-      for (let c = 0; c < cover.length; c += 3) {
-        const u = px + cover[c], v = py + cover[c + 1];
-        if (u >= 0 && u < width && v >= 0 && v < height) pixels[v * width + u] = blend(pixels[v * width + u], colours[i], cover[c + 2]);
-      }
-    }
-  }
-  return { image: image(pixels, height, width), x: x0, y: y0, dw: x1 - x0, dh: y1 - y0 };
-}
-function presence({ data, signs }, point, feature) {
+var ENDS = ["x0", "y0", "x1", "y1"];
+var INFLUENCE = "influence";
+function presence({ signs }, data, point, feature) {
   const present = feature?.present ? Uint8Array.from(feature.present) : new Uint8Array(data.x.length).fill(1);
   if (!point) return present;
   for (const { axis, values } of data.functions) {
@@ -514,110 +968,270 @@ function presence({ data, signs }, point, feature) {
   }
   return data.scaled && point[0] < 0 ? present.fill(0) : present;
 }
+function tinted(values, palette, [low, high]) {
+  const [colours, scale] = [packed(palette), (palette.length - 1) / (high - low || 1)];
+  return Uint32Array.from(values, (value) => colours[Math.round((value - low) * scale)]);
+}
+var segments = ({ x, y }, edges) => Array.from({ length: edges.length / 2 }, (_, i) => {
+  const [a, b] = [edges[2 * i], edges[2 * i + 1]];
+  return { x0: x[a], y0: y[a], x1: x[b], y1: y[b] };
+});
 function dataView(store2) {
-  const { theme, help } = store2.state;
-  const plot = new Plot(theme, { ticks: 4 });
-  plot.layer("picture", "ImageRGBA", ["image", "x", "y", "dw", "dh"], {}, "image");
-  plot.layer("loop", "Segment", ["x0", "y0", "x1", "y1"], { line_color: theme.highlight, line_width: 2, line_cap: "round" });
+  const { theme, help, live } = store2.state;
+  const slide = new Slide(store2, {
+    beneath(plot2) {
+      plot2.layer("edges", "Segment", ENDS, { line_color: "#b4bcc6" });
+      const look = {
+        fill_color: field("colour"),
+        fill_alpha: 0.18,
+        line_color: field("colour"),
+        line_width: 1.5
+      };
+      plot2.layer("loops", "Patches", ["xs", "ys", "colour"], look);
+    }
+  });
+  const { plot } = slide;
+  plot.layer("loop", "Segment", ENDS, { line_color: theme.highlight, line_width: 2, line_cap: "round" });
+  const numeral = { text_color: theme.ink, text_font_size: "11px", text_font_style: "bold" };
+  plot.layer("numbers", "Text", ["x", "y", "text"], {
+    ...numeral,
+    text_align: "center",
+    text_baseline: "middle"
+  });
+  const tools = toolsView(store2, slide);
   const [header, footer, empty] = [h("header"), h("footer"), h("p.empty", { hidden: true })];
-  const element = card("data", header, h(".body", {}, plot.element, empty), footer);
-  const [palette, [absent, highlight]] = [packed(theme.values), packed([ABSENT, theme.highlight])];
-  const view = { element, plot };
-  let data, tints, colours, focus, size, scheduled;
-  let coloured = 0;
+  slide.element.append(empty);
+  const [absent, highlight] = packed([ABSENT, theme.highlight]);
+  let [tints, colours] = [new Uint32Array(), new Uint32Array()];
+  let [coloured, layer] = ["0", 0];
+  let key = false;
   let marked = [];
-  const paint = () => {
-    scheduled = false;
-    if (!data || !plot.view?.frame.bbox.width) return;
-    const { width, height } = plot.view.frame.bbox;
-    size = `${width} ${height}`;
-    const unit = Math.max((focus[0][1] - focus[0][0]) / width, (focus[1][1] - focus[1][0]) / height) || 1 / width;
-    const window2 = focus.map(([low, high], i) => [-1, 1].map((sign) => (low + high + sign * unit * [width, height][i]) / 2));
-    plot.window = window2;
-    const [columns, rows] = [width, height].map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
-    if (!data.shape) return plot.feed("picture", [paintPoints(data, view.ranks, colours, window2, columns, rows, devicePixelRatio)]);
-    const [dh, dw] = data.shape;
+  const view = {
+    element: card("data", header, slide.element, footer),
+    plot,
+    /** How each point is drawn: 0 absent, 1 present, 2 on the representative. */
+    ranks: new Uint8Array(),
+    show: () => slide.show(),
+    /** @param {ArrayLike<number>} vertices */
+    lookAt(vertices) {
+      if (!slide.data) return;
+      const [xs, ys] = [slide.data.x, slide.data.y].map((values) => Array.from(vertices, (i) => values[i]));
+      slide.look(around(xs, ys, 0.5));
+    }
+  };
+  slide.dots = () => {
+    const { x = [], y = [], others = [] } = slide.data ?? {};
+    const second = others.map((each) => ({ ...each, colours: packed([theme.others]) }));
+    return [...second, { x, y, colours, ranks: view.ranks }];
+  };
+  const pixels = () => {
+    const [dh, dw] = slide.data?.shape ?? [0, 0];
     const upright = new Uint32Array(dh * dw);
-    for (let row = 0; row < dh; row++) upright.set(colours.subarray(row * dw, (row + 1) * dw), (dh - 1 - row) * dw);
-    plot.feed("picture", [{ image: image(upright, dh, dw), x: -0.5, y: -0.5, dw, dh }]);
+    for (let row = 0; row < dh; row++) {
+      const start = (layer * dh + row) * dw;
+      upright.set(colours.subarray(start, start + dw), (dh - 1 - row) * dw);
+    }
+    return { image: image(upright, dh, dw), x: -0.5, y: -0.5, dw, dh };
   };
-  const repaint = () => {
-    if (!scheduled) queueMicrotask(paint);
-    scheduled = true;
+  const tint = (data) => {
+    const pull = coloured === INFLUENCE && store2.state.influence;
+    const shown = pull || (data.functions[Number(coloured)] ?? data.functions[0]);
+    if (!shown) {
+      [tints, key] = [new Uint32Array(data.x.length).fill(packed(theme.values)[70]), false];
+      return;
+    }
+    const [least, most] = extent(shown.values);
+    const top = Math.max(-least, most) || 1;
+    const [palette, range] = pull ? [theme.diverging.with(127, ABSENT), [-top, top]] : [theme.values, [least, most]];
+    tints = tinted(shown.values, palette, range);
+    key = least <= most && colourBar(shown.name, palette, range[0], range[1]);
   };
-  const look = (window2) => {
-    focus = window2;
-    repaint();
-  };
-  const around = (xs, ys, margin) => [extent(xs), extent(ys)].map(([low, high]) => low <= high ? [low - margin * (high - low), high + margin * (high - low)] : [0, 1]);
-  const whole = () => look(around(data.x, data.y, data.shape ? 0.01 : 0.04));
-  const tint = () => {
-    const shown = data.functions[coloured];
-    const [low, high] = shown ? extent(shown.values) : [];
-    const scale = (palette.length - 1) / (high - low || 1);
-    tints = shown ? Uint32Array.from(shown.values, (value) => palette[Math.round((value - low) * scale)]) : new Uint32Array(data.x.length).fill(palette[70]);
-    view.key = shown && low <= high && colourBar(shown.name, theme.values, low, high);
-  };
-  const mark = ({ studies, side, point, selection }) => {
+  const mark = ({ studies, side, point, selection, influence }) => {
+    const { data } = slide;
     if (!data) return;
     const feature = selection?.feature;
     const subject = [tints, point, feature];
     if (subject.every((part, i) => part === marked[i])) return;
     marked = subject;
-    const ranks = view.ranks = presence(studies[side], point, feature);
+    const ranks = presence(studies[side], data, point, feature);
     const count = ranks.reduce((sum2, rank) => sum2 + rank, 0);
-    for (const vertex of feature?.vertices ?? []) ranks[vertex] = 2;
+    const pulled = coloured === INFLUENCE && influence;
+    if (pulled) for (let i = 0; i < ranks.length; i++) ranks[i] = pulled.values[i] ? 2 : 0;
+    else for (const vertex of feature?.vertices ?? []) ranks[vertex] = 2;
+    view.ranks = ranks;
     colours = new Uint32Array(ranks.length);
     for (let i = 0; i < ranks.length; i++) {
-      colours[i] = ranks[i] === 1 ? tints[i] : ranks[i] ? highlight : data.shape ? blend(tints[i], 4294967295, 200) : absent;
+      if (pulled || ranks[i] === 1) colours[i] = tints[i];
+      else colours[i] = ranks[i] ? highlight : data.shape ? blend(tints[i], 4294967295, 200) : absent;
     }
-    const edges = feature?.edges ?? [];
-    const segment = (_, i) => ({ x0: data.x[edges[2 * i]], y0: data.y[edges[2 * i]], x1: data.x[edges[2 * i + 1]], y1: data.y[edges[2 * i + 1]] });
-    plot.feed("loop", Array.from({ length: edges.length / 2 }, segment));
+    plot.feed(
+      "loop",
+      data.toScale && data.depth === 1 && !pulled ? segments(data, feature?.edges ?? []) : []
+    );
     const known = point && (feature?.present || data.functions.length);
     const total = ranks.length.toLocaleString("en");
-    fill(footer, view.key, h("span.present.push", { title: help.present }, known ? `${count.toLocaleString("en")} of ${total} at x` : `${total} points`));
-    repaint();
+    const words = known ? `${count.toLocaleString("en")} of ${total} at x` : `${total} points`;
+    const second = data.others.map(
+      ({ name }) => h("span.key", { style: `--key: ${theme.others}`, title: name }, name)
+    );
+    fill(footer, key, h("span.present.push", { title: help.present }, words));
+    fill(legend, second);
+    slide.repaint();
   };
-  store2.watch(["studies", "side"], ({ studies, side }) => {
+  const legend = h(".legend");
+  slide.element.append(legend);
+  const slices = ({ depth }) => {
+    const input = h("input", { type: "range", name: "slice of the volume", min: 0, max: depth - 1, step: 1 });
+    const readout = h("output", {}, `${layer + 1} of ${depth}`);
+    input.value = String(layer);
+    input.addEventListener("input", () => {
+      layer = Number(input.value);
+      readout.textContent = `${layer + 1} of ${depth}`;
+      slide.repaint();
+    });
+    return h("label.slider", {}, "Slice", input, readout);
+  };
+  store2.watch(["studies", "side"], ({ studies, side, influenced }) => {
     const study = studies?.[side];
-    if (!study || study.data && study.data === data) return;
-    const moved = !data || !study.data || String(around(data.x, data.y, 0)) !== String(around(study.data.x, study.data.y, 0));
-    data = study.data;
-    empty.hidden = Boolean(data);
-    empty.textContent = study.noData;
-    plot.element.style.visibility = data ? "" : "hidden";
+    if (!study || study.data && study.data === slide.data) return;
+    const { data } = study;
+    slide.hold(data);
+    slide.pixels = data?.shape ? pixels : null;
+    Object.assign(empty, { hidden: Boolean(data), textContent: study.noData });
     const choices = data?.functions.map(({ name }, i) => [String(i), name]) ?? [];
-    const recolour = (index) => {
-      coloured = Number(index);
-      tint();
+    if (live && study.differentiable) choices.push([INFLUENCE, "pull on λ"]);
+    [coloured, layer] = [influenced && study.differentiable ? INFLUENCE : "0", (data?.depth ?? 1) >> 1];
+    const recolour = (choice) => {
+      coloured = choice;
+      if (live && study.differentiable) store2.ask({ influence: choice === INFLUENCE });
+      if (data) tint(data);
       mark(store2.state);
     };
-    coloured = 0;
     fill(
       header,
       h("h2", {}, studies.length > 1 ? `Data of ${"AB"[side]}` : "Data"),
-      h("span.hint.push", { title: data?.caption ?? "" }, data?.caption),
-      choices.length > 1 && select("colour", help.colour, choices, "0", recolour),
-      data && button("Show all", help.whole, whole)
+      data && data.depth > 1 ? slices(data) : h("span.hint.push", { title: data?.caption ?? "" }, data?.caption),
+      choices.length > 1 && select("colour", help.colour, choices, coloured, recolour),
+      tools.element,
+      data && button("Show all", help.whole, () => slide.whole())
     );
+    tools.update();
     if (!data) return fill(footer);
-    plot.labels(...data.labels);
-    plot.axes[1].visible = Boolean(data.labels[1]);
-    tint();
-    if (moved) whole();
+    plot.feed("edges", segments(data, data.edges ?? []));
+    tint(data);
   });
-  store2.watch(["studies", "selection"], store2.seldom(mark));
-  plot.onWheel(look);
-  onDrag(plot.element, (down) => {
-    if (!data || !plot.contains(down)) return null;
-    const [window2, { width }] = [plot.window, plot.frame];
-    const unit = (window2[0][1] - window2[0][0]) / width;
-    const shift = (event) => [down.clientX - event.clientX, event.clientY - down.clientY];
-    return { move: (event) => look(window2.map((side, i) => side.map((end) => end + unit * shift(event)[i]))) };
+  store2.watch(["influence"], () => slide.data && tint(slide.data));
+  store2.watch(["studies", "selection", "influence"], store2.seldom(mark));
+  const ring = ({ vertices }) => Array.from(vertices, (i) => [slide.data?.x[i] ?? 0, slide.data?.y[i] ?? 0]);
+  const listed = () => store2.state.aside === "loops" && store2.state.loops?.found || [];
+  store2.watch(["loops", "chosenLoop", "aside", "studies"], ({ chosenLoop }) => {
+    const colour = (loop) => loop === chosenLoop ? theme.highlight : theme.accent;
+    const middle = (values) => values.reduce((sum2, x) => sum2 + x, 0) / values.length;
+    const rows = listed().map((loop) => ({
+      ...polyline(ring(loop)),
+      colour: colour(loop),
+      text: String(loop.number)
+    }));
+    plot.feed("loops", rows);
+    plot.feed(
+      "numbers",
+      rows.map(({ xs, ys, text: text2 }) => ({ x: middle(xs), y: middle(ys), text: text2 }))
+    );
   });
-  view.lookAt = (vertices) => look(around(...[data.x, data.y].map((values) => Float64Array.from(vertices, (i) => values[i])), 0.5));
-  view.show = () => plot.show(() => size !== `${plot.view.frame.bbox.width} ${plot.view.frame.bbox.height}` && repaint());
+  slide.clicked = (point) => {
+    const hits = listed().filter((loop) => encloses([[ring(loop)]], point));
+    if (listed().length) store2.update({ chosenLoop: hits.toSorted((a, b) => a.area - b.area)[0] ?? null });
+  };
+  return view;
+}
+
+// assets/views/chance.js
+var COUNTS2 = [19, 199, 999];
+function verdictView(store2) {
+  const element2 = h(".verdict.trial", { role: "status", hidden: true });
+  let described = "";
+  store2.watch(["chance", "frame", "aside", "wantedSimulations", "wantedNull"], (state) => {
+    const { chance, help, live, aside, wantedSimulations: wanted } = state;
+    const fits = Boolean(trialOf(state));
+    const description = JSON.stringify([chance?.verdict, fits, aside, wanted]);
+    if (described === description) return;
+    described = description;
+    element2.hidden = !chance;
+    if (!chance) return void (aside === "simulated" && store2.update({ aside: null }));
+    const beside = aside === "simulated";
+    const counts = [.../* @__PURE__ */ new Set([...COUNTS2, wanted])].map((count) => [String(count), `${count} draws`]);
+    const nulls = chance.nulls.slice(1).map((name) => [name, `null: ${name}`]);
+    const back = () => store2.ask({ weights: chance.weights });
+    fill(
+      element2,
+      h(
+        "span",
+        {},
+        chance.simulations < wanted && live && h("b", {}, "First answer. "),
+        chance.verdict,
+        !fits && h("b", {}, " The test is of other weights than those on screen.")
+      ),
+      h(
+        ".actions",
+        {},
+        !fits && button("Its weights", "Return to the weights that were tested.", back),
+        chance.simulated && button(
+          "Simulated pattern",
+          help.simulated,
+          () => store2.update({ aside: beside ? null : "simulated" }),
+          beside
+        ),
+        live && [
+          button(
+            "Save test",
+            "Save the test as a page of its own.",
+            () => store2.send({ action: "download", what: "chance.html" })
+          ),
+          select("null", help.null, nulls, chance.null, (name) => store2.ask({ null: name })),
+          select(
+            "simulations",
+            help.simulations,
+            counts,
+            String(wanted),
+            (simulations) => store2.ask({ simulations })
+          ),
+          button("×", "Put the test away.", () => store2.ask({ chance: null, null: "auto" }))
+        ]
+      )
+    );
+  });
+  return { element: element2 };
+}
+function simulatedView(store2) {
+  const { theme } = store2.state;
+  const header = h(
+    "header",
+    {},
+    h("h2", {}, "One simulated pattern"),
+    h("span.hint.push", {}, "What chance looks like")
+  );
+  const element2 = card("simulated", header);
+  let slide;
+  const view = { element: element2 };
+  store2.watch(["aside", "chance"], ({ aside, chance, studies }) => {
+    const data = chance?.simulated;
+    element2.hidden = aside !== "simulated" || !data;
+    if (element2.hidden || !data) return;
+    if (!slide) {
+      slide = new Slide(store2, { onImage: false });
+      element2.append(slide.element);
+      view.plot = slide.plot;
+      slide.show();
+    }
+    const [own, real] = [data.functions[0]?.values, studies[0].data?.functions[0]?.values ?? []];
+    const range = own && extent([...extent(own), ...extent(real)].filter(Number.isFinite));
+    const colours = own ? tinted(own, theme.values, range) : packed([theme.values[70]]);
+    const others = data.others.map((each) => ({ ...each, colours: packed([theme.others]) }));
+    slide.dots = () => [...others, { x: data.x, y: data.y, colours }];
+    slide.hold(data);
+    slide.repaint();
+  });
+  element2.hidden = true;
   return view;
 }
 
@@ -629,7 +1243,9 @@ function moveLine(store2, pin, point, commit) {
   const to = store2.allowed(point);
   const pinned = store2.state.pinned.map((line, i) => i === pin ? { ...line, point: to } : line);
   const values = pin === void 0 ? { point: to } : { pinned };
-  return commit ? store2.set(values) : store2.update(values);
+  if (commit) return store2.set(values);
+  store2.update(values);
+  if (store2.state.live && store2.state.frame.sliced) store2.ask(values, true);
 }
 function nudge(store2, event, pin) {
   const { frame, point, pinned, precomputed } = store2.state;
@@ -660,10 +1276,12 @@ var Tile = class {
     const { theme } = store2.state;
     this.store = store2;
     const plot = this.plot = new Plot(theme);
-    this.mapper = model("LinearColorMapper", { palette: theme.sequential });
+    this.mapper = model("LinearColorMapper", { palette: theme.sequential, nan_color: "white" });
     const [ends, edges, colour] = [["x0", "y0", "x1", "y1"], ["left", "right", "bottom", "top"], field("colour")];
     plot.layer("image", "Image", ["image", "x", "y", "dw", "dh"], { color_mapper: this.mapper }, "image");
     plot.layer("cap", "Scatter", ["x", "y", "colour"], { marker: "square", size: 1.6, fill_color: colour, line_color: null });
+    plot.layer("chance", "Segment", ends, { line_color: "white", line_width: 3, line_alpha: 0.7, line_cap: "square" });
+    plot.layer("chance", "Segment", [], { line_color: "black", line_width: 1.2, line_cap: "square" });
     const dot = { size: field("size"), fill_color: colour, fill_alpha: 0.65, line_color: null };
     plot.layer("betti", "Scatter", ["x", "y", "size", "colour"], dot);
     plot.layer("rim", "Scatter", ["x", "y", "size", "colour"], dot, "overlay");
@@ -750,8 +1368,8 @@ var Tile = class {
     });
     const capped = isCapped(state, this.field, i, j) ? ", limited by the cap" : "";
     const value = `${this.field.scale.name} = ${number(this.field.values[i * frame.shape[1] + j], 4)}${capped}`;
-    const place = [i, j].map((at, axis) => h("div", {}, `${studies[0].labels[frame.pair[axis]]} ${number(node(frame, axis, at), 4)}`));
-    fill(this.tip, h("b", {}, value), place);
+    const place2 = [i, j].map((at, axis) => h("div", {}, `${studies[0].labels[frame.pair[axis]]} ${number(node(frame, axis, at), 4)}`));
+    fill(this.tip, h("b", {}, value), place2);
     const { left, top, width } = this.element.getBoundingClientRect();
     const x = event.clientX - left;
     this.tip.style.transform = `translate(${x}px, ${event.clientY - top}px) translate(${x > width / 2 ? "calc(-100% - 12px)" : "12px"}, 12px)`;
@@ -779,6 +1397,8 @@ var Tile = class {
         if (isCapped(state, shown, i, j)) dots.push({ x: node(frame, 0, i), y: node(frame, 1, j), colour });
       }
     }
+    const trial = shown.k && trialOf(state);
+    this.plot.feed("chance", trial ? outline(trial, shown.k) : []);
     this.capped = dots.length > 0;
     this.plot.feed("cap", dots);
     const grades = ({ x, y, count }, kind) => Array.from(x, (_, i) => ({ x: x[i], y: y[i], size: (x.length > 200 ? 3.5 : 8) * Math.sqrt(count[i]), colour: BETTI[kind][1] }));
@@ -788,7 +1408,7 @@ var Tile = class {
     this.plot.feed("rim", inside.filter((dot) => margin(dot) < RIM));
     this.frame = frame;
   }
-  drawLines({ frame, lines, selection, studies, side, shown }) {
+  drawLines({ frame, lines, parallel, selection, studies, side, shown }) {
     const { signs } = studies[0];
     const [a, b] = frame.pair;
     const segment = (line, from, to) => {
@@ -796,7 +1416,7 @@ var Tile = class {
       const [p2, q2] = [Math.max(from, enter2), Math.min(to, leave)].map((t) => along(line, signs, t));
       return Math.max(from, enter2) < Math.min(to, leave) ? [{ x0: p2[a], y0: p2[b], x1: q2[a], y1: q2[b], colour: line.colour }] : [];
     };
-    const drawn = lines.filter((line, i) => i === 0 || line.pin !== void 0).reverse();
+    const drawn = lines.filter((line, i) => i === 0 || line.pin !== void 0).concat(parallel?.slice(0, 1) ?? []).reverse();
     this.plot.feed("lines", drawn.flatMap((line) => segment(line, -Infinity, Infinity)));
     const inside = ({ point }) => frame.pair.every((axis) => point[axis] >= frame.box[axis][0] && point[axis] <= frame.box[axis][1]);
     this.plot.feed("points", drawn.filter(inside).map(({ point, colour }) => ({ x: point[a], y: point[b], colour })));
@@ -813,7 +1433,7 @@ var Tile = class {
 function heatmapView(store2) {
   const tiles = [];
   const [header, grid, footer, empty] = [h("header"), h(".tiles"), h("footer"), h("p.empty", { hidden: true })];
-  const element = card("heatmap", header, h(".body", {}, grid, empty), footer);
+  const element2 = card("heatmap", header, h(".body", {}, grid, empty), footer);
   const painted = (tile) => {
     if (tile === tiles[0] && tile.frame !== store2.state.drawn) store2.painted(tile.frame);
   };
@@ -829,7 +1449,7 @@ function heatmapView(store2) {
     const scales = [...new Set(fields.tiles.map((tile) => tile.scale))];
     const keys = fields.tiles[0].betti ? BETTI.map(([name, colour], i) => h("span.key", { style: `--key: ${colour}` }, `${frame.layer.betti[i].total} ${name}`)) : [];
     const cap = shown.some((tile) => tile.capped) && h("span.capped", { title: state.help.cap }, "limited by max_scale");
-    fill(footer, scales.map(({ name, palette, low, high }) => colourBar(name, palette, low, high)), cap, keys);
+    fill(footer, scales.map(({ name, palette, low, high }) => colourBar(name, palette, low, high)), cap, keys, !frame.layer && trialOf(state)?.significant && h("span.outlined", {}, "beyond chance"));
     empty.textContent = scales[0].high > 0 || frame.layer ? "" : frame.empty ?? state.help.empty_level;
     empty.hidden = !empty.textContent;
   });
@@ -837,40 +1457,48 @@ function heatmapView(store2) {
     if (state.fields) tiles.slice(0, state.fields.tiles.length).forEach((tile) => tile.drawLines(state));
   });
   let described;
-  store2.watch(["frame", "layer", "p"], ({ frame, layer, layers, help, p, studies, precomputed }) => {
+  store2.watch(["frame", "layer", "p", "chance", "testing", "matching"], (state) => {
+    const { frame, layer, layers, help, p, studies, precomputed, live, testing, matching } = state;
     if (!frame) return;
     const { whole } = frame;
     const isAll = frame.pair.every((axis) => frame.box[axis][0] <= whole[axis][0] && frame.box[axis][1] >= whole[axis][1]);
     const chosen = String(whole) === String(frame.home);
     const limited = frame.difference && isLimited({ frame, studies });
-    const description = JSON.stringify([layer, frame.layers, frame.unavailable, frame.zoomed, frame.distance, p, whole, isAll, limited]);
+    const [tested, testable] = [Boolean(trialOf(state)), live && studies.length === 1 && studies[0].testable];
+    const description = JSON.stringify([tested, testable, testing, matching, layer, frame.layers, frame.unavailable, frame.zoomed, frame.distance, p, whole, isAll, limited]);
     if (described === description) return;
     described = description;
-    const offered = layers.filter(([key]) => frame.layers.includes(key) || key in frame.unavailable);
+    const offered = layers.filter(([key]) => frame.layers.includes(key) || key in frame.unavailable || tested && ["expected", "excess"].includes(key));
     const choices = offered.map(([key, label]) => key in frame.unavailable ? [key, `${label} (${frame.unavailable[key]})`, true] : [key, label]);
     const norms = [["1", "p = 1"], ["2", "p = 2"], ["inf", "p = ∞"]];
     fill(
       header,
       choices.length > 1 ? select("layer", help.layer, choices, layer, (layer2) => store2.set({ layer: layer2 })) : h("h2", {}, "Landscape"),
       frame.distance === null && frame.difference && h("span.hint", { title: help.unlike }, "no distance"),
-      Number.isFinite(frame.distance) && h("span.distance", { title: help.p }, "distance ", h("b", {}, number(frame.distance, 4)), limited && " (limited by max_scale)"),
+      Number.isFinite(frame.distance) && h("span.distance", { title: help.p }, "distance ", h("b", {}, number(frame.distance, 4)), h("span", { title: help.grid_error }, ` (grid error ≤ ${number(frame.distanceError, 2)})`), limited && " (limited by max_scale)"),
       Number.isFinite(frame.distance) && select("p", help.p, norms, p, (p2) => store2.set({ p: p2 })),
-      h("span.hint.push", {}, precomputed ? "Drag the line" : "Drag the line · scroll to zoom"),
+      live && frame.matchable && !matching && button("Matching distance", help.matching, () => store2.ask({ matching: true })),
+      matching && h("span.distance.matching", { title: help.matching }, "matching ", h("b", {}, number(matching.distance, 4)), ` + at most ${number(matching.error, 2)}`),
+      matching && button("Go to its line", help.matching, () => store2.ask({ weights: matching.weights, point: matching.point })),
+      h("span.hint.push", {}, testable ? "" : precomputed ? "Drag the line" : "Drag the line · scroll to zoom"),
+      testable && !testing && button("Test against chance", help.chance, () => store2.ask({ chance: String(frame.weights) === String(frame.fit) ? "fit" : frame.weights })),
+      testable && testing && !tested && state.chance && button("Test these weights", help.chance, () => store2.ask({ chance: frame.weights })),
       frame.zoomed && button(chosen ? "Whole box" : "Default box", help.zoom, () => store2.ask({ zoom: null })),
       !chosen && !isAll && !precomputed && button("Whole box", help.whole_box, () => store2.ask({ zoom: whole }))
     );
   });
-  return { element, tiles };
+  return { element: element2, tiles };
 }
 
 // assets/views/rail.js
 var MOST_PINS = 6;
+var MOST_KINDS = 4;
 var NOUNS = ["cluster", "loop", "void"];
 var written = (values) => values.map((value) => Number(value.toPrecision(5))).join(", ");
 function selectionPanel(store2, dataView2) {
-  const element = h(".selection");
+  const element2 = h(".selection");
   const draw = ({ selection, lines, studies, side, shown, help, live }) => {
-    if (!selection) return fill(element);
+    if (!selection) return fill(element2);
     const { bar, height, feature, known } = selection;
     const { signs, degree, maxScale, data } = studies[side];
     const noun = NOUNS[degree] ?? "feature";
@@ -880,31 +1508,40 @@ function selectionPanel(store2, dataView2) {
     const row = (name, value) => [h("dt", {}, name), h("dd", {}, value)];
     const count = feature?.vertices?.length;
     const traced = live && data && (count || !feature);
+    const inside = count && feature.encloses;
+    const kinds = inside ? inside.shares.slice(0, MOST_KINDS).map((share) => row(share[0], shareText(share))) : [];
+    const encloses2 = inside && [row("area", `${number(inside.area)}${data.unit && ` ${data.unit}²`}`), kinds];
     const action = (label, title, onclick) => Object.assign(button(label, title, onclick), { disabled: !count });
     fill(
-      element,
+      element2,
       h(".height", { title: help.height }, `λ${studies.length > 1 ? ` of ${"AB"[side]} ` : ""}(${shown}, x) = `, h("b", {}, known ? number(height, 4) : "…")),
       known && height >= lines[0].weights[0] * (maxScale - lines[0].point[0]) * (1 - 1e-9) && h("p.capped", { title: help.cap }, "limited by max_scale"),
-      bar && h("dl", {}, row("born", tuple(end(bar[0]))), row("dies", death), traced && row(noun, count ? `${count.toLocaleString("en")} ${data.shape ? "pixel" : "point"}${count > 1 ? "s" : ""}` : "…")),
+      bar && h("dl", {}, row("born", tuple(end(bar[0]))), row("dies", death), traced && row(noun, count ? `${count.toLocaleString("en")} ${data.shape ? "pixel" : "point"}${count > 1 ? "s" : ""}` : "…"), encloses2),
       known && !bar && h("p.hint", {}, `${shown > 1 ? `Fewer than ${shown} ${noun}s are` : `No ${noun} is`} alive at x. Click on a hill of the heatmap.`),
       bar && traced && h(".actions", {}, action("Zoom to it", help.look, () => dataView2.lookAt(feature.vertices)), action("Save rows", help.rows, () => store2.send({ action: "download", what: "rows" })))
     );
   };
   store2.watch(["selection"], store2.seldom(draw));
-  return element;
+  return element2;
 }
 function peaksPanel(store2) {
-  const element = h(".peaks");
-  store2.watch(["peaks"], ({ peaks, help }) => {
+  const element2 = h(".peaks");
+  let fitted;
+  const draw = (state) => {
+    const { peaks, help } = state;
+    const trial = fitted = trialOf(state);
+    const judged = (peak) => nearest(trial, trial.side, peak.k, peak.point) > 0 ? h("span.beyond", { title: help.beyond }, "beyond chance") : h("span.within", { title: help.beyond }, "within chance");
     const jump = (peak) => store2.set({ point: store2.allowed(peak.point), shown: peak.k, layer: "landscape" });
-    const row = (peak, i) => h("button.peak", { name: `peak ${i + 1}`, title: peak.capped ? `${help.peaks} ${help.cap}` : help.peaks, onclick: () => jump(peak) }, h("b", {}, `${peak.capped ? "≥ " : ""}${number(peak.height)}`), h("span", {}, `k = ${peak.k}`), h("span", {}, tuple(peak.point)));
+    const row = (peak, i) => h("button.peak", { name: `peak ${i + 1}`, title: peak.capped ? `${help.peaks} ${help.cap}` : help.peaks, onclick: () => jump(peak) }, h("b", {}, `${peak.capped ? "≥ " : ""}${number(peak.height)}`), h("span", {}, `k = ${peak.k}`), trial ? judged(peak) : h("span", {}, tuple(peak.point)));
     const cap = peaks?.some((peak) => peak.capped) && h("p.hint", { title: help.cap }, "≥: limited by max_scale");
-    fill(element, peaks?.length ? [peaks.map(row), cap] : h("p.hint", {}, peaks ? "None in this box." : "Listed for the weights and box that this report was made with."));
-  });
-  return element;
+    fill(element2, peaks?.length ? [peaks.map(row), cap] : h("p.hint", {}, peaks ? "None in this box." : "Listed for the weights and box that this report was made with."));
+  };
+  store2.watch(["peaks"], draw);
+  store2.watch(["frame", "chance"], (state) => state.peaks !== void 0 && (trialOf(state) ?? null) !== (fitted ?? null) && draw(state));
+  return element2;
 }
 function linesPanel(store2) {
-  const element = h(".lines");
+  const element2 = h(".lines");
   const { help, theme } = store2.state;
   const numbers = (text2, name, positive) => {
     const values = text2.replaceAll("−", "-").split(/[\s,;()]+/).filter(Boolean).map(Number);
@@ -933,21 +1570,21 @@ function linesPanel(store2) {
     if (!point) return;
     const pin = button("Pin", help.pinned, () => store2.set({ pinned: [...pinned, { point: store2.state.point, weights: null }] }));
     pin.disabled = pinned.length >= MOST_PINS;
-    fill(element, h(".line", {}, swatch(theme.ink), pointField("point", point, (point2) => store2.set({ point: point2 })), pin), pinned.map(pinnedRow));
+    fill(element2, h(".line", {}, swatch(theme.ink), pointField("point", point, (point2) => store2.set({ point: point2 })), pin), pinned.map(pinnedRow));
   };
   store2.watch(["point", "pinned"], store2.seldom(draw));
-  return element;
+  return element2;
 }
 function railView(store2, dataView2, diagram) {
   const part = (title, content) => h(".part", {}, h("h3", {}, title), content);
-  const element = card(
+  const element2 = card(
     "rail",
     part("At the point x", selectionPanel(store2, dataView2)),
     part("Highest peaks", peaksPanel(store2)),
     part("Lines", linesPanel(store2)),
     part("Persistence diagram", diagram.element)
   );
-  return { element };
+  return { element: element2 };
 }
 
 // assets/views/status.js
@@ -955,16 +1592,16 @@ var duration = (seconds) => seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.r
 function statusView(store2, counted = false) {
   const [stage, bar] = [h("span"), h("progress")];
   const cancel = store2.state.live && button("Cancel", store2.state.help.cancel, () => store2.send({ action: "cancel" }));
-  const element = h(".status", { role: "status", hidden: true }, bar, stage, cancel);
+  const element2 = h(".status", { role: "status", hidden: true }, bar, stage, cancel);
   store2.watch(["status"], ({ status }) => {
-    element.hidden = !status;
+    element2.hidden = !status;
     if (!status) return;
     const doing = counted && status.total ? `${status.stage}: ${status.done} of ${status.total}` : status.stage;
     stage.textContent = stage.title = status.left ? `${doing} · about ${duration(status.left)} left` : doing;
     if (status.total) Object.assign(bar, { max: status.total, value: status.done });
     else bar.removeAttribute("value");
   });
-  return { element };
+  return { element: element2 };
 }
 function noticesView(store2) {
   const [problem, notes] = [h(".error", { role: "alert", hidden: true }), h(".notes")];
@@ -975,11 +1612,12 @@ function noticesView(store2) {
     const cap = error.cap && button(`Set max scale to ${error.cap.value}`, help.offer, () => store2.ask({ [error.cap.name]: error.cap.value }));
     fill(problem, h("span", {}, error.text, error.undo && h("span.hint", {}, ` On screen is the last good view, of ${studies[0].name}.`)), h(".actions", {}, cap, back || button("Dismiss", help.dismiss, () => store2.update({ error: null }))));
   });
-  store2.watch(["studies"], ({ studies, precomputed }) => {
+  store2.watch(["studies", "image", "chance"], ({ studies, precomputed, image: image2, chance }) => {
+    if (!studies) return;
     const own = studies.flatMap(({ notes: notes2 }, i) => notes2.map((note) => studies.length > 1 ? `${"AB"[i]}: ${note}` : note));
     const { guide, noData } = studies[0];
     const bare = !studies.some((study) => study.data) && noData;
-    fill(notes, (guide || bare) && h("span.guide", {}, guide || bare), [precomputed, ...own].map((note) => note && h("span.note", {}, note)));
+    fill(notes, (guide || bare) && !chance && h("span.guide", {}, guide || bare), [precomputed, ...own, image2?.note].map((note) => note && h("span.note", {}, note)));
   });
   return { element: h(".notices", {}, problem, notes) };
 }
@@ -992,7 +1630,7 @@ var REST_MS = 1200;
 function text(name, value) {
   if (value === null) return "";
   if (typeof value === "string") return value;
-  if (name === "zoom") return value.map((side) => side.join(":")).join(",");
+  if (name === "zoom" || name === "region") return value.map((side) => side.join(":")).join(",");
   if (name === "pinned") return value.map((line) => [line.point, line.weights].filter(Boolean).join("@")).join(";");
   return String(value);
 }
@@ -1005,7 +1643,7 @@ function standard(value) {
   return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, standard(part)]));
 }
 var Store = class {
-  state = { pinned: [], barcodes: [], point: null, shown: 1, side: 0, layout: "one", layer: "landscape" };
+  state = { pinned: [], barcodes: [], point: null, shown: 1, side: 0, layout: "one", layer: "landscape", direction: "weighted", opacity: 0.7 };
   #watchers = [];
   #changed = /* @__PURE__ */ new Set();
   #sent = 0;
@@ -1222,9 +1860,9 @@ function paintAxes(context, project, floor, sides, labels, scale, theme) {
     const outward = Math.sign(Math.cos(angle) * (on(0.5, near)[1] - on(0.5, 0.5)[1]) - Math.sin(angle) * (on(0.5, near)[0] - on(0.5, 0.5)[0]));
     const out = ([x2, y2], pixels) => [x2 - outward * pixels * Math.sin(angle), y2 + outward * pixels * Math.cos(angle)];
     for (const tick of ticks([low, high], Math.hypot(to[0] - from[0], to[1] - from[1]) > 170 ? 4 : 3)) {
-      const place = on((tick - low) / (high - low), near);
-      stroke(context, [place, out(place, 4)]);
-      write(number(tick, 6), out(place, 13), angle, theme.muted, 11);
+      const place2 = on((tick - low) / (high - low), near);
+      stroke(context, [place2, out(place2, 4)]);
+      write(number(tick, 6), out(place2, 13), angle, theme.muted, 11);
     }
     write(labels[axis], out(on(0.5, near), 29), angle, theme.ink, 12);
   });
@@ -1250,14 +1888,14 @@ function paintLines(context, { project, level, depthAt }, { frame, lines, studie
     const [enter2, leave] = passage(line, signs, frame.box, frame.pair);
     const path = new Path2D();
     for (let i = 0, down = false; i <= 60 && enter2 < leave; i++) {
-      const place2 = onSurface(along(line, signs, enter2 + (leave - enter2) * i / 60));
-      if (place2) down ? path.lineTo(...place2) : path.moveTo(...place2);
-      down = Boolean(place2);
+      const place3 = onSurface(along(line, signs, enter2 + (leave - enter2) * i / 60));
+      if (place3) down ? path.lineTo(...place3) : path.moveTo(...place3);
+      down = Boolean(place3);
     }
-    const place = onSurface(line.point);
-    if (place) {
-      path.moveTo(place[0] + 2, place[1]);
-      path.arc(...place, 2, 0, 7);
+    const place2 = onSurface(line.point);
+    if (place2) {
+      path.moveTo(place2[0] + 2, place2[1]);
+      path.arc(...place2, 2, 0, 7);
     }
     for (const [strokeStyle, lineWidth] of [["#ffffffa0", 3.5], [line.colour, 1.5]]) {
       Object.assign(context, { strokeStyle, lineWidth, lineJoin: "round" }).stroke(path);
@@ -1268,8 +1906,8 @@ function surfaceView(store2) {
   const [axes, hills, marks] = [h("canvas"), h("canvas"), h("canvas")];
   const stage = h(".stage", { role: "img", ariaLabel: "The landscape as a surface" }, axes, hills, marks);
   const [title, hint] = [h("h2", {}, "Surface"), h("span.hint.push")];
-  const element = card("surface", h("header", {}, title, hint), h(".body", {}, stage));
-  const view = { element, angles: HOME };
+  const element2 = card("surface", h("header", {}, title, hint), h(".body", {}, stage));
+  const view = { element: element2, angles: HOME };
   let scene, timer;
   const cleared = (canvas, ratio) => {
     const [width, height] = [stage.clientWidth, stage.clientHeight].map((side) => Math.ceil(side * ratio));
@@ -1334,7 +1972,7 @@ function slider(name, help, [min, max], step, moved) {
 }
 function weightsView(store2) {
   const [sliders, presets, levels, slices] = [h(".sliders"), h(".presets"), h(".segments"), h(".slices")];
-  const element = h(".card.strip", {}, h(".row", {}, sliders, presets, levels), slices);
+  const element2 = h(".card.strip", {}, h(".row", {}, sliders, presets, levels), slices);
   const { help } = store2.state;
   let inputs = [], readouts = [], typed, built, raw = [];
   const positions = (weights) => (weights.length === 2 ? [weights[0] / weights[1]] : weights).map(Math.log10);
@@ -1412,21 +2050,23 @@ function weightsView(store2) {
     choice.disabled = Boolean(precomputed);
     if (others.length || slices.children.length) fill(slices, others.length > 0 && [h("h2", {}, "Axes"), choice, others.map(cut)]);
   });
-  return { element };
+  return { element: element2 };
 }
 
 // assets/page.js
 function page(store2, { side, tabs, actions }) {
   followFields(store2);
   followLines(store2);
+  const [verdict, simulated, loops] = [verdictView, simulatedView, loopsView].map((view) => view(store2));
   const [heatmap, data, surface, bars] = [heatmapView, dataView, surfaceView, barsView].map((view) => view(store2));
   const rail = railView(store2, data, bars.diagram);
-  const panels = h(".panels", {}, [data, heatmap, surface, bars, rail].map((view) => view.element));
+  const panels = h(".panels", {}, [data, heatmap, surface, simulated, loops, bars, rail].map((view) => view.element));
   const stage = h(".instrument", {}, weightsView(store2).element, panels);
-  const explore = h(".explore", {}, side, h("main", {}, noticesView(store2).element, stage));
+  const explore2 = h(".explore", {}, side, h("main", {}, noticesView(store2).element, verdict.element, stage));
   const bar = h("header.top", {}, h("h1", {}, h("span.mark"), "Landscape Explorer"), tabs, statusView(store2).element, h(".actions.push", {}, actions));
-  const element = h(".explorer", {}, bar, explore);
+  const element2 = h(".explorer", {}, bar, explore2);
   store2.watch(["fields"], ({ fields }) => panels.dataset.tiles = fields.tiles.length > 3 ? "many" : fields.tiles.length);
+  store2.watch(["aside"], ({ aside }) => surface.element.style.visibility = aside ? "hidden" : "");
   store2.watch(["studies"], ({ studies }) => panels.classList.toggle("bare", !studies.some((study) => study.data)));
   let built;
   store2.watch(["drawn"], () => {
@@ -1436,11 +2076,263 @@ function page(store2, { side, tabs, actions }) {
     panels.classList.toggle("hurried", Boolean(hurried));
     stage.inert = Boolean(loading) || !frame;
     stage.classList.toggle("blank", !frame);
-    element.dataset.state = busy || status || unfinished || hurried || frame && (frame !== drawn || !ready) ? "busy" : "idle";
+    element2.dataset.state = busy || status || unfinished || hurried || frame && (frame !== drawn || !ready) ? "busy" : "idle";
   });
   store2.watch(["drawn"], ({ drawn }) => dispatchEvent(new CustomEvent("landscape-drawn", { detail: drawn })));
-  window.landscapeExplorer = { element, store: store2, state: store2.state, heatmap, data, surface, bars };
-  return { element, explore };
+  window.landscapeExplorer = { element: element2, store: store2, state: store2.state, heatmap, data, surface, simulated, bars };
+  return { element: element2, explore: explore2 };
+}
+
+// assets/tiling.js
+function trapezoid([low, high], count, [from, to]) {
+  const [weights, step] = [new Float64Array(count), (high - low) / (count - 1)];
+  for (let i = 0; i < count - 1; i++) {
+    const [start, end] = [from, to].map((x) => clamp((x - low) / step - i, 0, 1));
+    weights[i] += step * (end - start) * (1 - (start + end) / 2);
+    weights[i + 1] += step * (end - start) * (start + end) / 2;
+  }
+  return weights;
+}
+function tileValues({ names, faults, values, expected, box, shape }, colour, region, reference) {
+  const [across, up] = box.map((side, axis) => trapezoid(side, shape[axis], region[axis]));
+  const measure = Array.from(across).flatMap((weight) => Array.from(up, (other) => weight * other));
+  const [size, kept] = [measure.length, names.filter((_, tile) => !faults[tile])];
+  const origin = size * kept.indexOf(reference);
+  let start = -size;
+  return faults.map((fault) => {
+    if (fault) return NaN;
+    start += size;
+    let sum2 = 0;
+    for (let i = 0; i < size; i++) {
+      const value = values[start + i];
+      if (colour === "distance") sum2 += measure[i] * (value - values[origin + i]) ** 2;
+      else sum2 += measure[i] * (colour === "excess" && expected ? value - expected[start + i] : value);
+    }
+    return colour === "distance" ? Math.sqrt(sum2) : sum2;
+  });
+}
+function gridError({ box, shape, weights }, region) {
+  const steps = box.map(([low, high], axis) => weights[axis] * (high - low) / (shape[axis] - 1));
+  return (steps[0] + steps[1]) / 2 * region.reduce((area, [low, high]) => area * (high - low), 1);
+}
+
+// assets/views/map.js
+var NAMES = { integral: "Integral", excess: "Excess over chance", distance: "Distance to a tile" };
+var LISTED = 8;
+var DRAG_PIXELS = 4;
+function meanView(store2) {
+  const { theme, live, help } = store2.state;
+  const [plot, mapper] = [new Plot(theme), model("LinearColorMapper", { palette: theme.sequential })];
+  plot.layer("image", "Image", PICTURE, { color_mapper: mapper }, "image");
+  const frame = { fill_color: theme.highlight, fill_alpha: 0.1, line_color: theme.highlight, line_width: 2 };
+  plot.layer("region", "Quad", ["left", "right", "bottom", "top"], frame, "overlay");
+  const [header, footer] = [h("header"), h("footer")];
+  onDrag(plot.element, (down) => {
+    if (!plot.contains(down)) return null;
+    const inside = (event) => plot.toData(event).map((x, i) => Number(clamp(x, plot.window[i][0], plot.window[i][1]).toPrecision(4)));
+    const from = inside(down);
+    const move = (event) => {
+      const region = inside(event).map((to, i) => [Math.min(from[i], to), Math.max(from[i], to)]);
+      const far = Math.min(Math.abs(event.clientX - down.clientX), Math.abs(event.clientY - down.clientY));
+      if (far > DRAG_PIXELS && region.every(([low, high]) => low < high))
+        store2.update({ region, dragging: true });
+    };
+    const end = () => {
+      store2.update({ dragging: false });
+      store2.ask({ region: store2.state.region });
+    };
+    return { move, end };
+  });
+  store2.watch(["tiles", "shown"], ({ tiles, shown }) => {
+    if (!tiles) return;
+    const [[nx, ny], [[x0, x1], [y0, y1]]] = [tiles.shape, tiles.box];
+    const [rows, count] = [new Float32Array(nx * ny), tiles.values.length / (nx * ny)];
+    tiles.values.forEach((value, at) => {
+      rows[at % ny * nx + Math.floor(at / ny) % nx] += value / count;
+    });
+    const [dx, dy, high] = [(x1 - x0) / (nx - 1), (y1 - y0) / (ny - 1), extent(rows)[1]];
+    mapper.setv({ low: 0, high: high || 1 });
+    plot.feed("image", [
+      { image: image(rows, ny, nx), x: x0 - dx / 2, y: y0 - dy / 2, dw: nx * dx, dh: ny * dy }
+    ]);
+    plot.window = tiles.box;
+    plot.labels(...tiles.labels);
+    const ks = Array.from({ length: tiles.k }, (_, i) => [String(i + 1), `k = ${i + 1}`]);
+    fill(
+      header,
+      h("h2", {}, "The tiles' mean landscape"),
+      h("span.push"),
+      live && select("shown", help.shown, ks, String(shown), (k) => store2.ask({ shown: k })),
+      button("Whole box", "Colour the tiles by all of the landscape.", () => store2.set({ region: null }))
+    );
+    fill(footer, colourBar(`λ${shown}`, theme.sequential, 0, high), h("span.push", {}, "Drag a region"));
+  });
+  store2.watch(["region"], ({ region }) => {
+    const [[left, right], [bottom, top]] = region ?? [[], []];
+    plot.feed("region", region ? [{ left, right, bottom, top }] : []);
+  });
+  return { element: card("mean", header, h(".body", {}, plot.element), footer), plot };
+}
+function mapView(store2, element2, side) {
+  const { theme, live, mapDownloads } = store2.state;
+  const slide = new Slide(store2, {
+    beneath(plot) {
+      const look = {
+        fill_color: field("colour"),
+        fill_alpha: field("alpha"),
+        line_color: "white",
+        line_width: 0.5
+      };
+      const hatch = {
+        hatch_pattern: field("hatch"),
+        hatch_color: theme.muted,
+        hatch_weight: 0.5,
+        hatch_scale: 8
+      };
+      plot.layer("tiles", "MultiPolygons", ["xs", "ys", "colour", "alpha", "hatch"], { ...look, ...hatch });
+    }
+  });
+  slide.plot.layer(
+    "chosen",
+    "MultiLine",
+    ["xs", "ys"],
+    { line_color: theme.highlight, line_width: 2.5 },
+    "overlay"
+  );
+  const [tools, mean] = [toolsView(store2, slide), meanView(store2)];
+  const [header, footer, ranking, files] = [h("header"), h("footer"), h(".listing"), h(".card")];
+  const [problem, notes, tip] = [
+    h(".error", { role: "alert", hidden: true }),
+    h(".notes"),
+    h(".tip", { hidden: true })
+  ];
+  const saving = menu("Save", "Save the tiles, or each cell's tile.", files);
+  slide.element.append(tip);
+  const list = card("ranking", h("header", {}, h("h2", {}, "Highest tiles")), ranking);
+  const panels = h(".atlas", {}, card("slide", header, slide.element, footer), mean.element, list);
+  const notices = h(".notices.cohort-status", {}, live && statusView(store2, true).element, problem, notes);
+  fill(element2, side, h("main", {}, notices, panels));
+  let values = [];
+  let shown = false;
+  const tileAt = (point) => {
+    const hits = (store2.state.tiles?.polygons ?? []).flatMap((polygons, tile) => {
+      if (!encloses(polygons, point)) return [];
+      const { xs, ys } = polyline(polygons[0][0]);
+      const [x, y] = around(xs, ys, 0).map(([low, high]) => (low + high) / 2);
+      return [{ tile, off: Math.hypot(x - point[0], y - point[1]) }];
+    });
+    return hits.sort((a, b) => a.off - b.off)[0]?.tile ?? -1;
+  };
+  const open = (name) => live && store2.send({ action: "open", name });
+  slide.clicked = (point) => {
+    const [tile, { tiles, colour }] = [tileAt(point), store2.state];
+    if (!tiles || tile < 0 || tiles.faults[tile]) return;
+    if (colour === "distance" && tiles.names[tile] !== store2.state.reference)
+      store2.set({ reference: tiles.names[tile] });
+    else open(tiles.names[tile]);
+  };
+  slide.plot.element.addEventListener("pointerleave", () => Object.assign(tip, { hidden: true }));
+  slide.plot.element.addEventListener("pointermove", (event) => {
+    const { tiles, colour } = store2.state;
+    const tile = !event.buttons && slide.plot.contains(event) ? tileAt(slide.plot.toData(event)) : -1;
+    tip.hidden = tile < 0;
+    if (!tiles || tile < 0) return;
+    const value = tiles.faults[tile] ? `Left out: ${tiles.faults[tile]}` : `${NAMES[colour]}: ${number(values[tile])}`;
+    fill(tip, h("b", {}, value), h("div", {}, `${tiles.names[tile]} · ${tiles.counts[tile]} points`));
+    const { left, top, width } = slide.element.getBoundingClientRect();
+    const [x, y] = [event.clientX - left, event.clientY - top];
+    tip.style.transform = `translate(${x}px, ${y}px) translate(${x > width / 2 ? "calc(-100% - 12px)" : "12px"}, 12px)`;
+  });
+  const recolour = (tiles, region, { colour, reference, image: image2 }) => {
+    values = tileValues(tiles, colour, region, reference);
+    const kept = values.flatMap((value, tile) => Number.isNaN(value) ? [] : [tile]);
+    const top = Math.max(...kept.map((tile) => Math.abs(values[tile])));
+    const [palette, low] = colour === "excess" ? [theme.diverging, -top] : [theme.sequential, 0];
+    const rows = tiles.polygons.map((polygons, tile) => {
+      const [xs, ys] = [0, 1].map(
+        (axis) => polygons.map((rings) => rings.map((ring) => ring.map((at) => at[axis])))
+      );
+      const share = top ? (values[tile] - low) / (top - low) : 0;
+      const shade = palette[Math.round(share * (palette.length - 1))];
+      const look = { colour: shade, alpha: image2 ? 0.55 : 0.9, hatch: " " };
+      return { xs, ys, ...tiles.faults[tile] ? { colour: "white", alpha: 0, hatch: "/" } : look };
+    });
+    slide.plot.feed("tiles", rows);
+    const chosen = colour === "distance" ? tiles.polygons[tiles.names.indexOf(reference)] : [];
+    slide.plot.feed("chosen", chosen.flat().map(polyline));
+    const error = colour === "integral" && `grid error at most ${number(gridError(tiles, region), 2)}`;
+    fill(
+      footer,
+      colourBar(NAMES[colour], palette, low, top),
+      kept.length < values.length && h("span.hatched", {}, `${values.length - kept.length} left out`),
+      h("span.push", { title: store2.state.help.grid_error }, error)
+    );
+    const row = (tile) => h(
+      "tr",
+      { onclick: () => open(tiles.names[tile]), title: live ? "Open this tile in Explore." : "" },
+      [tiles.names[tile], tiles.counts[tile], number(values[tile])].map((cell) => h("td", {}, cell))
+    );
+    const headings = h(
+      "tr",
+      {},
+      ["Tile", "Points", NAMES[colour]].map((name) => h("th", {}, name))
+    );
+    const highest = kept.sort((a, b) => values[b] - values[a]).slice(0, LISTED);
+    fill(ranking, h("table", {}, h("thead", {}, headings), h("tbody", {}, highest.map(row))));
+  };
+  store2.watch(["tiles"], ({ tiles }) => {
+    panels.hidden = !tiles;
+    if (!tiles) return;
+    const { x, y } = tiles.data;
+    slide.dots = () => store2.state.image ? [] : [{ x, y, colours: packed([theme.muted]) }];
+    const corners = polyline(tiles.polygons.flat(3));
+    slide.hold({ ...tiles.data, x: Float64Array.from(corners.xs), y: Float64Array.from(corners.ys) });
+    slide.repaint();
+    tools.update();
+    if (!shown) Promise.all([slide.show(), mean.plot.show()]);
+    shown = true;
+  });
+  store2.watch(["tiles", "region", "colour", "reference", "image"], (state) => {
+    if (state.tiles) recolour(state.tiles, state.region ?? state.tiles.box, state);
+  });
+  store2.watch(["tiles", "colour"], ({ tiles, colour }) => {
+    if (!tiles) return;
+    const choices = Object.entries(NAMES).filter(([name]) => live || name !== "excess" || tiles.expected);
+    const choose = (name) => name === "excess" && !tiles.expected ? store2.ask({ colour: name }) : store2.set({ colour: (
+      /** @type {State["colour"]} */
+      name
+    ) });
+    const item = ([what, label, about2]) => button(label, about2, () => {
+      saving.open = false;
+      store2.send({ action: "download", what });
+    });
+    fill(files, mapDownloads.filter(([what]) => !what.endsWith(".h5ad") || tiles.anndata).map(item));
+    const again = live ? ", and again to open it" : "";
+    const hint = colour === "distance" ? `Click a tile to measure from it${again}` : live && "Click a tile to open it";
+    fill(
+      header,
+      select("colour", "What the tiles are coloured by, over the region.", choices, colour, choose),
+      h("span.hint.push", {}, hint),
+      tools.element,
+      button("Show all", store2.state.help.whole, () => slide.whole()),
+      live && saving
+    );
+  });
+  store2.watch(["error", "tiles", "image"], ({ error, tiles, image: image2 }) => {
+    Object.assign(problem, { hidden: !error, textContent: error?.text ?? "" });
+    fill(
+      notes,
+      [...tiles?.notes ?? [], image2?.note].map((note) => note && h("span.note", {}, note))
+    );
+  });
+  store2.watch(["busy", "unfinished", "loading"], ({ busy, unfinished, loading }) => {
+    panels.classList.toggle("stale", Boolean(loading));
+    element2.dataset.state = busy || unfinished ? "busy" : "idle";
+  });
+  panels.hidden = true;
+  Object.assign(globalThis, {
+    landscapeMap: { store: store2, state: store2.state, slide, mean, values: () => values }
+  });
 }
 
 // assets/report.js
@@ -1493,8 +2385,24 @@ function aboutView({ title, facts, methods }) {
   return { side, tabs: h("h2.report-title", {}, title), actions: [] };
 }
 var { Deserializer } = Bokeh.require("core/serialization/deserializer");
-var { config, about, ...report } = new Deserializer(Bokeh.require("base").default_resolver).decode(JSON.parse(written2("report")));
+var { config, about, map, ...report } = new Deserializer(Bokeh.require("base").default_resolver).decode(JSON.parse(written2("report")));
 var store = new Store(engine(report, (message) => store.receive(message)));
 Object.assign(store.state, config);
-document.body.append(page(store, aboutView(about)).element);
+var parts = aboutView(about);
+var { element, explore } = page(store, parts);
+document.body.append(element);
+if (map) {
+  const tiles = new Store(({ serial }) => tiles.receive({ done: serial }));
+  const [view, tabs] = [h(".mapped", { hidden: true }), h("nav.tabs")];
+  Object.assign(tiles.state, config);
+  element.append(view);
+  parts.tabs.before(tabs);
+  store.watch(["tab"], ({ tab }) => {
+    [explore.hidden, view.hidden] = [tab === "map", tab !== "map"];
+    fill(tabs, [["explore", "Explore"], ["map", "Map"]].map(([key, label]) => button(label, config.help[key], () => store.update({ tab: key }), tab === key)));
+    if (view.hidden || view.children.length) return;
+    mapView(tiles, view, null);
+    tiles.receive({ ...map, done: 0 });
+  });
+}
 store.receive({ ...report, done: 0 });

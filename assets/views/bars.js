@@ -2,9 +2,11 @@
 // Positions are given by the heatmap's horizontal axis, so bars stay put as x slides along its line.
 
 import { addTents } from "../barcode.js";
-import { card, clamp, fill, h } from "../dom.js";
-import { passage } from "../lines.js";
+import { button, card, clamp, fill, h, select } from "../dom.js";
+import { between, trialOf } from "../envelope.js";
+import { along, passage } from "../lines.js";
 import { field, Plot } from "../plot.js";
+import { LOOPS } from "./loops.js";
 
 const MOST_BARS = 60;
 const MOST_DOTS = 400;
@@ -25,13 +27,14 @@ function stretch({ frame, lines, studies }) {
 }
 
 // A line's bars that meet the stretch, with their ends on the horizontal axis, longest first.
-function placed({ frame, studies, selection }, line, [low, high]) {
+function placed({ frame, studies, selection, chosenLoop }, line, [low, high]) {
   const [a] = frame.pair;
   const at = (t) => line.point[a] + (studies[0].signs[a] * t) / line.weights[a];
+  const isChosen = (birth, death) => Math.abs(birth - chosenLoop.birth[a]) + Math.abs(death - chosenLoop.death[a]) < 1e-9 * (high - low);
   const bars = (line.bars ?? []).map((bar) => {
     const [birth, death] = [at(bar[0]), at(bar[1])];
     const length = Math.abs(clamp(death, low, high) - clamp(birth, low, high));
-    return { birth, death, length, born: bar[0], lit: bar === selection.bar && line.pin === undefined };
+    return { birth, death, length, born: bar[0], lit: line.pin === undefined && (chosenLoop ? isChosen(birth, death) : bar === selection.bar) };
   });
   return bars.filter((bar) => bar.length > 0).sort((p, q) => q.lit - p.lit || q.length - p.length);
 }
@@ -41,6 +44,7 @@ export function barsView(store) {
   const [colour, ends] = [field("colour"), ["x0", "y0", "x1", "y1"]];
   const curves = new Plot(theme, { grid: true, xAxis: false });
   curves.axes[1].ticker.desired_num_ticks = 3;
+  curves.layer("envelope", "Patches", ["xs", "ys"], { fill_color: theme.accent, fill_alpha: 0.16, line_color: null }, "overlay");
   curves.layer("curves", "MultiLine", ["xs", "ys", "colour", "alpha", "width"], { line_color: colour, line_alpha: field("alpha"), line_width: field("width") }, "overlay");
   curves.layer("x", "Scatter", ["x", "y"], { size: 8, fill_color: theme.highlight, line_color: "white" }, "overlay");
   const barcode = new Plot(theme, { grid: true, yAxis: false });
@@ -53,9 +57,22 @@ export function barsView(store) {
   diagram.layer("dots", "Scatter", ["x", "y", "colour", "size", "marker"], dot, "overlay");
 
   const counts = h("span.keys.push");
-  const element = card("bars", h("header", {}, h("h2", {}, "Along the line"), counts), h(".body", {}, curves.element, barcode.element));
+  const [title, actions] = [h("span.title"), h(".actions")];
+  store.watch(["studies", "side", "direction", "aside", "loops"], ({ studies, side, direction, aside, loops, live, help }) => {
+    if (!studies) return;
+    const directions = [["weighted", "Along the line"], ["horizontal", "Along the horizontal"], ["vertical", "Along the vertical"]];
+    const turns = studies.every((study) => study.presentation);
+    fill(title, turns ? select("direction", help.direction, directions, direction, (direction) => store.set({ direction })) : h("h2", {}, "Along the line"));
+    const list = () => {
+      store.update({ aside: "loops" });
+      if (live) store.ask({ loops: store.state.loopCount || LOOPS });
+    };
+    fill(actions, aside !== "loops" && (live ? studies[side].degree === 1 && studies[side].data?.flat : loops) && button("All loops", help.loops, list));
+  });
+  const element = card("bars", h("header", {}, title, counts, actions), h(".body", {}, curves.element, barcode.element));
 
-  const drawCurves = ({ frame, lines, studies, shown, side, selection, fields }, [low, high]) => {
+  const drawCurves = (state, [low, high]) => {
+    const { frame, lines, studies, shown, side, selection, fields } = state;
     const [a] = frame.pair;
     const sign = studies[0].signs[a];
     const xs = Float64Array.from({ length: SAMPLES }, (_, i) => (sign > 0 ? low : high) + (sign * (high - low) * i) / (SAMPLES - 1));
@@ -67,11 +84,17 @@ export function barsView(store) {
       const curve = (k) => ({ xs, ys: heights.subarray((k - 1) * SAMPLES, k * SAMPLES), k, colour: line.colour, alpha: k === shown ? 1 : 0.3, width: k === shown ? 2 : 1 });
       return line.bars ? ks.map(curve) : [];
     });
-    const top = Math.max(fields.top, ...rows.map(({ ys }) => Math.max(...ys)));
+    const trial = !state.parallel && lines.length > 0 && trialOf(state);
+    const places = trial ? Array.from(xs, (x) => along(lines[0], studies[0].signs, sign * lines[0].weights[a] * (x - lines[0].point[a]))) : [];
+    const edge = (name) => places.map((point) => [point[a], between(trial, trial[name], shown, point)]).filter(([, y]) => y >= 0);
+    const band = [...edge("upper"), ...edge("lower").reverse()];
+    const envelope = band.length ? [{ xs: band.map(([x]) => x), ys: band.map(([, y]) => y) }] : [];
+    curves.feed("envelope", envelope);
+    const top = Math.max(state.parallel ? 0 : fields.top, ...[...rows, ...envelope].map(({ ys }) => Math.max(...ys)).filter(Number.isFinite));
     curves.window = [[low, high], [0, 1.08 * top || 1]];
-    curves.labels("", "λ");
+    curves.labels("", trial ? "λ, and chance" : "λ");
     curves.feed("curves", rows);
-    curves.feed("x", selection?.known ? [{ x: lines[0].point[a], y: selection.height }] : []);
+    curves.feed("x", selection?.known && !state.parallel ? [{ x: lines[0].point[a], y: selection.height }] : []);
   };
 
   const drawBarcode = ({ frame, lines, studies }, [low, high], groups) => {
@@ -122,16 +145,18 @@ export function barsView(store) {
 
   let range, groups;
   const redrawDiagram = store.seldom((state) => drawDiagram(state, range, groups));
-  const draw = (state) => {
-    if (!state.frame) return;
-    range = stretch(state);
+  const draw = (given) => {
+    if (!given.frame) return;
+    const axis = given.lines.length > 0 && given.parallel?.[0].axis;
+    const state = axis === 0 || axis === 1 ? { ...given, lines: given.parallel, frame: { ...given.frame, pair: [axis, 1 - axis] } } : given;
+    range = state === given ? stretch(state) : state.frame.box[axis];
     groups = state.lines.map((line) => placed(state, line, range));
     drawCurves(state, range);
     drawBarcode(state, range, groups);
     redrawDiagram(state);
   };
   // A new frame waits until the heatmap has been painted, which shows whether there is time for more.
-  store.watchAtLeisure(["lines", "drawn"], (state) => state.frame === state.drawn && draw(state));
+  store.watchAtLeisure(["lines", "drawn", "chance", "chosenLoop"], (state) => state.frame === state.drawn && draw(state));
 
   const show = () => Promise.all([curves.show(), barcode.show(), diagram.show()]);
   return { element, curves, barcode, diagram, show };

@@ -1,53 +1,26 @@
 // The data, coloured by the function, with what is present at x and the loop or cluster found there.
-// Points are painted into one picture, which keeps 100,000 of them as smooth as ten.
 
-import { button, card, clamp, colourBar, extent, fill, h, onDrag, packed, select } from "../dom.js";
-import { image, Plot } from "../plot.js";
+/** @import { Feature, Loop, Picture, Study } from "../messages.js" */
+/** @import { State, Store } from "../store.js" */
+
+import { button, card, colourBar, extent, fill, h, packed, select } from "../dom.js";
+import { field, image } from "../plot.js";
+import { blend } from "./dots.js";
+import { around, encloses, polyline, Slide } from "./slide.js";
+import { toolsView } from "./tools.js";
 
 const ABSENT = "#d9dee4";
+const ENDS = ["x0", "y0", "x1", "y1"];
+const INFLUENCE = "influence";
 
-// The pixels of a disc about a pixel's centre, each with the share of it that is covered, out of 256.
-function disc(radius) {
-  const cover = [];
-  const reach = Math.ceil(radius);
-  for (let dy = -reach; dy <= reach; dy++) {
-    for (let dx = -reach; dx <= reach; dx++) {
-      const share = clamp(radius + 0.5 - Math.hypot(dx, dy), 0, 1);
-      if (share > 0) cover.push(dx, dy, Math.round(256 * share));
-    }
-  }
-  return Int32Array.from(cover);
-}
-
-function blend(under, over, share) {
-  const redAndBlue = (((under & 0xff00ff) * (256 - share) + (over & 0xff00ff) * share) >>> 8) & 0xff00ff;
-  return 0xff000000 | redAndBlue | ((((under & 0xff00) * (256 - share) + (over & 0xff00) * share) >>> 8) & 0xff00);
-}
-
-// `ranks` says how each point is drawn: 0 absent, 1 present, 2 on the representative. Higher ones lie on top.
-function paintPoints({ x, y }, ranks, colours, [[x0, x1], [y0, y1]], width, height, ratio) {
-  const pixels = new Uint32Array(width * height).fill(0xffffffff);
-  const [sx, sy] = [width / (x1 - x0), height / (y1 - y0)];
-  let visible = 0;
-  for (let i = 0; i < x.length; i++) visible += x[i] >= x0 && x[i] <= x1 && y[i] >= y0 && y[i] <= y1;
-  const radius = clamp(0.2 * Math.sqrt((width * height) / (visible + 1)), 0.55 * ratio, 3.4 * ratio);
-  for (const rank of [0, 1, 2]) {
-    const cover = disc(radius * [0.85, 1, 1.2][rank]);
-    for (let i = 0; i < x.length; i++) {
-      if (ranks[i] !== rank) continue;
-      const px = Math.floor((x[i] - x0) * sx), py = Math.floor((y[i] - y0) * sy);
-      if (px < -9 || py < -9 || px > width + 9 || py > height + 9) continue;
-      for (let c = 0; c < cover.length; c += 3) {
-        const u = px + cover[c], v = py + cover[c + 1];
-        if (u >= 0 && u < width && v >= 0 && v < height) pixels[v * width + u] = blend(pixels[v * width + u], colours[i], cover[c + 2]);
-      }
-    }
-  }
-  return { image: image(pixels, height, width), x: x0, y: y0, dw: x1 - x0, dh: y1 - y0 };
-}
-
-// Python says which points are present, unless their own values decide it.
-function presence({ data, signs }, point, feature) {
+/**
+ * Python says which points are present, unless their own values decide it.
+ * @param {Study} study
+ * @param {Picture} data
+ * @param {number[] | null} point
+ * @param {Feature | null | undefined} feature
+ */
+function presence({ signs }, data, point, feature) {
   const present = feature?.present ? Uint8Array.from(feature.present) : new Uint8Array(data.x.length).fill(1);
   if (!point) return present;
   for (const { axis, values } of data.functions) {
@@ -57,117 +30,213 @@ function presence({ data, signs }, point, feature) {
   return data.scaled && point[0] < 0 ? present.fill(0) : present;
 }
 
+/**
+ * @param {Float64Array} values
+ * @param {string[]} palette
+ * @param {number[]} range
+ */
+export function tinted(values, palette, [low, high]) {
+  const [colours, scale] = [packed(palette), (palette.length - 1) / (high - low || 1)];
+  return Uint32Array.from(values, (value) => colours[Math.round((value - low) * scale)]);
+}
+
+/**
+ * @param {Picture} data
+ * @param {ArrayLike<number>} edges
+ */
+const segments = ({ x, y }, edges) =>
+  Array.from({ length: edges.length / 2 }, (_, i) => {
+    const [a, b] = [edges[2 * i], edges[2 * i + 1]];
+    return { x0: x[a], y0: y[a], x1: x[b], y1: y[b] };
+  });
+
+/** @param {Store} store */
 export function dataView(store) {
-  const { theme, help } = store.state;
-  const plot = new Plot(theme, { ticks: 4 });
-  plot.layer("picture", "ImageRGBA", ["image", "x", "y", "dw", "dh"], {}, "image");
-  plot.layer("loop", "Segment", ["x0", "y0", "x1", "y1"], { line_color: theme.highlight, line_width: 2, line_cap: "round" });
+  const { theme, help, live } = store.state;
+  const slide = new Slide(store, {
+    beneath(plot) {
+      plot.layer("edges", "Segment", ENDS, { line_color: "#b4bcc6" });
+      const look = {
+        fill_color: field("colour"),
+        fill_alpha: 0.18,
+        line_color: field("colour"),
+        line_width: 1.5,
+      };
+      plot.layer("loops", "Patches", ["xs", "ys", "colour"], look);
+    },
+  });
+  const { plot } = slide;
+  plot.layer("loop", "Segment", ENDS, { line_color: theme.highlight, line_width: 2, line_cap: "round" });
+  const numeral = { text_color: theme.ink, text_font_size: "11px", text_font_style: "bold" };
+  plot.layer("numbers", "Text", ["x", "y", "text"], {
+    ...numeral,
+    text_align: "center",
+    text_baseline: "middle",
+  });
+  const tools = toolsView(store, slide);
   const [header, footer, empty] = [h("header"), h("footer"), h("p.empty", { hidden: true })];
-  const element = card("data", header, h(".body", {}, plot.element, empty), footer);
-  const [palette, [absent, highlight]] = [packed(theme.values), packed([ABSENT, theme.highlight])];
-  const view = { element, plot };
-  let data, tints, colours, focus, size, scheduled;
-  let coloured = 0;
+  slide.element.append(empty);
+  const [absent, highlight] = packed([ABSENT, theme.highlight]);
+  let [tints, colours] = [new Uint32Array(), new Uint32Array()];
+  let [coloured, layer] = ["0", 0];
+  /** @type {HTMLElement | false} */
+  let key = false;
+  /** @type {unknown[]} */
   let marked = [];
 
-  // The smallest window about `focus` in which a unit is as long across as up.
-  const paint = () => {
-    scheduled = false;
-    if (!data || !plot.view?.frame.bbox.width) return;
-    const { width, height } = plot.view.frame.bbox;
-    size = `${width} ${height}`;
-    const unit = Math.max((focus[0][1] - focus[0][0]) / width, (focus[1][1] - focus[1][0]) / height) || 1 / width;
-    const window = focus.map(([low, high], i) => [-1, 1].map((sign) => (low + high + sign * unit * [width, height][i]) / 2));
-    plot.window = window;
-    const [columns, rows] = [width, height].map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
-    if (!data.shape) return plot.feed("picture", [paintPoints(data, view.ranks, colours, window, columns, rows, devicePixelRatio)]);
-    const [dh, dw] = data.shape;
+  const view = {
+    element: card("data", header, slide.element, footer),
+    plot,
+    /** How each point is drawn: 0 absent, 1 present, 2 on the representative. */
+    ranks: new Uint8Array(),
+    show: () => slide.show(),
+    /** @param {ArrayLike<number>} vertices */
+    lookAt(vertices) {
+      if (!slide.data) return;
+      const [xs, ys] = [slide.data.x, slide.data.y].map((values) => Array.from(vertices, (i) => values[i]));
+      slide.look(around(xs, ys, 0.5));
+    },
+  };
+
+  slide.dots = () => {
+    const { x = [], y = [], others = [] } = slide.data ?? {};
+    const second = others.map((each) => ({ ...each, colours: packed([theme.others]) }));
+    return [...second, { x, y, colours, ranks: view.ranks }];
+  };
+
+  const pixels = () => {
+    const [dh, dw] = slide.data?.shape ?? [0, 0];
     const upright = new Uint32Array(dh * dw);
-    for (let row = 0; row < dh; row++) upright.set(colours.subarray(row * dw, (row + 1) * dw), (dh - 1 - row) * dw);
-    plot.feed("picture", [{ image: image(upright, dh, dw), x: -0.5, y: -0.5, dw, dh }]);
-  };
-  const repaint = () => {
-    if (!scheduled) queueMicrotask(paint);
-    scheduled = true;
-  };
-  const look = (window) => {
-    focus = window;
-    repaint();
-  };
-  const around = (xs, ys, margin) => [extent(xs), extent(ys)].map(([low, high]) => (low <= high ? [low - margin * (high - low), high + margin * (high - low)] : [0, 1]));
-  const whole = () => look(around(data.x, data.y, data.shape ? 0.01 : 0.04));
-
-  const tint = () => {
-    const shown = data.functions[coloured];
-    const [low, high] = shown ? extent(shown.values) : [];
-    const scale = (palette.length - 1) / (high - low || 1);
-    tints = shown ? Uint32Array.from(shown.values, (value) => palette[Math.round((value - low) * scale)]) : new Uint32Array(data.x.length).fill(palette[70]);
-    view.key = shown && low <= high && colourBar(shown.name, theme.values, low, high);
+    for (let row = 0; row < dh; row++) {
+      const start = (layer * dh + row) * dw;
+      upright.set(colours.subarray(start, start + dw), (dh - 1 - row) * dw);
+    }
+    return { image: image(upright, dh, dw), x: -0.5, y: -0.5, dw, dh };
   };
 
-  const mark = ({ studies, side, point, selection }) => {
+  /** @param {Picture} data */
+  const tint = (data) => {
+    const pull = coloured === INFLUENCE && store.state.influence;
+    const shown = pull || (data.functions[Number(coloured)] ?? data.functions[0]);
+    if (!shown) {
+      [tints, key] = [new Uint32Array(data.x.length).fill(packed(theme.values)[70]), false];
+      return;
+    }
+    const [least, most] = extent(shown.values);
+    const top = Math.max(-least, most) || 1;
+    const [palette, range] = pull
+      ? [theme.diverging.with(127, ABSENT), [-top, top]]
+      : [theme.values, [least, most]];
+    tints = tinted(shown.values, palette, range);
+    key = least <= most && colourBar(shown.name, palette, range[0], range[1]);
+  };
+
+  /** @param {State} state */
+  const mark = ({ studies, side, point, selection, influence }) => {
+    const { data } = slide;
     if (!data) return;
     const feature = selection?.feature;
     const subject = [tints, point, feature];
     // New weights alone change nothing here.
     if (subject.every((part, i) => part === marked[i])) return;
     marked = subject;
-    const ranks = (view.ranks = presence(studies[side], point, feature));
+    const ranks = presence(studies[side], data, point, feature);
     const count = ranks.reduce((sum, rank) => sum + rank, 0);
-    for (const vertex of feature?.vertices ?? []) ranks[vertex] = 2;
+    const pulled = coloured === INFLUENCE && influence;
+    if (pulled) for (let i = 0; i < ranks.length; i++) ranks[i] = pulled.values[i] ? 2 : 0;
+    else for (const vertex of feature?.vertices ?? []) ranks[vertex] = 2;
+    view.ranks = ranks;
     colours = new Uint32Array(ranks.length);
     for (let i = 0; i < ranks.length; i++) {
-      colours[i] = ranks[i] === 1 ? tints[i] : ranks[i] ? highlight : data.shape ? blend(tints[i], 0xffffffff, 200) : absent;
+      if (pulled || ranks[i] === 1) colours[i] = tints[i];
+      else colours[i] = ranks[i] ? highlight : data.shape ? blend(tints[i], 0xffffffff, 200) : absent;
     }
-    const edges = feature?.edges ?? [];
-    const segment = (_, i) => ({ x0: data.x[edges[2 * i]], y0: data.y[edges[2 * i]], x1: data.x[edges[2 * i + 1]], y1: data.y[edges[2 * i + 1]] });
-    plot.feed("loop", Array.from({ length: edges.length / 2 }, segment));
+    // In a series, a loop's edges would join times that lie far apart.
+    plot.feed(
+      "loop",
+      data.toScale && data.depth === 1 && !pulled ? segments(data, feature?.edges ?? []) : [],
+    );
+
     const known = point && (feature?.present || data.functions.length);
     const total = ranks.length.toLocaleString("en");
-    fill(footer, view.key, h("span.present.push", { title: help.present }, known ? `${count.toLocaleString("en")} of ${total} at x` : `${total} points`));
-    repaint();
+    const words = known ? `${count.toLocaleString("en")} of ${total} at x` : `${total} points`;
+    const second = data.others.map(({ name }) =>
+      h("span.key", { style: `--key: ${theme.others}`, title: name }, name),
+    );
+    fill(footer, key, h("span.present.push", { title: help.present }, words));
+    fill(legend, second);
+    slide.repaint();
+  };
+  const legend = h(".legend");
+  slide.element.append(legend);
+
+  /** @param {Picture} data */
+  const slices = ({ depth }) => {
+    const input = h("input", { type: "range", name: "slice of the volume", min: 0, max: depth - 1, step: 1 });
+    const readout = h("output", {}, `${layer + 1} of ${depth}`);
+    input.value = String(layer);
+    input.addEventListener("input", () => {
+      layer = Number(input.value);
+      readout.textContent = `${layer + 1} of ${depth}`;
+      slide.repaint();
+    });
+    return h("label.slider", {}, "Slice", input, readout);
   };
 
-  store.watch(["studies", "side"], ({ studies, side }) => {
+  store.watch(["studies", "side"], ({ studies, side, influenced }) => {
     const study = studies?.[side];
-    if (!study || (study.data && study.data === data)) return;
-    const moved = !data || !study.data || String(around(data.x, data.y, 0)) !== String(around(study.data.x, study.data.y, 0));
-    data = study.data;
-    empty.hidden = Boolean(data);
-    empty.textContent = study.noData;
-    plot.element.style.visibility = data ? "" : "hidden";
+    if (!study || (study.data && study.data === slide.data)) return;
+    const { data } = study;
+    slide.hold(data);
+    slide.pixels = data?.shape ? pixels : null;
+    Object.assign(empty, { hidden: Boolean(data), textContent: study.noData });
     const choices = data?.functions.map(({ name }, i) => [String(i), name]) ?? [];
-    const recolour = (index) => {
-      coloured = Number(index);
-      tint();
+    if (live && study.differentiable) choices.push([INFLUENCE, "pull on λ"]);
+    [coloured, layer] = [influenced && study.differentiable ? INFLUENCE : "0", (data?.depth ?? 1) >> 1];
+    const recolour = (/** @type {string} */ choice) => {
+      coloured = choice;
+      if (live && study.differentiable) store.ask({ influence: choice === INFLUENCE });
+      if (data) tint(data);
       mark(store.state);
     };
-    coloured = 0;
     fill(
       header,
       h("h2", {}, studies.length > 1 ? `Data of ${"AB"[side]}` : "Data"),
-      h("span.hint.push", { title: data?.caption ?? "" }, data?.caption),
-      choices.length > 1 && select("colour", help.colour, choices, "0", recolour),
-      data && button("Show all", help.whole, whole),
+      data && data.depth > 1
+        ? slices(data)
+        : h("span.hint.push", { title: data?.caption ?? "" }, data?.caption),
+      choices.length > 1 && select("colour", help.colour, choices, coloured, recolour),
+      tools.element,
+      data && button("Show all", help.whole, () => slide.whole()),
     );
+    tools.update();
     if (!data) return fill(footer);
-    plot.labels(...data.labels);
-    plot.axes[1].visible = Boolean(data.labels[1]);
-    tint();
-    if (moved) whole();
+    plot.feed("edges", segments(data, data.edges ?? []));
+    tint(data);
   });
-  store.watch(["studies", "selection"], store.seldom(mark));
+  store.watch(["influence"], () => slide.data && tint(slide.data));
+  store.watch(["studies", "selection", "influence"], store.seldom(mark));
 
-  plot.onWheel(look);
-  onDrag(plot.element, (down) => {
-    if (!data || !plot.contains(down)) return null;
-    const [window, { width }] = [plot.window, plot.frame];
-    const unit = (window[0][1] - window[0][0]) / width;
-    const shift = (event) => [down.clientX - event.clientX, event.clientY - down.clientY];
-    return { move: (event) => look(window.map((side, i) => side.map((end) => end + unit * shift(event)[i]))) };
+  /** @param {Loop} loop */
+  const ring = ({ vertices }) => Array.from(vertices, (i) => [slide.data?.x[i] ?? 0, slide.data?.y[i] ?? 0]);
+  const listed = () => (store.state.aside === "loops" && store.state.loops?.found) || [];
+  store.watch(["loops", "chosenLoop", "aside", "studies"], ({ chosenLoop }) => {
+    const colour = (/** @type {Loop} */ loop) => (loop === chosenLoop ? theme.highlight : theme.accent);
+    const middle = (/** @type {number[]} */ values) => values.reduce((sum, x) => sum + x, 0) / values.length;
+    const rows = listed().map((loop) => ({
+      ...polyline(ring(loop)),
+      colour: colour(loop),
+      text: String(loop.number),
+    }));
+    plot.feed("loops", rows);
+    plot.feed(
+      "numbers",
+      rows.map(({ xs, ys, text }) => ({ x: middle(xs), y: middle(ys), text })),
+    );
   });
-
-  view.lookAt = (vertices) => look(around(...[data.x, data.y].map((values) => Float64Array.from(vertices, (i) => values[i])), 0.5));
-  view.show = () => plot.show(() => size !== `${plot.view.frame.bbox.width} ${plot.view.frame.bbox.height}` && repaint());
+  slide.clicked = (point) => {
+    const hits = listed().filter((loop) => encloses([[ring(loop)]], point));
+    if (listed().length) store.update({ chosenLoop: hits.toSorted((a, b) => a.area - b.area)[0] ?? null });
+  };
   return view;
 }

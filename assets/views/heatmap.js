@@ -1,6 +1,7 @@
 // The landscape as one heatmap or several, with the lines that are dragged on it.
 
 import { button, card, clamp, colourBar, fill, h, number, onDrag, select } from "../dom.js";
+import { outline, trialOf } from "../envelope.js";
 import { node, pointAt } from "../fields.js";
 import { along, passage } from "../lines.js";
 import { field, image, model, Plot } from "../plot.js";
@@ -14,7 +15,10 @@ function moveLine(store, pin, point, commit) {
   const to = store.allowed(point);
   const pinned = store.state.pinned.map((line, i) => (i === pin ? { ...line, point: to } : line));
   const values = pin === undefined ? { point: to } : { pinned };
-  return commit ? store.set(values) : store.update(values);
+  if (commit) return store.set(values);
+  store.update(values);
+  // With more than two parameters each line has a presentation of its own, which Python makes.
+  if (store.state.live && store.state.frame.sliced) store.ask(values, true);
 }
 
 // An arrow key moves a line by a hundredth of the box; with Shift, by a tenth.
@@ -52,10 +56,12 @@ class Tile {
     const { theme } = store.state;
     this.store = store;
     const plot = (this.plot = new Plot(theme));
-    this.mapper = model("LinearColorMapper", { palette: theme.sequential });
+    this.mapper = model("LinearColorMapper", { palette: theme.sequential, nan_color: "white" });
     const [ends, edges, colour] = [["x0", "y0", "x1", "y1"], ["left", "right", "bottom", "top"], field("colour")];
     plot.layer("image", "Image", ["image", "x", "y", "dw", "dh"], { color_mapper: this.mapper }, "image");
     plot.layer("cap", "Scatter", ["x", "y", "colour"], { marker: "square", size: 1.6, fill_color: colour, line_color: null });
+    plot.layer("chance", "Segment", ends, { line_color: "white", line_width: 3, line_alpha: 0.7, line_cap: "square" });
+    plot.layer("chance", "Segment", [], { line_color: "black", line_width: 1.2, line_cap: "square" });
     const dot = { size: field("size"), fill_color: colour, fill_alpha: 0.65, line_color: null };
     plot.layer("betti", "Scatter", ["x", "y", "size", "colour"], dot);
     plot.layer("rim", "Scatter", ["x", "y", "size", "colour"], dot, "overlay");
@@ -183,6 +189,8 @@ class Tile {
         if (isCapped(state, shown, i, j)) dots.push({ x: node(frame, 0, i), y: node(frame, 1, j), colour });
       }
     }
+    const trial = shown.k && trialOf(state);
+    this.plot.feed("chance", trial ? outline(trial, shown.k) : []);
     this.capped = dots.length > 0;
     this.plot.feed("cap", dots);
     const grades = ({ x, y, count }, kind) => Array.from(x, (_, i) => ({ x: x[i], y: y[i], size: (x.length > 200 ? 3.5 : 8) * Math.sqrt(count[i]), colour: BETTI[kind][1] }));
@@ -194,7 +202,7 @@ class Tile {
     this.frame = frame;
   }
 
-  drawLines({ frame, lines, selection, studies, side, shown }) {
+  drawLines({ frame, lines, parallel, selection, studies, side, shown }) {
     const { signs } = studies[0];
     const [a, b] = frame.pair;
     const segment = (line, from, to) => {
@@ -202,7 +210,7 @@ class Tile {
       const [p, q] = [Math.max(from, enter), Math.min(to, leave)].map((t) => along(line, signs, t));
       return Math.max(from, enter) < Math.min(to, leave) ? [{ x0: p[a], y0: p[b], x1: q[a], y1: q[b], colour: line.colour }] : [];
     };
-    const drawn = lines.filter((line, i) => i === 0 || line.pin !== undefined).reverse();
+    const drawn = lines.filter((line, i) => i === 0 || line.pin !== undefined).concat(parallel?.slice(0, 1) ?? []).reverse();
     this.plot.feed("lines", drawn.flatMap((line) => segment(line, -Infinity, Infinity)));
     const inside = ({ point }) => frame.pair.every((axis) => point[axis] >= frame.box[axis][0] && point[axis] <= frame.box[axis][1]);
     this.plot.feed("points", drawn.filter(inside).map(({ point, colour }) => ({ x: point[a], y: point[b], colour })));
@@ -239,7 +247,7 @@ export function heatmapView(store) {
     const scales = [...new Set(fields.tiles.map((tile) => tile.scale))];
     const keys = fields.tiles[0].betti ? BETTI.map(([name, colour], i) => h("span.key", { style: `--key: ${colour}` }, `${frame.layer.betti[i].total} ${name}`)) : [];
     const cap = shown.some((tile) => tile.capped) && h("span.capped", { title: state.help.cap }, "limited by max_scale");
-    fill(footer, scales.map(({ name, palette, low, high }) => colourBar(name, palette, low, high)), cap, keys);
+    fill(footer, scales.map(({ name, palette, low, high }) => colourBar(name, palette, low, high)), cap, keys, !frame.layer && trialOf(state)?.significant && h("span.outlined", {}, "beyond chance"));
     empty.textContent = scales[0].high > 0 || frame.layer ? "" : (frame.empty ?? state.help.empty_level);
     empty.hidden = !empty.textContent;
   });
@@ -249,25 +257,32 @@ export function heatmapView(store) {
   });
 
   let described;
-  store.watch(["frame", "layer", "p"], ({ frame, layer, layers, help, p, studies, precomputed }) => {
+  store.watch(["frame", "layer", "p", "chance", "testing", "matching"], (state) => {
+    const { frame, layer, layers, help, p, studies, precomputed, live, testing, matching } = state;
     if (!frame) return;
     const { whole } = frame;
     const isAll = frame.pair.every((axis) => frame.box[axis][0] <= whole[axis][0] && frame.box[axis][1] >= whole[axis][1]);
     const chosen = String(whole) === String(frame.home);
     const limited = frame.difference && isLimited({ frame, studies });
-    const description = JSON.stringify([layer, frame.layers, frame.unavailable, frame.zoomed, frame.distance, p, whole, isAll, limited]);
+    const [tested, testable] = [Boolean(trialOf(state)), live && studies.length === 1 && studies[0].testable];
+    const description = JSON.stringify([tested, testable, testing, matching, layer, frame.layers, frame.unavailable, frame.zoomed, frame.distance, p, whole, isAll, limited]);
     if (described === description) return;
     described = description;
-    const offered = layers.filter(([key]) => frame.layers.includes(key) || key in frame.unavailable);
+    const offered = layers.filter(([key]) => frame.layers.includes(key) || key in frame.unavailable || (tested && ["expected", "excess"].includes(key)));
     const choices = offered.map(([key, label]) => (key in frame.unavailable ? [key, `${label} (${frame.unavailable[key]})`, true] : [key, label]));
     const norms = [["1", "p = 1"], ["2", "p = 2"], ["inf", "p = ∞"]];
     fill(
       header,
       choices.length > 1 ? select("layer", help.layer, choices, layer, (layer) => store.set({ layer })) : h("h2", {}, "Landscape"),
       frame.distance === null && frame.difference && h("span.hint", { title: help.unlike }, "no distance"),
-      Number.isFinite(frame.distance) && h("span.distance", { title: help.p }, "distance ", h("b", {}, number(frame.distance, 4)), limited && " (limited by max_scale)"),
+      Number.isFinite(frame.distance) && h("span.distance", { title: help.p }, "distance ", h("b", {}, number(frame.distance, 4)), h("span", { title: help.grid_error }, ` (grid error ≤ ${number(frame.distanceError, 2)})`), limited && " (limited by max_scale)"),
       Number.isFinite(frame.distance) && select("p", help.p, norms, p, (p) => store.set({ p })),
-      h("span.hint.push", {}, precomputed ? "Drag the line" : "Drag the line · scroll to zoom"),
+      live && frame.matchable && !matching && button("Matching distance", help.matching, () => store.ask({ matching: true })),
+      matching && h("span.distance.matching", { title: help.matching }, "matching ", h("b", {}, number(matching.distance, 4)), ` + at most ${number(matching.error, 2)}`),
+      matching && button("Go to its line", help.matching, () => store.ask({ weights: matching.weights, point: matching.point })),
+      h("span.hint.push", {}, testable ? "" : precomputed ? "Drag the line" : "Drag the line · scroll to zoom"),
+      testable && !testing && button("Test against chance", help.chance, () => store.ask({ chance: String(frame.weights) === String(frame.fit) ? "fit" : frame.weights })),
+      testable && testing && !tested && state.chance && button("Test these weights", help.chance, () => store.ask({ chance: frame.weights })),
       frame.zoomed && button(chosen ? "Whole box" : "Default box", help.zoom, () => store.ask({ zoom: null })),
       !chosen && !isAll && !precomputed && button("Whole box", help.whole_box, () => store.ask({ zoom: whole })),
     );

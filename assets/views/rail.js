@@ -1,10 +1,13 @@
 // Beside the plots: what is at x, the highest peaks, and the lines as numbers.
 
 import { button, card, fill, h, number, textInput, tuple } from "../dom.js";
+import { nearest, trialOf } from "../envelope.js";
 import { along } from "../lines.js";
 import { nudge } from "./heatmap.js";
+import { shareText } from "./loops.js";
 
 const MOST_PINS = 6;
+const MOST_KINDS = 4;
 const NOUNS = ["cluster", "loop", "void"];
 
 const written = (values) => values.map((value) => Number(value.toPrecision(5))).join(", ");
@@ -22,12 +25,15 @@ function selectionPanel(store, dataView) {
     const row = (name, value) => [h("dt", {}, name), h("dd", {}, value)];
     const count = feature?.vertices?.length;
     const traced = live && data && (count || !feature);
+    const inside = count && feature.encloses;
+    const kinds = inside ? inside.shares.slice(0, MOST_KINDS).map((share) => row(share[0], shareText(share))) : [];
+    const encloses = inside && [row("area", `${number(inside.area)}${data.unit && ` ${data.unit}²`}`), kinds];
     const action = (label, title, onclick) => Object.assign(button(label, title, onclick), { disabled: !count });
     fill(
       element,
       h(".height", { title: help.height }, `λ${studies.length > 1 ? ` of ${"AB"[side]} ` : ""}(${shown}, x) = `, h("b", {}, known ? number(height, 4) : "…")),
       known && height >= lines[0].weights[0] * (maxScale - lines[0].point[0]) * (1 - 1e-9) && h("p.capped", { title: help.cap }, "limited by max_scale"),
-      bar && h("dl", {}, row("born", tuple(end(bar[0]))), row("dies", death), traced && row(noun, count ? `${count.toLocaleString("en")} ${data.shape ? "pixel" : "point"}${count > 1 ? "s" : ""}` : "…")),
+      bar && h("dl", {}, row("born", tuple(end(bar[0]))), row("dies", death), traced && row(noun, count ? `${count.toLocaleString("en")} ${data.shape ? "pixel" : "point"}${count > 1 ? "s" : ""}` : "…"), encloses),
       known && !bar && h("p.hint", {}, `${shown > 1 ? `Fewer than ${shown} ${noun}s are` : `No ${noun} is`} alive at x. Click on a hill of the heatmap.`),
       bar && traced && h(".actions", {}, action("Zoom to it", help.look, () => dataView.lookAt(feature.vertices)), action("Save rows", help.rows, () => store.send({ action: "download", what: "rows" }))),
     );
@@ -38,13 +44,19 @@ function selectionPanel(store, dataView) {
 
 function peaksPanel(store) {
   const element = h(".peaks");
-  store.watch(["peaks"], ({ peaks, help }) => {
+  let fitted;
+  const draw = (state) => {
+    const { peaks, help } = state;
+    const trial = (fitted = trialOf(state));
+    const judged = (peak) => (nearest(trial, trial.side, peak.k, peak.point) > 0 ? h("span.beyond", { title: help.beyond }, "beyond chance") : h("span.within", { title: help.beyond }, "within chance"));
     const jump = (peak) => store.set({ point: store.allowed(peak.point), shown: peak.k, layer: "landscape" });
     const row = (peak, i) =>
-      h("button.peak", { name: `peak ${i + 1}`, title: peak.capped ? `${help.peaks} ${help.cap}` : help.peaks, onclick: () => jump(peak) }, h("b", {}, `${peak.capped ? "≥ " : ""}${number(peak.height)}`), h("span", {}, `k = ${peak.k}`), h("span", {}, tuple(peak.point)));
+      h("button.peak", { name: `peak ${i + 1}`, title: peak.capped ? `${help.peaks} ${help.cap}` : help.peaks, onclick: () => jump(peak) }, h("b", {}, `${peak.capped ? "≥ " : ""}${number(peak.height)}`), h("span", {}, `k = ${peak.k}`), trial ? judged(peak) : h("span", {}, tuple(peak.point)));
     const cap = peaks?.some((peak) => peak.capped) && h("p.hint", { title: help.cap }, "≥: limited by max_scale");
     fill(element, peaks?.length ? [peaks.map(row), cap] : h("p.hint", {}, peaks ? "None in this box." : "Listed for the weights and box that this report was made with."));
-  });
+  };
+  store.watch(["peaks"], draw);
+  store.watch(["frame", "chance"], (state) => state.peaks !== undefined && (trialOf(state) ?? null) !== (fitted ?? null) && draw(state));
   return element;
 }
 

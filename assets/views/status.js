@@ -28,11 +28,12 @@ export function noticesView(store) {
     const cap = error.cap && button(`Set max scale to ${error.cap.value}`, help.offer, () => store.ask({ [error.cap.name]: error.cap.value }));
     fill(problem, h("span", {}, error.text, error.undo && h("span.hint", {}, ` On screen is the last good view, of ${studies[0].name}.`)), h(".actions", {}, cap, back || button("Dismiss", help.dismiss, () => store.update({ error: null }))));
   });
-  store.watch(["studies"], ({ studies, precomputed }) => {
+  store.watch(["studies", "image", "chance"], ({ studies, precomputed, image, chance }) => {
+    if (!studies) return;
     const own = studies.flatMap(({ notes }, i) => notes.map((note) => (studies.length > 1 ? `${"AB"[i]}: ${note}` : note)));
     const { guide, noData } = studies[0];
     const bare = !studies.some((study) => study.data) && noData;
-    fill(notes, (guide || bare) && h("span.guide", {}, guide || bare), [precomputed, ...own].map((note) => note && h("span.note", {}, note)));
+    fill(notes, (guide || bare) && !chance && h("span.guide", {}, guide || bare), [precomputed, ...own, image?.note].map((note) => note && h("span.note", {}, note)));
   });
   return { element: h(".notices", {}, problem, notes) };
 }

@@ -15,6 +15,8 @@ COMMANDS = {
     "export": "write a live one-file HTML report",
     "chance": "test whether one sample's pattern is more than chance",
     "compare": "compare groups of samples, or link them to an outcome",
+    "loops": "write a slide's highest loops, for QuPath or beside its cells",
+    "map": "cut a slide into tiles, and write each one's values",
     "experiment": "repeat an experiment of Vipond's paper",
     "serve": "serve the dashboard to a team",
     "users": "maintain the users file of `serve`",

@@ -13,7 +13,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", required=True, type=Path, metavar="REPORT.html", help="the file to write"
     )
-    parser.add_argument("--without-points", action="store_true", help="leave the data out of the report")
+    parser.add_argument(
+        "--without-points", action="store_true", help="leave the data, image, loops and map out of the report"
+    )
+    parser.add_argument(
+        "--image", type=Path, help="a PNG, JPEG or TIFF, a small copy of which is drawn under the cells"
+    )
+    parser.add_argument(
+        "--tile", type=float, metavar="SIZE", help="the side of the map's tiles, in the table's unit"
+    )
+    parser.add_argument("--chance", action="store_true", help="also test the pattern against chance")
     add_force(parser)
     add_settings(parser)
 
@@ -21,16 +30,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from explorer.cli.compute import print_highest, print_settings
     from explorer.dashboard.explore.report import report, scene_of
+    from explorer.dashboard.slide.state import MapState
+    from explorer.dashboard.slide.tiles import map_message
     from explorer.formats import check_output, replacing
+    from explorer.statistics.choices import Simulating
+    from explorer.tissue.maps import slide_map
 
     settings = settings_from(args)
     output = check_output(args.output, (".html", ".htm"), [args.file], args.force)
     with progress_bar():
-        scene = scene_of(args.file, settings)
-        page = report(scene, points=not args.without_points).encode()
+        scene = scene_of(args.file, settings, args.image, Simulating.simulations * args.chance)
+        tiles = (
+            None
+            if args.tile is None
+            else map_message(slide_map(args.file, args.tile, settings=settings.without_grid), MapState())
+        )
+        page = report(scene, not args.without_points, tiles).encode()
     with replacing(output) as file:
         file.write(page)
-    print_notes(scene.studies[0].notes)
+    print_notes([*scene.studies[0].notes, *filter(None, [scene.underlay.get("image", {}).get("note")])])
     print_settings(scene.frame.landscapes[0].attrs)
     print_highest(scene.frame.landscapes[0])
+    if scene.trial:
+        print(scene.trial.result.verdict)
     print(f"Wrote {len(page) / 1e6:.1f} MB to {output}.")

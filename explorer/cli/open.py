@@ -12,6 +12,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files", nargs="*", type=Path, metavar="FILE", help="the first is opened; all are in the menu"
     )
+    parser.add_argument("--image", type=Path, help="a PNG, JPEG or TIFF to draw under the cells of FILE")
     parser.add_argument("--port", type=int, help="default: 5006, or any free port if that is taken")
     parser.add_argument("--no-browser", action="store_true", help="print the address, and open no browser")
     parser.epilog = "With a FILE, it takes the settings that `landscape-explorer compute --help` lists."
@@ -21,6 +22,12 @@ def run(args: argparse.Namespace) -> None:
     from explorer.server.launch import launch
     from explorer.server.options import ServerOptions
 
+    if args.image:
+        from explorer.formats.pyramids import IMAGE_SUFFIXES
+
+        if len(args.files) != 1 or args.image.suffix.lower() not in IMAGE_SUFFIXES:
+            raise InputError(f"--image goes with one FILE, and ends in one of {' '.join(IMAGE_SUFFIXES)}.")
+        args.files.append(args.image)
     names: dict[str, Path] = {}
     for file in args.files:
         if file.is_dir():

@@ -56,7 +56,9 @@ def as_data(item: Any, settings: Settings) -> Any:
         raise InputError(
             named(given[0]) + " applies to files and DataFrames; choose before making an array or dataset."
         )
-    return settings.place(item if isinstance(item, Dataset | Filtration) else from_array(item))
+    if isinstance(item, Filtration):
+        return settings.place(item.with_defaults())  # it chose its own settings, as a file may
+    return settings.place(item if isinstance(item, Dataset) else from_array(item))
 
 
 def stack_in(path: Path, datatype: str | None, alone: bool) -> Parts | None:

@@ -17,6 +17,7 @@ from explorer import limits
 from explorer.collections.members import Member
 from explorer.collections.windows import area_of
 from explorer.data import PointCloud
+from explorer.data.cloud import lies_flat
 from explorer.data.outline import Extent
 from explorer.errors import InputError, LimitError
 from explorer.filtrations.filtration import Filtration
@@ -43,7 +44,7 @@ class Patch(NamedTuple):
 
 def planar(data: Any) -> PointCloud:
     cloud = data.dataset if isinstance(data, Filtration) else data
-    if not isinstance(cloud, PointCloud) or cloud.dimension != 2 or not cloud.can_be_drawn_anew:
+    if not isinstance(cloud, PointCloud) or not lies_flat(cloud):
         raise InputError(say("This needs points in the plane. Choose two columns as <coordinates>."))
     return cloud
 
@@ -233,9 +234,12 @@ def cut_up(
 
 
 def left_out_notes(faults: Mapping[str, int]) -> list[str]:
-    reasons = {FEW: f"with fewer than {FEWEST_POINTS} points", OFF: OFF}
-    said = [f"{faults[fault]:,} {words}" for fault, words in reasons.items() if faults.get(fault)]
-    return [f"Of {sum(faults.values()):,} tiles or regions, these are left out: {'; '.join(said)}."] * bool(
+    said = [
+        f"{count:,}, {fault}" + f" (under {FEWEST_POINTS})" * (fault == FEW)
+        for fault, count in faults.items()
+        if fault and count
+    ]
+    return [f"Of {sum(faults.values()):,} tiles or regions, some are left out: {'; '.join(said)}."] * bool(
         said
     )
 

@@ -12,10 +12,15 @@ from explorer.dashboard import bundle, panel_internals
 from explorer.dashboard.config import config
 from explorer.dashboard.explore.session import Session
 from explorer.dashboard.explore.state import State
+from explorer.dashboard.mapping import MapSession
 from explorer.dashboard.messages import Addressed, Update, ViewName
 from explorer.dashboard.outbox import Outbox
-from explorer.dashboard.sources import Sources
+from explorer.dashboard.slide.state import MapState
+from explorer.dashboard.sources import Sources, sample_of
+from explorer.dashboard.underlay import OF_LOOK, is_image
 from explorer.dashboard.workspace import Workspace
+from explorer.data.cloud import lies_flat
+from explorer.recipe import Settings
 
 if TYPE_CHECKING:
     from explorer.dashboard.cohort.session import CohortSession
@@ -46,6 +51,8 @@ class Dashboard(pn.viewable.Viewer):
         self._uploads, self._closed = workspace.uploads(), False
         self._outbox: Outbox | None = None
         self._groups: CohortSession | None = None
+        self._map: MapSession | None = None
+        self._handed: list[object] = []  # what Explore showed when the map last took from it, or gave to it
         self._results = pn.Column(sizing_mode="stretch_width")
         about = {
             "user": workspace.user_name,
@@ -65,9 +72,9 @@ class Dashboard(pn.viewable.Viewer):
         arguments = pn.state.session_args if served else {}
         self._query = {name: values[-1].decode(errors="replace") for name, values in arguments.items()}
         # Work starts now, while the browser is still loading the page.
-        self.session = Session(
-            Sources(workspace, given), start or State.opened(*workspace.start), self._send, self._query
-        )
+        start = start or State.opened(*workspace.start)
+        start.image = workspace.start_image or start.image
+        self.session = Session(Sources(workspace, given), start, self._send, self._query)
         if served:
             pn.state.on_session_destroyed(partial(Dashboard._close, self))
 
@@ -86,6 +93,29 @@ class Dashboard(pn.viewable.Viewer):
             parts = self.session.sources, self._results, send, self._later, self.session.open, self._query
             self._groups = CohortPane(*parts).session
         return self._groups
+
+    def _slide(self) -> MapState:
+        """What Explore shows, as the map would."""
+        state = self.session.state
+        look = {name: getattr(state, name) for name in ("image", *OF_LOOK)}
+        return MapState(source=state.source, settings=state.settings.without_grid, **look)
+
+    def _on_show(self) -> object:
+        state = self.session.state
+        return state.sides[0], state.image
+
+    @property
+    def map(self) -> MapSession:
+        if self._map is None:
+
+            def explore(source: str, settings: Settings, **texts: str) -> None:
+                self.session.open(source, settings, **texts)
+                self._handed.append(self._on_show())
+
+            self._handed = [self._on_show()]
+            parts = self.session.sources, self._slide(), lambda message: self._send({"map": message}), explore
+            self._map = MapSession(*parts, self._query)
+        return self._map
 
     def _later(self, function: Callable[[], None]) -> None:
         if self._document is None:
@@ -106,20 +136,50 @@ class Dashboard(pn.viewable.Viewer):
         view, message = addressed["view"], addressed["message"]
         if message["action"] == "uploaded":
             self._take(view, [key for key in message["keys"] if key in self._workspace.sources()])
+        elif message["action"] == "enter" and self._map and self._on_show() not in self._handed:
+            self._handed = [self._on_show()]
+            self._map.follow(self._slide())
         elif message["action"] == "remove_uploads":
             self._workspace.remove_uploads(message.get("key"))
             self._refresh()
         else:
-            (self.groups if view == "groups" else self.session).handle(message)
+            (self.groups if view == "groups" else self.map if view == "map" else self.session).handle(message)
         if message["action"] == "hello":
             self._send({"uploads": self._uploads})
 
     def _take(self, view: ViewName, keys: list[str]) -> None:
+        """An image that comes with one table, or is dropped on a table of the user's, lies under its
+        cells.
+        """
+        labels, scene = self._workspace.sources(), self.session.scene
+        shapes = [key for key in keys if ".geojson" in labels[key].lower()]
+        images = [key for key in keys if is_image(labels[key])]
+        tables = [key for key in keys if key not in shapes + images]
+        on_cells = view == "map" or (
+            scene and lies_flat(scene.studies[0].dataset) and not sample_of(scene.state.source)
+        )
+        under = images[0] if len(images) == 1 and (len(tables) == 1 or (not tables and on_cells)) else ""
+        keys = [key for key in keys if key not in (*shapes, under)]
         if keys and (view == "groups" or len(keys) >= COHORT_FILES):
             self.groups.take(keys)
             self._send({"tab": "groups"})
+        elif view == "map" or shapes:
+            if view != "map" and (keys or under):
+                self._take(view, [*keys, *filter(None, [under])])
+            if view != "map":
+                self.map.follow(self._slide())
+                self._handed = [self._on_show()]
+            given = {
+                "source": keys[-1] if keys else "",
+                "image": under,
+                "regions": shapes[-1] if shapes else "",
+            }
+            self.map.change({name: text for name, text in given.items() if text})
+            self._send({"tab": "map"})
         elif keys:
-            self.session.open(keys[-1])
+            self.session.open(keys[-1], image=under)
+        elif under:
+            self.session.change(image=under)
         self._workspace.uploads_changed()
 
     def follow_uploads(self) -> None:
@@ -133,9 +193,12 @@ class Dashboard(pn.viewable.Viewer):
         self.session.refresh(complaint)
         if self._groups is not None:
             self._groups.refresh()
+        if self._map is not None:
+            self._map.refresh(self._slide())
 
     def _close(self, _context: object) -> None:
         self._closed = True
         self.session.close()
-        if self._groups is not None:
-            self._groups.close()
+        for view in self._groups, self._map:
+            if view is not None:
+                view.close()

@@ -4,7 +4,18 @@ from typing import Any
 
 from bokeh.palettes import Greys256
 
-from explorer.colours import ACCENT, DIVERGING, HIGHLIGHT, INK, MUTED, RULE, SECOND, SEQUENTIAL, SERIES
+from explorer.colours import (
+    ACCENT,
+    DIVERGING,
+    HIGHLIGHT,
+    INK,
+    MUTED,
+    OTHER_CELLS,
+    RULE,
+    SECOND,
+    SEQUENTIAL,
+    SERIES,
+)
 from explorer.dashboard import theme
 from explorer.recipe import Settings
 
@@ -56,6 +67,23 @@ HELP = {
     "report": "Save this view as one HTML file that stays live with no server.",
     "explore": "Look at one data set, or at two side by side.",
     "groups": "Test whether groups of samples have different landscapes.",
+    "map": "Cut the slide into tiles, and see where on it a pattern lies.",
+    "chance": "Simulate patterns with the same density and outline, and see whether this one is more than "
+    "they are.",
+    "null": "What chance is: labels at random among all cells, the function's values shuffled, or uniform "
+    "points.",
+    "simulations": "How many patterns to simulate; more allow a smaller p.",
+    "simulated": "See one simulated pattern beside the real one.",
+    "beyond": "Whether λ at this peak lies above the envelope of the simulations.",
+    "loops": "List the highest loops along this line, and draw them on the data.",
+    "tools": "Draw a region, turn the picture over, or choose how the image is shown.",
+    "inside": "Drag around the cells to analyse. A test against chance takes it as their outline.",
+    "outside": "Drag around a fold or a tear, to leave it out.",
+    "flip": "Draw y the other way up. No value changes.",
+    "direction": "Show the barcode on the weighted line through x, or on the horizontal or vertical one.",
+    "matching": "The greatest bottleneck distance between the two barcodes over all lines, and the line "
+    "that has it.",
+    "grid_error": "The most by which the true value, between the nodes, can differ from this.",
     "empty_level": "This landscape is zero all over the box: nowhere in it do k features last together. "
     "Try a lower k, other weights or a wider box.",
 }
@@ -65,6 +93,8 @@ LAYER_NAMES = {
     "hilbert": "Hilbert function",
     "betti": "Betti numbers",
     "rank": "Rank from x",
+    "expected": "Expected by chance",
+    "excess": "Excess over chance",
 }
 
 DOWNLOADS = [
@@ -83,6 +113,20 @@ COHORT_DOWNLOADS = [
 ]
 
 
+MAP_DOWNLOADS = [
+    ("tiles.geojson", "Tiles for QuPath", "The tiles as annotations, with their values, in GeoJSON."),
+    ("tiles.csv", "Tiles CSV", "Each tile's count and values."),
+    ("cells.csv", "Cells CSV", "Your table's rows, each with its tile."),
+    ("cells.h5ad", "AnnData", "A copy of your file, with each cell's tile."),
+    ("map.html", "Report", "This map and the slide's landscape, as one HTML file that stays live."),
+]
+LOOP_DOWNLOADS = [
+    ("loops.geojson", "For QuPath", "The loops as annotations, with their measurements, in GeoJSON."),
+    ("loops.csv", "Cells CSV", "Your table's rows, each with the loop that it is in or on."),
+    ("loops.h5ad", "AnnData", "A copy of your file, with each cell's loop."),
+]
+
+
 def config() -> dict[str, Any]:
     colours = {
         "font": theme.FONT,
@@ -92,6 +136,7 @@ def config() -> dict[str, Any]:
         "rule": RULE,
         "accent": ACCENT,
         "highlight": HIGHLIGHT,
+        "others": OTHER_CELLS,
         "series": SERIES,
         "sequential": SEQUENTIAL,
         "diverging": DIVERGING,
@@ -104,5 +149,7 @@ def config() -> dict[str, Any]:
         "help": HELP,
         "layers": list(LAYER_NAMES.items()),
         "downloads": DOWNLOADS,
+        "mapDownloads": MAP_DOWNLOADS,
+        "loopDownloads": LOOP_DOWNLOADS,
         "cohortDownloads": COHORT_DOWNLOADS,
     }

@@ -1,28 +1,32 @@
 """The fields for settings, which both views show: which ones these data have, and what they offer."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
 import param
 
 from explorer.dashboard.messages import Field, Fieldset
+from explorer.dashboard.sources import sample_of
 from explorer.dashboard.vocabulary import DATATYPES
-from explorer.data.cloud import PointCloud
+from explorer.data.cloud import PointCloud, lies_flat
 from explorer.data.dataset import Dataset
 from explorer.data.image import Image
 from explorer.data.matrix import DistanceMatrix
 from explorer.filtrations import FUNCTIONS
 from explorer.filtrations.builder import chosen, suiting
 from explorer.filtrations.declaration import Declaration, declarations
+from explorer.filtrations.functions import built_in
 from explorer.formats.description import Description
 from explorer.recipe import BACKENDS, Settings, all_settings, filtration_settings
 from explorer.settings import Directions, Functions, as_tuple, formatted, settings_of, written
+from explorer.tissue.contents import MOST_KINDS
 
 Menu = Iterable[tuple[str, str] | tuple[str, str, bool]]
 
 DEGREES = {"0": "0: clusters", "1": "1: loops", "2": "2: voids"}
 KINDS: dict[str, type[Dataset]] = {"table": PointCloud, "matrix": DistanceMatrix, "image": Image}
+LONG_FUNCTION = 13  # characters
 MORE = "A further function adds a parameter; three or more are computed line by line, on a coarse grid."
 
 
@@ -76,6 +80,7 @@ class SettingsForm:
     ) -> None:
         self.settings, self.description, self.data, self.prefix = settings, description, data, prefix
         self.in_force = in_force or {}
+        self.kinds = description.cell_type  # the column of cell types
 
     def value(self, name: str, default: Any = None) -> Any:
         given = getattr(self.settings, name)
@@ -133,7 +138,10 @@ class SettingsForm:
             [*kind.applying({name: self.value(name) for name in own}), *filter(given.__contains__, own)]
         )
         options = [self._kind_option(each) for each in kinds]
-        fields, last = [self.select("filtration", options, kind.key)] * (kinds != [kind]), []
+        fields, last = (
+            [self.select("filtration", options, kind.key, wide=len(kind.label) > 11)] * (kinds != [kind]),
+            [],
+        )
         for name in names:
             if isinstance(own[name], Functions):
                 *functions, another = self._functions(own[name])
@@ -159,6 +167,7 @@ class SettingsForm:
         chosen = list(as_tuple(self.value(name, setting.default)))
         columns = self.description.numeric or (() if self.data is None else self.data.numeric)
         labels = {key: function.label for key, function in FUNCTIONS.items()} | {key: key for key in columns}
+        labels |= self._of_other_rows(chosen)
         fields = []
         for i in range(len(chosen) + 1):
             before, after = chosen[:i], chosen[i + 1 :]
@@ -171,7 +180,54 @@ class SettingsForm:
                 "Add a function" if i == len(chosen) else f"{setting.label} {i + 1}" if i else setting.label
             )
             more = {"id": f"{self.prefix}{name}_{i + 1}", "help": MORE, "wide": i == len(chosen)} if i else {}
-            fields.append(self.select(name, options, written(chosen), label=label, **more))
+            wide = i < len(chosen) and len(labels.get(chosen[i], chosen[i])) > LONG_FUNCTION
+            fields.append(self.select(name, options, written(chosen), label=label, **{"wide": wide} | more))
+        if self.description.has_genes:
+            own = chosen[0] if chosen[0] not in labels else ""
+            about = (
+                "Type the name of a gene, to order the cells by its expression; or one such as "
+                "distance:CD8A>0."
+            )
+            gene = self.field(
+                name,
+                id=f"{self.prefix}gene",
+                label="Or a gene",
+                help=about,
+                placeholder="its name",
+                wide=True,
+            )
+            fields.insert(1, gene | {"value": own})
+        return fields
+
+    def _of_other_rows(self, chosen: Sequence[str]) -> dict[str, str]:
+        """The distance to each cell type and its density; and the distance to each marker of 0 and 1."""
+        categories, labels = self.description.categories, dict[str, str]()
+        if self.description.kind != "table" or len(self.description.coordinates or "xy") > 3:
+            return {}
+        kinds = [value for value in categories.get(self.kinds or "", ()) if value]
+        for start, words in ("distance", "distance to"), ("density", "density of"):
+            labels |= {
+                f"{start}:{self.kinds}={kind}": f"{words} {kind}"
+                for kind in kinds
+                if 1 < len(kinds) <= MOST_KINDS
+            }
+        markers = [
+            name for name in self.description.numeric if set(categories.get(name, ())) - {""} == {"0", "1"}
+        ]
+        labels |= {f"distance:{name}=1": f"distance to {name}" for name in markers}
+        return {name: own.label for name in chosen if ":" in name and (own := built_in(name))} | labels
+
+    def placing(self, image: list[Field]) -> list[Field]:
+        """A region is drawn on the data, and stands here only once it is set."""
+        data, settings = self.data, self.settings
+        fields = [self.field(name, wide=True) for name in ("inside", "outside") if getattr(settings, name)]
+        if isinstance(data, PointCloud) and lies_flat(data):
+            fields += image
+        own_table = isinstance(data, PointCloud) and lies_flat(data) and data.downward and data.unit != "px"
+        if settings.length_unit or (own_table and not getattr(data, "unit", "")):
+            fields.append(self.field("length_unit", "none"))
+        if settings.pixel_size or any(field["value"] and not sample_of(field["value"]) for field in image):
+            fields.append(self.field("pixel_size"))
         return fields
 
     def _directions(self, setting: param.Parameter, own: Mapping[str, param.Parameter]) -> list[Field]:
@@ -184,7 +240,7 @@ class SettingsForm:
         given = as_tuple(self.value(name))
         given = given if len(given) == len(axes) else (given or (None,))[:1] * len(axes)
         now = [
-            (axis in FUNCTIONS and FUNCTIONS[axis].downward) if downward is None else bool(downward)
+            bool((found := built_in(axis)) and found.downward) if downward is None else bool(downward)
             for axis, downward in zip(axes, given, strict=True)
         ]
         return [

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
-ViewName = Literal["explore", "groups"]
+ViewName = Literal["explore", "groups", "map"]
 
 
 class Change(TypedDict):
@@ -16,12 +16,27 @@ class Change(TypedDict):
 
 
 class Press(TypedDict):
-    action: Literal["hello", "cancel", "compare"]
+    action: Literal["hello", "cancel", "compare", "enter"]
 
 
 class Download(TypedDict):
     action: Literal["download"]
     what: str
+
+
+class Look(TypedDict):
+    """The window of the slide that is on screen, and its longer side in pixels."""
+
+    action: Literal["look"]
+    window: list[list[float]]
+    side: int
+
+
+class Opening(TypedDict):
+    """Of a tile, in Explore."""
+
+    action: Literal["open"]
+    name: str
 
 
 class Uploaded(TypedDict):
@@ -36,7 +51,7 @@ class Removal(TypedDict):
     key: NotRequired[str]
 
 
-ToView = Change | Press | Download
+ToView = Change | Press | Download | Look | Opening
 
 
 class Addressed(TypedDict):
@@ -127,6 +142,17 @@ class Update(TypedDict, total=False):
     peaks: list[dict[str, Any]]
     barcodes: list[dict[str, Any]]
     feature: dict[str, Any] | None
+    chance: dict[str, Any] | None
+    loops: dict[str, Any] | None
+    influence: dict[str, Any] | None
+    matching: dict[str, Any] | None
+    # Of the views that draw a slide
+    image: dict[str, Any] | None
+    overview: dict[str, Any] | None
+    detail: dict[str, Any] | None
+    # The map's
+    map: "Update"
+    tiles: dict[str, Any] | None
     # Compare groups'
     groups: "Update"
     toolbar: list[Field]

@@ -15,13 +15,15 @@ from explorer.errors import InputError
 from explorer.recipe import Settings, all_settings
 
 
-def explore(data: Any = None, **settings: Any) -> Dashboard:
+def explore(data: Any = None, *, image: str | Path | None = None, **settings: Any) -> Dashboard:
     """The dashboard, for a notebook's cell to show.
 
     Parameters
     ----------
     data : optional
         A path, a DataFrame, an array of points, a dataset, a filtration or a module. By default, a sample.
+    image : path, optional
+        A PNG, JPEG or TIFF to draw under the cells.
     **settings
         Those of `Settings`, such as `function="dtm"` or `max_scale=200`.
 
@@ -39,7 +41,9 @@ def explore(data: Any = None, **settings: Any) -> Dashboard:
         raise InputError(
             "function must be a name here. For values, explore(explorer.function_rips(data, values))."
         )
-    chosen = Settings(**settings) if settings else None
+    chosen, images = Settings(**settings) if settings else None, [Path(image)] if image else []
     if data is None or isinstance(data, str | os.PathLike):
-        return Dashboard(Workspace([] if data is None else [Path(data)], chosen))
-    return Dashboard(Workspace(), data, State.opened(GIVEN, chosen))
+        return Dashboard(Workspace([] if data is None else [Path(data), *images], chosen))
+    start = State.opened(GIVEN, chosen)
+    start.image = f"file:{images[0].name}" if images else ""
+    return Dashboard(Workspace(images), data, start)

@@ -10,10 +10,16 @@ from explorer.samples import SAMPLES, Sample
 GIVEN = "given"
 # After a sample's key, this names the sample's second file.
 OTHER = "~other"
+IMAGE = "~image"  # and this, the picture under its cells
+COHORT = "~cohort"  # and this, a table of many like it
+
+
+def _plain(key: str) -> str:
+    return key.removesuffix(OTHER).removesuffix(IMAGE).removesuffix(COHORT)
 
 
 def sample_of(key: str) -> Sample | None:
-    kind, _, name = key.removesuffix(OTHER).partition(":")
+    kind, _, name = _plain(key).partition(":")
     return SAMPLES.get(name) if kind == "sample" else None
 
 
@@ -32,6 +38,10 @@ class Sources:
             return self.given
         if sample and sample.other and key.endswith(OTHER):
             return sample.other
+        if sample and sample.image and key.endswith(IMAGE):
+            return sample.image
+        if sample and sample.cohort and key.endswith(COHORT):
+            return sample.cohort
         return self.workspace.path(key)
 
     def in_code(self, key: str) -> Any:
@@ -45,4 +55,4 @@ class Sources:
         return (key, place.stat().st_mtime_ns, place.stat().st_size) if isinstance(place, Path) else (key,)
 
     def run(self, keys: Iterable[str], function: Callable[..., Result], *args: Any) -> Result:
-        return self.workspace.run([key.removesuffix(OTHER) for key in keys], function, *args)
+        return self.workspace.run(list(map(_plain, keys)), function, *args)

@@ -25,7 +25,18 @@ from explorer.settings import settings_of
 Choices = TypeVar("Choices", bound=param.Parameterized)
 
 # These hold arrays, and are compared by identity.
-LARGE = ("studies", "frame", "barcodes", "feature")
+LARGE = (
+    "studies",
+    "frame",
+    "barcodes",
+    "feature",
+    "chance",
+    "loops",
+    "influence",
+    "overview",
+    "detail",
+    "tiles",
+)
 
 
 class View(ABC, Generic[Choices]):

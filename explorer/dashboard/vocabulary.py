@@ -7,7 +7,17 @@ from explorer.recipe import format_setting, setting_called
 from explorer.statistics.choices import CHOICES
 from explorer.words import Mention, worded
 
-LABELS = {"labels": "Sheet of labels", "point": "x", "pinned": "A pinned line", "zoom": "The zoom"}
+LABELS = {
+    "labels": "Sheet of labels",
+    "point": "x",
+    "pinned": "A pinned line",
+    "zoom": "The zoom",
+    "outline": "Only inside",
+    "regions": "Cut into",
+    "image": "Image underneath",
+    "simulations": "Simulations",
+    "reference": "a tile",
+}
 DATATYPES = {
     "metric": "distances",
     "metric_fn": "distances with a function",

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from explorer.dashboard.messages import Upload
 from explorer.errors import InputError
+from explorer.formats.pyramids import IMAGE_SUFFIXES
 from explorer.recipe import Settings
 from explorer.samples import SAMPLES
 
@@ -26,6 +27,10 @@ class Workspace:
         self._files = {Path(file).name: Path(file).absolute() for file in files}
         first = f"file:{next(iter(self._files))}" if files else f"sample:{next(iter(SAMPLES))}"
         self.start = first, settings
+        # A table that is followed by an image, as --image puts it, lies on that.
+        names = list(self._files)[:2]
+        is_picture = [name.lower().endswith(IMAGE_SUFFIXES) for name in names]
+        self.start_image = f"file:{names[1]}" if is_picture == [False, True] and len(files) == 2 else ""
 
     def sources(self) -> dict[str, str]:
         """Each key, with its label."""

@@ -128,3 +128,8 @@ def principal_components(points: np.ndarray) -> tuple[np.ndarray, float]:
     _, sizes, directions = np.linalg.svd(some, full_matrices=False)
     share = (sizes[:2] ** 2).sum() / (sizes**2).sum() if sizes.any() else 1.0
     return centred @ directions[:2].T, float(share)
+
+
+def lies_flat(data: object) -> bool:
+    """Whether these are places in the plane, as a slide's cells are."""
+    return isinstance(data, PointCloud) and data.dimension == 2 and data.can_be_drawn_anew

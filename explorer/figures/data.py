@@ -1,22 +1,60 @@
 """Data as points, with a feature drawn on them."""
 
+import io
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from matplotlib.collections import LineCollection
+from matplotlib.image import imread
+from matplotlib.ticker import MaxNLocator
+from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 
-from explorer.colours import ACCENT, HIGHLIGHT
+from explorer.colours import ACCENT, HIGHLIGHT, OTHER_CELLS
 
 
-def draw_data(axes: Any, picture: Mapping[str, Any], feature: dict[str, Any]) -> None:
+def draw_data(
+    axes: Any,
+    picture: Mapping[str, Any],
+    feature: dict[str, Any],
+    image: Mapping[str, Any] | None = None,
+    opacity: float = 1,
+    flip: bool = False,
+) -> None:
+    """`image` has a JPEG as its "content", and the "box" that it covers. Of a volume, the middle slice is
+    drawn.
+    """
     places = np.c_[picture["x"], picture["y"]]
+    if image:
+        (left, right), (top, bottom) = image["box"]
+        axes.imshow(
+            imread(io.BytesIO(image["content"]), "jpeg"), extent=(left, right, bottom, top), alpha=opacity
+        )
+    if picture["edges"] is not None:
+        axes.add_collection(
+            LineCollection(
+                list(places[picture["edges"]].reshape(-1, 2, 2)), color="#b4bcc6", linewidth=0.6, zorder=0.5
+            )
+        )
+    for others in picture["others"]:
+        axes.scatter(
+            others["x"],
+            others["y"],
+            s=np.clip(4000 / len(others["x"]), 0.3, 9),
+            color=OTHER_CELLS,
+            linewidth=0,
+            label=others["name"],
+            rasterized=True,
+        )
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), frameon=False)
     look: dict[str, Any] = {"s": np.clip(6000 / len(places), 0.3, 14), "rasterized": len(places) > 5000}
     if picture["shape"]:
         look |= {"marker": "s", "s": (210 / max(picture["shape"])) ** 2}
     look["linewidth"] = 0
     present = np.ones(len(places), bool) if feature.get("present") is None else feature["present"] > 0
-    axes.scatter(*places[~present].T, color="#d0d5dc", **look)
+    shown = np.arange(len(places)) * picture["depth"] // len(places) == picture["depth"] // 2
+    absent, present = shown & ~present, shown & present
+    axes.scatter(*places[absent].T, color="#d0d5dc", **look)
     if picture["functions"]:
         name, values = (picture["functions"][0][key] for key in ("name", "values"))
         dots = axes.scatter(
@@ -27,7 +65,16 @@ def draw_data(axes: Any, picture: Mapping[str, Any], feature: dict[str, Any]) ->
         axes.scatter(*places[present].T, color=ACCENT, **look)
     if "vertices" in feature:
         edges = list(places[feature["edges"]].reshape(-1, 2, 2))
-        axes.add_collection(LineCollection(edges, color=HIGHLIGHT, linewidth=1.4))
+        axes.add_collection(LineCollection(edges * picture["toScale"], color=HIGHLIGHT, linewidth=1.4))
         axes.scatter(*places[feature["vertices"]].T, color=HIGHLIGHT, **look)
     axes.set(title="Data", xlabel=picture["labels"][0], ylabel=picture["labels"][1])
-    axes.set_aspect("equal", "datalim")
+    if picture["toScale"]:
+        axes.set_aspect("equal", "datalim")
+    axes.yaxis.set_inverted((picture["downward"] or bool(image)) != flip)
+    if picture["unit"] and (span := np.ptp(places[:, 0])):
+        length = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, span)[1]
+        axes.add_artist(
+            AnchoredSizeBar(
+                axes.transData, length, f"{length:g} {picture['unit']}", "lower left", borderpad=0.4
+            )
+        )

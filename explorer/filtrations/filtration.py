@@ -10,7 +10,7 @@ import numpy as np
 
 from explorer.data import Dataset
 from explorer.errors import InputError, LimitError, whole_number
-from explorer.filtrations.representatives import OneParameter, Representative, representative
+from explorer.filtrations.representatives import OneParameter, Reduction, Representative, kth_highest
 from explorer.landscapes.grid import (
     Axis,
     checked_point,
@@ -204,8 +204,33 @@ class Filtration(ABC):
             weights = fit_weights(self.homology(degree).default_box())
         line = Line(self._grade(point), normalised_weights(weights, len(self.axes)))
         cells = self._along(degree, line) if degree <= 1 else None
-        found = None if cells is None else representative(cells, k, line.end(self.max_scale))
+        found = (
+            None
+            if cells is None
+            else Reduction(cells, line.end(self.max_scale)).representative(kth_highest(k))
+        )
         return found and self._on_data(found, line)
+
+    def loops_of(self, bars: np.ndarray, point: Any, weights: Any = None) -> list[Representative]:
+        """The loop of each of these finite bars of H1 on a line, in the middle of its life."""
+        line = Line(self._grade(point), normalised_weights(weights, len(self.axes)))
+        if not len(bars) or (cells := self._along(1, line)) is None:
+            return []
+        reduction, loops = Reduction(cells, line.end(self.max_scale)), []
+        for done, bar in enumerate(bars):
+            report("Tracing the loops", done, len(bars))
+            t, twins = bar.mean(), np.count_nonzero((bars[:done] == bar).all(axis=1))
+
+            def choose(
+                births: np.ndarray, deaths: np.ndarray, ends: Any = bar - t, twins: Any = twins
+            ) -> int:
+                return int(np.argsort(abs(births - ends[0]) + abs(deaths - ends[1]), kind="stable")[twins])
+
+            found = reduction.representative(choose, t)
+            assert found
+            found = self._on_data(found, Line(line.point + t / np.array(line.weights), line.weights))
+            loops.append(found._replace(birth=float(bar[0]), death=float(bar[1])))
+        return loops
 
     def _on_data(self, found: Representative, line: Line) -> Representative:
         """With whatever the data add to what the cells alone show."""

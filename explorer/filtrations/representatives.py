@@ -1,5 +1,6 @@
 """From a bar to the cluster or loop that it stands for."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -40,49 +41,65 @@ class Representative(NamedTuple):
         return self._replace(cells=np.c_[loop, np.roll(loop, -1)], vertices=loop)
 
 
-def representative(complex_: OneParameter, k: int, end: float) -> Representative | None:
-    """Of the bar with the k-th highest tent at t = 0, when nothing is known past `end`.
+# From the births and deaths of the bars that are alive, the place of one among them, or None.
+Choice = Callable[[np.ndarray, np.ndarray], int | None]
+
+
+def kth_highest(k: int) -> Choice:
+    def choose(births: np.ndarray, deaths: np.ndarray) -> int | None:
+        tents = np.minimum(-births, deaths)
+        return int(np.argsort(-tents, kind="stable")[k - 1]) if np.count_nonzero(tents > 0) >= k else None
+
+    return choose
+
+
+class Reduction:
+    """The cells along a line, paired into bars. Nothing is known past `end`.
 
     A reduced boundary is a cycle of its bar: its last cell is the birth, and were it a boundary any sooner,
     an earlier column would hold that pivot. But it is the cycle of the bar's birth, which may wander far.
     """
-    by_birth, by_death = (
-        np.argsort(times, kind="stable") for times in (complex_.times, complex_.boundary_times)
-    )
-    cells, times = complex_.cells[by_birth], complex_.times[by_birth]
-    boundaries = complex_.boundaries.take(by_death).in_rows(by_birth, len(cells))
-    emptied_by, reduced = reduce(boundaries, len(cells))
-    killers = np.flatnonzero(emptied_by < 0)
-    killed = reduced.indices[reduced.indptr[killers]]
-    killer = np.full(len(cells), len(by_death))
-    killer[killed] = killers
-    deaths = np.r_[complex_.boundary_times[by_death], np.inf][killer]
 
-    is_loop, present = cells.shape[1] == 2, int(np.count_nonzero(times <= 0))
-    faces = Columns.of_table(cells[:present]) if is_loop else Columns.zero(present)
-    cycles = Cycles(np.c_[np.arange(present), np.zeros(present)], faces, cells.max(initial=-1) + 1)
-    tents = np.minimum(-times, np.minimum(deaths, end))[cycles.pivots]
-    if np.count_nonzero(tents > 0) < k:
-        return None
-    bar = np.argsort(-tents, kind="stable")[k - 1]
-    born = cycles.pivots[bar]
-    cycle = reduced[killer[born]] if np.isin(born, killed) else cycles.basis()[bar]
-    life = float(times[born]), float(min(deaths[born], end)), bool(deaths[born] > end)
-    if not is_loop:
-        members = _cluster(boundaries, complex_.boundary_times[by_death], born, len(cells))
-        return Representative(*life, cells[cycle], np.unique(cells[members]))
+    def __init__(self, complex_: OneParameter, end: float) -> None:
+        by_birth, by_death = (
+            np.argsort(times, kind="stable") for times in (complex_.times, complex_.boundary_times)
+        )
+        self._cells, self._times, self._end = complex_.cells[by_birth], complex_.times[by_birth], end
+        self._lengths = np.ones(len(by_birth)) if complex_.lengths is None else complex_.lengths[by_birth]
+        self._boundaries = complex_.boundaries.take(by_death).in_rows(by_birth, len(by_birth))
+        self._boundary_times = complex_.boundary_times[by_death]
+        emptied_by, self._reduced = reduce(self._boundaries, len(by_birth))
+        killers = np.flatnonzero(emptied_by < 0)
+        self._killed = self._reduced.indices[self._reduced.indptr[killers]]
+        self._killer = np.full(len(by_birth), len(by_death))
+        self._killer[self._killed] = killers
 
-    # The bar's own cycle gets the word 1, each that outlasts it a random even word, and the others 0.
-    order = killer[cycles.pivots] * len(cells) + cycles.pivots
-    words, later = np.zeros(present, np.int64), cycles.pivots[order > order[bar]]
-    words[later], words[born] = 2 * np.random.default_rng(0).integers(1, 2**62, len(later)), 1
-    owners = np.sort(killed[killed < present]).astype(np.int64)
-    basis = reduced.take(killer[owners])
-    accumulate(basis.indptr, basis.indices, owners, words)
-    lengths = np.ones(present) if complex_.lengths is None else complex_.lengths[by_birth[:present]]
-    rim = cells[np.r_[cycle[:: len(cycle) // 3], cycle[words[cycle] & 1 == 1][:3]], 0]
-    loop = shortest_loop(Skeleton(cells[:present], lengths, words), rim.tolist())
-    return Representative(*life, cells[cycle], loop).through(loop)
+    def representative(self, choose: Choice, t: float = 0) -> Representative | None:
+        """Of one of the bars that are born by `t`. Times are given, and chosen by, as measured from `t`."""
+        cells, killer, killed, reduced = self._cells, self._killer, self._killed, self._reduced
+        times, deaths, end = self._times - t, np.r_[self._boundary_times, np.inf][killer] - t, self._end - t
+        is_loop, present = cells.shape[1] == 2, int(np.count_nonzero(times <= 0))
+        faces = Columns.of_table(cells[:present]) if is_loop else Columns.zero(present)
+        cycles = Cycles(np.c_[np.arange(present), np.zeros(present)], faces, cells.max(initial=-1) + 1)
+        if (bar := choose(times[cycles.pivots], np.minimum(deaths, end)[cycles.pivots])) is None:
+            return None
+        born = cycles.pivots[bar]
+        cycle = reduced[killer[born]] if np.isin(born, killed) else cycles.basis()[bar]
+        life = float(times[born]), float(min(deaths[born], end)), bool(deaths[born] > end)
+        if not is_loop:
+            members = _cluster(self._boundaries, self._boundary_times - t, born, len(cells))
+            return Representative(*life, cells[cycle], np.unique(cells[members]))
+
+        # The bar's own cycle gets the word 1, each that outlasts it a random even word, and the others 0.
+        order = killer[cycles.pivots] * len(cells) + cycles.pivots
+        words, later = np.zeros(present, np.int64), cycles.pivots[order > order[bar]]
+        words[later], words[born] = 2 * np.random.default_rng(0).integers(1, 2**62, len(later)), 1
+        owners = np.sort(killed[killed < present]).astype(np.int64)
+        basis = reduced.take(killer[owners])
+        accumulate(basis.indptr, basis.indices, owners, words)
+        rim = cells[np.r_[cycle[:: len(cycle) // 3], cycle[words[cycle] & 1 == 1][:3]], 0]
+        loop = shortest_loop(Skeleton(cells[:present], self._lengths[:present], words), rim.tolist())
+        return Representative(*life, cells[cycle], loop).through(loop)
 
 
 def _cluster(edges: Columns, times: np.ndarray, vertex: int, size: int) -> np.ndarray:

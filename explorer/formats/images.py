@@ -24,6 +24,8 @@ COLOURS = {
     3: ("red", "green", "blue"),
     4: ("red", "green", "blue", "alpha"),
 }
+# These options stop tifffile from opening other files that the metadata names.
+ALONE = {"_multifile": False, "is_mmstack": False, "is_ndtiff": False}
 # The photographs that a slide scanner saves beside the scan.
 ASIDE = re.compile(r"(label|macro|overview|thumbnail)( image)?", re.IGNORECASE)
 
@@ -99,9 +101,7 @@ def read_png(name: str, data: bytes) -> Picture:
 @contextmanager
 def _opened(name: str, data: bytes) -> Iterator[Any]:
     tifffile = optional("tifffile", "tiff", name)
-    # These options stop tifffile from opening other files that the metadata names.
-    alone = {"_multifile": False, "is_mmstack": False, "is_ndtiff": False}
-    with reading(name, "TIFF image"), tifffile.TiffFile(io.BytesIO(data), **alone) as file:
+    with reading(name, "TIFF image"), tifffile.TiffFile(io.BytesIO(data), **ALONE) as file:
         yield file
 
 

@@ -162,7 +162,7 @@ def integral_error(landscape: "DataArray", region: Any = None, k: int | Sequence
     """
     # The trapezoid rule reads a place from nodes that are, on average, at most half a step off on each axis.
     steps = _steps(landscape)
-    return min(steps.max(), steps.sum() / 2) * integral(
+    return float(min(steps.max(), steps.sum() / 2)) * integral(
         landscape.copy(data=np.ones(landscape.shape)), region, k
     )
 

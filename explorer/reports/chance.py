@@ -195,15 +195,14 @@ class Chance(ChanceTest):
             sections=[self.peaks_table(), Section("Settings in force", ["Setting", "Value"], settings)],
         )
 
+    def content(self, suffix: str) -> bytes:
+        if suffix == ".nc":
+            return self._netcdf()
+        return (self._html() if suffix == ".html" else json.dumps(self.to_dict(), allow_nan=False)).encode()
+
     def save(self, path: str | Path, *, force: bool = False) -> None:
         """Writes .json, .html or .nc. With `force`, it replaces a file that is not this program's."""
-        suffix = check_output(path, SUFFIXES, force=force).suffix.lower()
-        if suffix == ".nc":
-            content = self._netcdf()
-        else:
-            content = (
-                self._html() if suffix == ".html" else json.dumps(self.to_dict(), allow_nan=False)
-            ).encode()
+        content = self.content(check_output(path, SUFFIXES, force=force).suffix.lower())
         with replacing(path) as file:
             file.write(content)
 

@@ -11,9 +11,11 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from explorer.errors import InputError
+from explorer.formats.pyramids import IMAGE_SUFFIXES
 from explorer.formats.source import SUFFIXES
 from explorer.resources import private_folder
 
+SERVED = (*SUFFIXES, *IMAGE_SUFFIXES, ".geojson")
 MOST_LISTED = 5_000
 LISTING_SECONDS = 3
 # A user's uploads together may take this many times the limit on one.
@@ -33,7 +35,7 @@ class DataFolder:
         except (OSError, ValueError, RuntimeError):
             return None
         hidden = any(part.startswith((".", "/")) for part in parts)
-        return path if not hidden and path.suffix.lower() in SUFFIXES and path.is_file() else None
+        return path if not hidden and path.suffix.lower() in SERVED and path.is_file() else None
 
     def names(self) -> list[str]:
         if time.monotonic() > self._listed[0] + LISTING_SECONDS:
@@ -44,7 +46,7 @@ class DataFolder:
                 names += (
                     name
                     for name in inside
-                    if name.lower().endswith(SUFFIXES) and name.isprintable() and self.find(name)
+                    if name.lower().endswith(SERVED) and name.isprintable() and self.find(name)
                 )
                 if len(names) >= MOST_LISTED:
                     break

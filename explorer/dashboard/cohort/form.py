@@ -1,9 +1,10 @@
 """The form of Compare groups: the samples and their labels, the settings, and the tests."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from explorer.collections.labels import NO_UNIT
+from explorer.comparing import MOST_KINDS
 from explorer.dashboard.cohort.jobs import Contents
 from explorer.dashboard.cohort.roles import roles_of
 from explorer.dashboard.cohort.state import (
@@ -21,13 +22,15 @@ from explorer.data.cloud import PointCloud
 from explorer.formats.description import Description
 from explorer.reports import summary
 from explorer.settings import written
-from explorer.statistics.choices import CHOICES
+from explorer.statistics.choices import CHOICES, NULLS
 from explorer.statistics.inference import Inference
 
 HELP = {
     "source": "A table of many samples, several files of one each, or an experiment of the paper.",
     "files": "Each file is one sample, unless a column divides it.",
     "labels": "A table whose first column names the files, beside their groups and perhaps their units.",
+    "survival": "Tick the column of times, and then that which is 1 for an event and 0 if censored.",
+    "kind": "The value whose result is shown below the overview.",
     "pair": "The two groups on show.",
     "layer": "Each group's mean, or an edge of the band that holds it.",
 }
@@ -97,6 +100,33 @@ def _roles(state: CohortState, contents: Contents) -> list[Field]:
     ]
 
 
+def _outcomes(state: CohortState, contents: Contents) -> list[Field]:
+    """Only for a table or a sheet that has columns to spare."""
+    found, roles = contents.description, roles_of(state, contents)
+    spare = [
+        name
+        for name in dict.fromkeys([*contents.sheet[1:], *found.columns])
+        if name not in (*(found.coordinates or ()), *roles) and not found.parts
+    ]
+    numeric = {name: name for name in spare if name in found.numeric or name in contents.sheet}
+    kinds = {name: name for name in spare if 1 < len(found.categories.get(name, ())) <= MOST_KINDS}
+
+    def ticks(name: str, options: Iterable[str], about: str = "") -> Field:
+        chosen = list(getattr(state, name) or ())
+        field = _choice(
+            state, name, kind="checklist", chosen=chosen, wide=True, options=[(key, key) for key in options]
+        )
+        return field | {"value": ", ".join(chosen) or "None", "help": about or field["help"]}
+
+    return [
+        *[ticks("covariate", spare)] * bool(spare),
+        *[_menu(state, "outcome", {"": "None", **numeric})] * bool(numeric),
+        *[_menu(state, "each", {"": "No column", **kinds})] * bool(kinds),
+        *[ticks("survival", spare, HELP["survival"]) | {"label": "Survival: the time, then the event"}]
+        * (len(spare) > 1),
+    ]
+
+
 def _tests(state: CohortState, before: bool) -> list[Field]:
     drawn = state.equal_counts is not False
     count = _choice(
@@ -114,6 +144,8 @@ def _tests(state: CohortState, before: bool) -> list[Field]:
         _choice(state, "permutations"),
         _choice(state, "seed"),
         _menu(state, "sweep", {"": "Automatic", "true": "Yes", "false": "No"}),
+        _menu(state, "pattern", {"": "Automatic", "true": "Yes", "false": "No"}),
+        *[_menu(state, "null", {name: name for name in NULLS})] * (state.pattern is not False),
         *[_choice(state, "region", placeholder="the box")] * before,
         _choice(state, "equal_counts", kind="check", value=written(drawn)),
         *[count] * drawn,
@@ -132,26 +164,52 @@ def form_message(
     contents = contents or Contents(Description("filtration"))
     form = SettingsForm(state.settings, contents.description, result.settings if result else None)
     data = [*_roles(state, contents), *form.reading(), form.field("where", "all rows", wide=True)]
+    if len(contents.description.coordinates or state.settings.coordinates or ()) == 2:
+        data += [
+            _choice(state, "tile", placeholder="no tiles"),
+            _choice(state, "overlap" if state.tile else "subsamples", placeholder="none"),
+        ]
     grid = [
         form.field(name, wide=name in ("box", "weights")) for name in ("k", "resolution", "box", "weights")
     ]
     return fieldsets(
         ("", _sources(state, labels)),
         ("Samples", data * (state.source != DISCS)),
+        ("Outcomes", _outcomes(state, contents)),
         ("Filtration", form.filtration(assumed=PointCloud)),
         ("Landscape", form.homology() + grid),
         ("Statistics", _tests(state, before=not shown)),
     )
 
 
-def toolbar(state: CohortState, result: Inference) -> list[Field]:
+def toolbar(state: CohortState, result: Inference, kinds: Sequence[str] = ()) -> list[Field]:
     """What to show of a result."""
     pairs = [(str(place), summary.versus(pair)) for place, pair in enumerate(result.pairs)]
     ks = {str(k): str(k) for k in range(1, result.cohort.settings.k + 1)}
+    layers = {
+        key: label for key, label in LAYERS.items() if key != "excess" or result.cohort.expected is not None
+    }
     region = short(tuple(map(tuple, result.integrals["region"])))
     return [
-        menu("pair", "Pair", HELP["pair"], pairs, str(min(state.pair, len(pairs) - 1))),
+        *[
+            menu(
+                "kind",
+                state.each or "Value",
+                HELP["kind"],
+                zip(kinds, kinds, strict=True),
+                state.kind if state.kind in kinds else next(iter(kinds), ""),
+            )
+        ]
+        * bool(kinds),
+        *[menu("pair", "Pair", HELP["pair"], pairs, str(min(state.pair, len(pairs) - 1)))] * bool(pairs),
         _menu(state, "region_k", ks, str(result.integrals["k"])),
-        menu("layer", "Show", HELP["layer"], LAYERS.items(), state.layer, id="edge"),
+        menu(
+            "layer",
+            "Show",
+            HELP["layer"],
+            layers.items(),
+            state.layer if state.layer in layers else "mean",
+            id="edge",
+        ),
         _choice(state, "region", placeholder=region, wide=True),
     ]

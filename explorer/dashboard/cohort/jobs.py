@@ -12,6 +12,7 @@ from explorer.formats.description import Description
 from explorer.formats.sheets import read_labels
 from explorer.recipe import Settings
 from explorer.reports.comparison import SUFFIXES, Comparison
+from explorer.reports.overview import Overview
 
 
 class Contents(NamedTuple):
@@ -36,18 +37,21 @@ def contents_of(paths: list[Path], sheets: list[Path], settings: Settings) -> Co
     return Contents(Description("matrix"), sheet, tuple(faults))
 
 
-def run_comparison(paths: list[Path] | None, settings: Settings, options: dict[str, Any]) -> Comparison:
+def run_comparison(
+    paths: list[Path] | None, settings: Settings, options: dict[str, Any]
+) -> Comparison | Overview:
     """With no paths, the paper's discs. Samples run on threads, which end with a cancelled worker."""
     samples: Any = paths
     if paths is None:
         samples, groups = discs_cohort(options["seed"])
         options = options | {"group": groups, "sample": None, "unit": None, "paired": None, "labels": None}
     comparison = compare(samples, settings=settings, threads=True, **options)
-    _ = comparison.interleaving_lower_bounds  # computed here, and not on the server's event loop
+    for each in comparison.results.values() if isinstance(comparison, Overview) else [comparison]:
+        _ = each.interleaving_lower_bounds  # computed here, and not on the server's event loop
     return comparison
 
 
-def file_of(comparison: Comparison, suffix: str) -> Update:
+def file_of(comparison: Comparison | Overview, suffix: str) -> Update:
     if suffix not in SUFFIXES:
         raise InputError(f"There is no download called {suffix!r}.")
     return {"file": {"name": f"comparison{suffix}", "content": comparison.text(suffix).encode()}}

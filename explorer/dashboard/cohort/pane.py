@@ -10,7 +10,7 @@ from explorer.dashboard.cohort.session import CohortSession, Shown
 from explorer.dashboard.messages import Update
 from explorer.dashboard.sources import Sources
 from explorer.landscapes.grid import Box
-from explorer.recipe import Settings, format_setting
+from explorer.recipe import format_setting
 
 
 class CohortPane:
@@ -22,7 +22,7 @@ class CohortPane:
         holder: pn.Column,
         send: Callable[[Update], None],
         later: Callable[[Callable[[], None]], object],
-        explore: Callable[[str, Settings, str], None],
+        explore: Callable[..., None],
         query: Mapping[str, str],
     ) -> None:
         self._holder, self._explore, self._later = holder, explore, later
@@ -44,5 +44,5 @@ class CohortPane:
 
     def _open(self, place: int) -> bool:
         if sample := self.session.sample_at(place):
-            self._explore(*sample)
+            self._explore(*sample[:2], draw=sample[2])
         return sample is not None

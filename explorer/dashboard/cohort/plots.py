@@ -1,6 +1,6 @@
 """The view's plots. Users' names reach them only as hover fields and plain-text labels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import holoviews as hv
@@ -13,12 +13,13 @@ from bokeh.models import BoxSelectTool, HoverTool
 from explorer.collections.sharing import RATIOS
 from explorer.colours import ACCENT, DIVERGING, INK, MUTED, SEQUENTIAL, SERIES
 from explorer.dashboard import theme
-from explorer.figures.planes import axis_labels, boundary, by_group, padded, pixel_edges
+from explorer.figures.planes import axis_labels, boundary, by_group, padded, pixel_edges, shorten, spread_out
 from explorer.reports import summary
 from explorer.statistics.inference import Inference
-from explorer.statistics.results import SweepResult
+from explorer.statistics.results import AssociationResult, SweepResult
 
 HEIGHT = 250
+PLAINLY = {"default_tools": [], "backend": "bokeh"}
 
 
 def _look(name: str, labels: Sequence[str], listen: Callable[[Any], None] | None = None) -> dict[str, Any]:
@@ -142,20 +143,80 @@ def dots(
 
 
 def sweep(found: SweepResult) -> hv.Overlay:
-    steps, plainly = np.log2(RATIOS), {"default_tools": [], "backend": "bokeh"}
+    steps = np.log2(RATIOS)
     weights = [summary.weights_text(each) for each in found["weights"]]
-    curve = hv.Curve((steps, found["separation"])).opts(color=ACCENT, **plainly)
+    curve = hv.Curve((steps, found["separation"])).opts(color=ACCENT, **PLAINLY)
     marks = hv.Scatter((steps, found["separation"], weights), "x", ["y", "weights"]).opts(
         color=ACCENT,
         size=7,
         tools=[HoverTool(tooltips=[("weights", "@weights"), ("separation", "@y")])],
-        **plainly,
+        **PLAINLY,
     )
-    chance = hv.HLine(found["threshold"]).opts(color=MUTED, line_dash="dashed", line_width=1, **plainly)
+    chance = hv.HLine(found["threshold"]).opts(color=MUTED, line_dash="dashed", line_width=1, **PLAINLY)
     return (curve * marks * chance).opts(
         xticks=list(zip(map(int, steps), summary.RATIO_LABELS, strict=True)),
         xlim=padded(steps),
         ylim=padded([0, found["threshold"], *found["separation"]]),
         default_tools=[],
         **_look("cohort-sweep", summary.SWEEP_AXES),
+    )
+
+
+def _named_ticks(names: Iterable[str]) -> list[tuple[int, str]]:
+    """A dollar sign would start mathematics."""
+    names = list(names)
+    return [
+        (place, shorten(name, 40 // len(names) + 2).replace("$", "$\u200b"))
+        for place, name in enumerate(names)
+    ]
+
+
+def strips(values: Mapping[str, np.ndarray], label: str) -> hv.Overlay:
+    """Each group's values side by side, with their mean."""
+    layers = []
+    for place, (own, colour) in enumerate(zip(values.values(), SERIES, strict=False)):
+        layers.append(
+            hv.Scatter((place + spread_out(len(own)), own)).opts(color=colour, size=7, alpha=0.8, **PLAINLY)
+        )
+        layers.append(
+            hv.Curve(([place - 0.3, place + 0.3], [own.mean()] * 2)).opts(
+                color=INK, line_width=1.5, **PLAINLY
+            )
+        )
+    limits = {"xlim": (-0.6, len(values) - 0.4), "ylim": padded(np.concatenate(list(values.values())))}
+    return hv.Overlay(layers).opts(
+        xticks=_named_ticks(values), default_tools=[], **limits, **_look("cohort-units", ["", label])
+    )
+
+
+def link(name: str, found: AssociationResult) -> Any:
+    """Kaplan and Meier's curves, or each unit's score against its value."""
+    if "curves" not in found:
+        is_text = isinstance(found["values"][0], str)
+        kinds, places = np.unique(found["values"], return_inverse=True)
+        x, ticks = (
+            (places, {"xticks": _named_ticks(kinds.tolist())}) if is_text else (np.array(found["values"]), {})
+        )
+        return hv.Scatter((x, found["scores"])).opts(
+            color=ACCENT,
+            size=7,
+            alpha=0.8,
+            xlim=padded(x),
+            ylim=padded(found["scores"]),
+            default_tools=[],
+            **ticks,
+            **_look(name, [found["name"], summary.SCORE]),
+        )
+    layers = []
+    for curve, colour in zip(found["curves"], SERIES[::5], strict=False):
+        steps = hv.Curve((curve["times"], curve["survival"]), label=f"{curve['name']} ({curve['units']})")
+        layers.append(steps.opts(color=colour, interpolation="steps-post", **PLAINLY))
+        layers.append(
+            hv.Scatter(np.reshape(curve["censored"], (-1, 2))).opts(
+                color=colour, marker="cross", size=8, **PLAINLY
+            )
+        )
+    look = _look(name, [found["name"], "share without the event"])
+    return hv.Overlay(layers).opts(
+        ylim=(-0.03, 1.03), legend_position="bottom_left", default_tools=[], **look
     )

@@ -7,6 +7,7 @@ import holoviews as hv
 import numpy as np
 import panel as pn
 import xarray as xr
+from markupsafe import Markup
 
 from explorer.colours import SERIES
 from explorer.dashboard.cohort import plots
@@ -31,6 +32,10 @@ def _plot(element: Any = None) -> pn.pane.HoloViews:
     )
 
 
+def _verdict(words: str) -> pn.pane.HTML:
+    return text(Markup('<p class="verdict">{}</p>').format(words), margin=(0, 0, 8, 0))
+
+
 class Results(pn.viewable.Viewer):
     """`open_sample` says whether it could open the sample at a place; if not, its landscape is shown here."""
 
@@ -42,20 +47,31 @@ class Results(pn.viewable.Viewer):
         result = shown.result
         self._colours = dict(zip(result.design.names, SERIES, strict=False))
         self._region = hv.streams.Pipe(data=result.integrals["region"][:2])
-        self._titles, self._heatmaps = [text() for _ in range(3)], [_plot() for _ in range(3)]
+        count = 3 if result.pairs else 1
+        self._titles, self._heatmaps = [text() for _ in range(count)], [_plot() for _ in range(count)]
+        self._units, self._links = _plot(), pn.Column(sizing_mode="stretch_width", margin=0)
         self._scatter, self._sweep = _plot(), _plot()
         self._scatter_title = text()
         self._sweep_title, self._region_table = text(), text(css_classes=["cohort-region"])
 
-        hints = ["Drag on a heatmap to choose a region.", summary.outline_method(result)]
+        hints = [
+            "Drag on a heatmap to choose a region.",
+            *[summary.outline_method(result)] * bool(result.pairs),
+        ]
         hints += [SLICED] * (result.cohort.landscapes.ndim > 4)
         notes = list(map(on_screen, summary.notes(result)))
-        tests = [text(summary.tests(result).html()), *[text(render("notes.html", notes=notes))] * bool(notes)]
+        tests = [
+            *(text(section.html(), margin=(0, 0, 6, 0)) for section in summary.findings(result)),
+            *[text(render("notes.html", notes=notes))] * bool(notes),
+        ]
         x, y = result.map.T
         self._layout = pn.Column(
-            cards(card(text(summary.compared(result).html())), card(*tests, basis=600)),
+            *self._overview(),
+            _verdict(result.verdict),
+            cards(card(text(summary.compared(result).html())), *[card(*tests, basis=600)] * bool(tests)),
             cards(*(card(title, plot) for title, plot in zip(self._titles, self._heatmaps, strict=True))),
             hint(" ".join(hints), margin=(0, 0, 8, 0)),
+            self._links,
             cards(
                 card(
                     text(
@@ -71,10 +87,18 @@ class Results(pn.viewable.Viewer):
                     self._scatter,
                     hint("The table below has the groups' means, intervals and t-tests."),
                 ),
-                card(self._sweep_title, self._sweep, hint(summary.SWEEP_METHOD)),
+                card(text(self._heading("Each unit's integral, by group")), self._units),
             ),
             cards(
-                card(self._region_table, basis=450), card(text(summary.accuracies(result).html()), basis=450)
+                card(self._region_table, basis=450),
+                *(
+                    [
+                        card(text(summary.accuracies(result).html()), basis=450),
+                        card(self._sweep_title, self._sweep, hint(summary.SWEEP_METHOD)),
+                    ]
+                    if result.pairs
+                    else []
+                ),
             ),
             cards(
                 card(
@@ -93,11 +117,33 @@ class Results(pn.viewable.Viewer):
                 ),
                 card(text(summary.settings(result).html())),
             ),
+            cards(card(text(self._heading("Methods")), hint(result.methods))),
             sizing_mode="stretch_width",
         )
         self._draw_heatmaps()
         self._draw_sweep()
         self._draw_integrals()
+
+    def _overview(self) -> list[Any]:
+        if (overview := self.shown.overview) is None:
+            return []
+        notes = text(render("notes.html", notes=list(map(on_screen, overview.notes))))
+        value = next(
+            value for value, each in overview.results.items() if each.cohort is self.shown.result.cohort
+        )
+        below = self._heading(
+            f"{overview.column}: {value}",
+            "its p-values are not adjusted for the other values; choose another above",
+        )
+        return [
+            _verdict(overview.verdict),
+            cards(
+                card(
+                    text(overview.table().html(), styles={"max-height": "330px", "overflow-y": "auto"}), notes
+                )
+            ),
+            text(below, margin=(4, 0, 6, 0)),
+        ]
 
     def __panel__(self) -> pn.Column:
         return self._layout
@@ -123,20 +169,38 @@ class Results(pn.viewable.Viewer):
         )
 
     def _draw_heatmaps(self) -> None:
-        (result, place, layer), k = self.shown, self._k
-        pair, edge = result.pairs[place], list(LAYERS).index(layer)
-        planes = [plane((result.mean(name), *result.band(name))[edge], k) for name in pair]
-        top = float(np.nan_to_num(planes).max())
-        for place, name in enumerate(pair):
+        (result, place, layer, _), k = self.shown, self._k
+        pattern = layer == "excess" and result.cohort.expected is not None
+        layer = "mean" if layer == "excess" and not pattern else layer
+        names, edge = result.pairs[place] if result.pairs else result.design.names, list(LAYERS).index(layer)
+        planes = [
+            plane(result.excess(name) if pattern else (result.mean(name), *result.band(name))[edge], k)
+            for name in names
+        ]
+        top = float(abs(np.nan_to_num(planes)).max()) or 1
+        for place, name in enumerate(names):
             heading = "", f"{LAYERS[layer].lower()}, λ{k}", [name]
             self._draw_heatmap(
-                place, heading, planes[place], 0, top, plane(result.limited_nodes(name), k).values
+                place,
+                heading,
+                planes[place],
+                -top * pattern,
+                top,
+                plane(result.limited_nodes(name), k).values,
             )
-        difference, differs = plane(result.difference(*pair), k), plane(result.differs(*pair), k).values
-        reach = float(abs(difference).max()) or 1
-        heading = " − ".join(pair), "" if differs.any() else "no node differs beyond chance", []
-        capped = plane(result.limited_nodes(*pair), k).values
-        self._draw_heatmap(2, heading, difference, -reach, reach, capped, differs)
+        self._draw_links()
+        if not result.pairs:
+            return
+        a, b = names
+        difference, differs = (
+            plane(result.difference(a, b, pattern), k),
+            plane(result.differs(a, b, pattern), k).values,
+        )
+        reach, tested = float(abs(difference).max()) or 1, not result.cohort.sampling.descriptive
+        heading = f"{a} − {b}", "no node differs beyond chance" * (tested and not differs.any()), []
+        self._draw_heatmap(
+            2, heading, difference, -reach, reach, plane(result.limited_nodes(a, b), k).values, differs
+        )
 
     def _draw_heatmap(
         self,
@@ -173,9 +237,51 @@ class Results(pn.viewable.Viewer):
         self._scatter_title.object = self._heading(
             summary.titled("Each sample's integral over the region", result, "region")
         )
+        self._units.object = plots.strips(result.unit_integrals(), labels[1])
         self._region_table.object = str(summary.region(result).html())
 
+    def _draw_links(self) -> None:
+        rows = []
+        for place, (found, effect, differs) in enumerate(self.shown.result.links):
+            values, inside = plane(effect, self._k), plane(differs, self._k).values
+            reach = float(abs(values).max()) or 1
+            heat = plots.heatmap(
+                f"cohort-link-{place}",
+                self._region,
+                self._on_drag,
+                values,
+                -reach,
+                reach,
+                inside & False,
+                inside,
+            )
+            title = (
+                f"Survival, by {summary.SCORE}"
+                if "curves" in found
+                else f"Each unit's score against {found['name']}"
+            )
+            rows.append(
+                cards(
+                    card(
+                        text(
+                            self._heading(
+                                summary.link_caption(found),
+                                f"λ{self._k}" + "; no node is beyond chance" * (not inside.any()),
+                            )
+                        ),
+                        _plot(heat),
+                    ),
+                    card(
+                        text(self._heading(title, "each was fitted without that unit")),
+                        _plot(plots.link(f"cohort-score-{place}", found)),
+                    ),
+                )
+            )
+        self._links[:] = rows
+
     def _draw_sweep(self) -> None:
+        if not self.shown.result.pairs:
+            return
         found = self.shown.result.comparisons[self.shown.pair]["weight_sweep"]
         best = f"best at {summary.weights_text(found['best_weights'])}" if found else "not swept"
         self._sweep_title.object = self._heading(

@@ -9,7 +9,7 @@ from explorer.dashboard.cohort.state import NO_COLUMN, SEVERAL, CohortState
 from explorer.formats import columns
 from explorer.formats.description import Description
 
-GROUPS = ("group", "condition", "treatment", "arm", "genotype", "diagnosis")
+GROUPS = ("group", "condition", "treatment", "arm", "genotype", "diagnosis", "stage", "response")
 
 
 class Roles(NamedTuple):
@@ -20,6 +20,8 @@ class Roles(NamedTuple):
 
 def roles_of(state: CohortState, contents: Contents) -> Roles:
     guessed = _of_files(contents) if state.source == SEVERAL else _of_table(contents.description)
+    if guessed.group is not None and guessed.group in (state.each, *(state.covariate or ())):
+        guessed = guessed._replace(group=None)
     chosen = (state.sample, state.group, state.unit)
     return Roles(
         *(None if own == NO_COLUMN else own or guess for own, guess in zip(chosen, guessed, strict=True))

@@ -20,6 +20,7 @@ from explorer.formats.description import Description
 from explorer.landscapes.grid import Box, covering
 from explorer.recipe import Settings
 from explorer.reports.comparison import Comparison
+from explorer.reports.overview import Overview
 from explorer.settings import written
 from explorer.statistics.choices import CHOICES
 
@@ -44,6 +45,7 @@ class Shown(NamedTuple):
     result: Comparison
     pair: int
     layer: str
+    overview: Overview | None = None
 
 
 class CohortSession(View[CohortState]):
@@ -87,7 +89,9 @@ class CohortSession(View[CohortState]):
             keys = self._done.keys + self._done.sheets
             self._download = (
                 object(),
-                partial(self.sources.run, keys, file_of, self.shown.result, message["what"]),
+                partial(
+                    self.sources.run, keys, file_of, self.shown.overview or self.shown.result, message["what"]
+                ),
             )
 
     def change(self, texts: Mapping[str, str]) -> None:
@@ -137,7 +141,8 @@ class CohortSession(View[CohortState]):
             member, draw = cohort.members[place], cohort.draw
             key = next((key for key in self._done.keys if self.sources.locate(key) == member.path), None)
             drawn = f"{draw.count},{draw.area!r},{seed},{member.name}" if draw else ""
-            return (key, cohort.settings.replace(where=member.where), drawn) if key else None
+            own = cohort.settings.replace(where=member.where, inside=member.inside or cohort.settings.inside)
+            return (key, own, drawn) if key else None
 
     def _forget(self) -> None:
         super()._forget()
@@ -174,13 +179,16 @@ class CohortSession(View[CohortState]):
         if current:
             self._correct(compared=True)
         result = self.shown.result if self.shown else None
-        labels = self.sources.labels()
+        labels, kinds = (
+            self.sources.labels(),
+            list(self.shown.overview.results) if self.shown and self.shown.overview else [],
+        )
         self._wanted.update(
             {
                 "form": form_message(
                     state, labels, contents, result if current else None, result is not None
                 ),
-                "toolbar": toolbar(state, result) if result else [],
+                "toolbar": toolbar(state, result, kinds) if result else [],
                 "stale": result is not None and not current,
                 "remark": self._remark(contents, current),
                 "error": self._problem(self._offer_download() or self._complaint or problem, cap=self._offer),
@@ -230,7 +238,15 @@ class CohortSession(View[CohortState]):
         try:
             result = self._stages["comparison"].get(self._asked, partial(self._run, order, region))
             self._done = order
-            self._display(Shown(result, 0, self.state.layer))
+            overview = result if isinstance(result, Overview) else None
+            self._display(
+                Shown(
+                    overview.results.get(self.state.kind, overview.first) if overview else result,
+                    0,
+                    self.state.layer,
+                    overview,
+                )
+            )
         except Pending:
             return
         except Exception as error:
@@ -240,7 +256,7 @@ class CohortSession(View[CohortState]):
         self._asked = None
         self._stages["comparison"].forget()
 
-    def _run(self, order: Order, region: Box | None) -> Comparison:
+    def _run(self, order: Order, region: Box | None) -> Comparison | Overview:
         if not order.keys and order.source != DISCS:
             raise InputError("Tick the files to compare, under “Files, a sample each”.")
         paths, sheets = (list(map(self.sources.locate, keys)) for keys in (order.keys, order.sheets))
@@ -254,13 +270,16 @@ class CohortSession(View[CohortState]):
         if self.shown is None:
             return None
         state, result, problem = self.state, self.shown.result, None
+        overview = self.shown.overview
+        if overview and (own := overview.results.get(state.kind, overview.first)).cohort is not result.cohort:
+            result = own
         k = min(state.region_k, result.cohort.settings.k)
         if (state.region, k) != (result.options.region, result.options.region_k):
             try:
                 result = result.with_region(state.region, k)
             except InputError as error:
                 problem = None if self._asked else error.words
-        self._display(Shown(result, min(state.pair, len(result.pairs) - 1), state.layer))
+        self._display(Shown(result, min(state.pair, max(len(result.pairs) - 1, 0)), state.layer, overview))
         return problem
 
     def _remark(self, contents: Contents | None, current: bool) -> str:

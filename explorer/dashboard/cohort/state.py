@@ -11,24 +11,46 @@ from explorer.experiments import paper
 from explorer.filtrations.declaration import declarations
 from explorer.recipe import Settings, filtration_settings
 from explorer.settings import Names, made_often, settings_of
-from explorer.statistics.choices import Gathering, Labelling, Testing
+from explorer.statistics.choices import (
+    Cutting,
+    Gathering,
+    Labelling,
+    Outcomes,
+    Patterns,
+    Subsampling,
+    Testing,
+)
 
 DISCS = "discs"
 SEVERAL = "several"
 CIRCLES = "sample:noisy-circles"
+TUMOURS = "sample:tumour~cohort"
 NO_COLUMN = "(none)"
-LAYERS = {"mean": "Mean", "lower": "Lower edge of band", "upper": "Upper edge of band"}
+LAYERS = {
+    "mean": "Mean",
+    "lower": "Lower edge of band",
+    "upper": "Upper edge of band",
+    "excess": "Excess over chance",
+}
 # These choose what is shown of a result, and call for no new one.
-OF_DISPLAY = {"region", "region_k", "pair", "layer"}
-PRESET_TITLES = {CIRCLES: "The paper's noisy circles", DISCS: "The paper's curvature"}
+OF_DISPLAY = {"region", "region_k", "pair", "layer", "kind"}
+PRESET_TITLES = {
+    CIRCLES: "The paper's noisy circles",
+    DISCS: "The paper's curvature",
+    TUMOURS: "Simulated tumours, with survival",
+}
 PRESETS: dict[str, dict[str, Any]] = {
     CIRCLES: {"settings": paper.CIRCLES.replace(resolution=(61, 31)), **paper.CIRCLES_OPTIONS},
     DISCS: {"settings": paper.DISCS},
+    TUMOURS: {
+        "settings": Settings(where={"cell type": "T cell"}),
+        **{"sample": "patient", "group": "response", "survival": ("months", "died")},
+    },
 }
 
 
 @made_often
-class CohortState(ViewState, Labelling, Gathering, Testing):
+class CohortState(ViewState, Labelling, Gathering, Outcomes, Patterns, Cutting, Subsampling, Testing):
     """A column that is None is guessed from its name; NO_COLUMN says that there is none.
 
     `source` may also be DISCS or SEVERAL.
@@ -40,6 +62,7 @@ class CohortState(ViewState, Labelling, Gathering, Testing):
     labels: Any = param.String(None, doc="The key of the sheet that labels them.")
     pair = param.Integer(0, bounds=(0, None), doc="The pair of groups on show.")
     layer: Any = param.Selector(objects=list(LAYERS))
+    kind = param.String(doc="The value of `each` whose result is on show.")
     compared = param.Boolean(False, doc="Whether the result is that of these choices.")
 
     @classmethod

@@ -11,6 +11,7 @@ import pandas as pd
 
 from explorer.dashboard.explore.python import python_code
 from explorer.dashboard.explore.scene import Scene, ShownLine, barcodes
+from explorer.dashboard.explore.state import CHANCE_LAYERS, LOOPS
 from explorer.dashboard.explore.study import Study, find_feature
 from explorer.dashboard.messages import Update
 from explorer.dashboard.sources import Sources
@@ -19,6 +20,7 @@ from explorer.errors import InputError
 from explorer.formats import write_landscape, write_table
 from explorer.formats.reader import cells_of
 from explorer.formats.table import tidy
+from explorer.tissue.loops import loops_along
 
 SIDES = "AB"
 
@@ -32,6 +34,11 @@ def prepare(what: str, scene: Scene, sources: Sources) -> Update:
         side = scene.state.side
         name = f"{stems[side]}-{f'{SIDES[side]}-' * (len(set(stems)) < len(stems))}rows.csv"
         content = sources.run(keys, rows_file, scene, sources.locate(keys[side]))
+    elif what.startswith("loops"):
+        name = f"{stems[scene.state.side]}-{what}"
+        content = sources.run(
+            keys, loops_file, Path(what).suffix, scene, sources.locate(keys[scene.state.side])
+        )
     else:
         ending, content = sources.run(keys, file_of, what, scene)
         name = f"{stems[0]}-{ending}"
@@ -48,6 +55,8 @@ def file_of(what: str, scene: Scene) -> tuple[str, bytes]:
             from explorer.dashboard.explore.figure import figure
 
             return what, figure(scene, scene_feature(scene), Path(what).suffix[1:])
+        case "chance.html" | "chance.json" if scene.trial:
+            return what, scene.trial.result.content(Path(what).suffix)
         case "report" | "bare-report.html":
             from explorer.dashboard.explore.report import report
 
@@ -60,7 +69,9 @@ def _values(scene: Scene, suffix: str) -> tuple[str, bytes]:
     frame = scene.frame
     first, *others = frame.landscapes
     arrays = {"values": first}
-    if frame.counts is not None:
+    if scene.trial and scene.layer in CHANCE_LAYERS:
+        arrays = {scene.layer: getattr(scene.trial.result, scene.layer)}
+    elif frame.counts is not None:
         arrays = {"rank" if frame.request.start else "hilbert": frame.counts}
     elif others:
         arrays = {"A": first, "B": others[0], "difference": first.copy(data=first.values - others[0].values)}
@@ -111,6 +122,18 @@ def scene_feature(scene: Scene) -> dict[str, Any]:
     return find_feature(
         study.filtration, study.module.degree, point, scene.frame.request.weights, scene.shown
     )
+
+
+def loops_file(suffix: str, scene: Scene, place: Any) -> bytes:
+    study, state = scene.studies[scene.state.side], scene.state
+    if study.filtration is None or state.point is None or suffix not in (".geojson", ".csv", ".h5ad"):
+        raise InputError("There are no loops to save.")
+    source = None if study.described else place
+    found = loops_along(
+        study.filtration, study.module, state.point, scene.frame.request.weights, state.loops or LOOPS, source
+    )
+    found.write(suffix, file := io.BytesIO())
+    return file.getvalue()
 
 
 def rows_file(scene: Scene, place: Any) -> bytes:

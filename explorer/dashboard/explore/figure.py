@@ -10,9 +10,10 @@ from matplotlib.figure import Figure
 from explorer.colours import HIGHLIGHT, INK, SECOND, SERIES
 from explorer.dashboard.config import LAYER_NAMES
 from explorer.dashboard.explore.scene import Scene, barcodes
+from explorer.dashboard.explore.state import CHANCE_LAYERS
 from explorer.dashboard.explore.study import captions
 from explorer.figures.data import draw_data
-from explorer.figures.heatmaps import Heat, draw_betti_numbers, draw_heatmap, draw_surface
+from explorer.figures.heatmaps import Heat, draw_betti_numbers, draw_heatmap, draw_outline, draw_surface
 from explorer.figures.planes import DOTTED
 from explorer.figures.style import drawing
 from explorer.landscapes import limited
@@ -34,6 +35,11 @@ def _heats(scene: Scene) -> list[Heat]:
         # At the cap itself every landscape is zero, and that is no news.
         return Heat(title, name, values, nodes, labels, limits, capped if capped[:-1].any() else None)
 
+    if scene.trial and scene.layer in CHANCE_LAYERS:
+        shown = getattr(scene.trial.result, scene.layer).sel(k=scene.shown)
+        own, top = [shown[axis].values for axis in shown.dims], float(abs(shown).max()) or 1
+        title, low = f"{LAYER_NAMES[scene.layer]}, k = {scene.shown}", -top * (scene.layer == "excess")
+        return [Heat(title, "λ", shown.values, own, labels, (low, top))]
     if frame.counts is not None:
         counts = frame.counts.values.reshape(shape)
         unknown = frame.counts[frame.counts.dims[0]] > frame.counts.attrs["max_scale"]
@@ -69,6 +75,11 @@ def _heatmap(axes: Any, scene: Scene, heat: Heat) -> None:
     draw_heatmap(axes, heat, grey=dotted is not None)
     axes.set(xlim=request.box[request.pair[0]], ylim=request.box[request.pair[1]])
     axes.set_title(heat.title + f"\n{DOTTED}" * heat.is_capped)
+    if scene.trial and scene.is_tested and scene.state.layout == "one" and scene.frame.counts is None:
+        differs = scene.trial.result.differs.sel(k=scene.shown)
+        draw_outline(
+            axes, heat._replace(nodes=[differs[axis].values for axis in differs.dims]), differs.values
+        )
     if dotted:
         draw_betti_numbers(axes, dotted.betti_numbers())
     for place, line in enumerate(scene.lines):
@@ -112,7 +123,14 @@ def figure(scene: Scene, feature: dict[str, Any], kind: str) -> bytes:
 
         cells = iter(sheet.add_gridspec(rows, columns))  # type: ignore[call-overload]
         if picture:
-            draw_data(sheet.add_subplot(next(cells)), picture, feature)
+            draw_data(
+                sheet.add_subplot(next(cells)),
+                picture,
+                feature,
+                scene.underlay.get("overview"),
+                scene.state.opacity,
+                scene.state.flip,
+            )
         for heat in heats:
             _heatmap(sheet.add_subplot(next(cells)), scene, heat)
         if len(heats) == 1:

@@ -12,6 +12,7 @@ from explorer.dashboard.explore.study import Study
 from explorer.dashboard.form import SettingsForm, fieldsets, menu, short
 from explorer.dashboard.messages import Field, Fieldset
 from explorer.dashboard.sources import OTHER, sample_of
+from explorer.dashboard.underlay import image_field
 from explorer.data.conditions import EVERY
 from explorer.data.dataset import Dataset
 from explorer.errors import InputError
@@ -82,6 +83,7 @@ class _Form(SettingsForm):
         in_force, data = (study.module.settings, study.dataset) if study else (None, None)
         super().__init__(state.sides[state.side][1], description, in_force, data, PREFIXES[state.side])
         self.state, self.study = state, study
+        self.kinds = _columns(state, state.side, description)["cell_type"]
         self.where = dict(self.in_force.get("where") or self.settings.where or {})
 
     def rows(self) -> list[Field]:
@@ -153,6 +155,12 @@ class _Form(SettingsForm):
         return [form.field("k"), form.field("resolution", resolution), form.field("box", box, wide=True)]
 
 
+def rows_fields(source: str, settings: Settings, description: Description) -> list[Field]:
+    """The menus of slides and cell types, for a view that has no choice of their columns."""
+    fields = _Form(State(source=source, settings=settings), description, None).rows()
+    return [each for each in fields if each["name"] == "where"]
+
+
 def form_message(
     state: State, labels: Mapping[str, str], description: Description | None, study: Study | None
 ) -> list[Fieldset]:
@@ -177,7 +185,7 @@ def form_message(
     return fieldsets(
         ("", [shared("source", "Data set (A)" if comparing else "Data set", labels)]),
         ("", comparison),
-        ("Data", form.reading() + form.rows()),
+        ("Data", form.reading() + form.rows() + form.placing(image_field(state, labels) * (not state.side))),
         ("Filtration", form.filtration()),
         ("Landscape", form.homology() + form.grid()),
     )

@@ -14,6 +14,7 @@ from explorer.dashboard.vocabulary import on_screen
 from explorer.errors import InputError, LimitError, whole_number
 from explorer.landscapes import Box, Grid, distance, fit_weights, normalised_weights, peaks
 from explorer.landscapes.grid import checked_box, checked_point, covering
+from explorer.landscapes.measures import distance_error
 from explorer.modules import Module, Presentation, rectangles
 from explorer.words import say
 
@@ -52,13 +53,14 @@ class Request(NamedTuple):
         return point is None or all(low <= x <= high for x, (low, high) in zip(point, sides, strict=True))
 
     @classmethod
-    def of(cls, state: State, studies: list[Study], coarse: bool = False) -> Self:
+    def of(cls, state: State, studies: list[Study], coarse: bool = False, tested: Box | None = None) -> Self:
+        """`tested` is the box of a test against chance, which takes the place of the default one."""
         modules = [study.module for study in studies]
         parameters, settings = modules[0].parameters, state.settings
         _check_state(state, modules)
         if settings.box is None:
-            home = covering(module.default_box() for module in modules)
-            whole = covering(module.whole_box() for module in modules)
+            home = tested or covering(module.default_box() for module in modules)
+            whole = covering([home, *(module.whole_box() for module in modules)])
         else:
             whole = home = checked_box(settings.box, parameters)
         weights = (
@@ -199,6 +201,7 @@ def frame_of(studies: list[Study], request: Request, compute: Any = compute_arra
         # Both are worth seeing all the same.
         unlike = len({(module.degree, module.max_scale) for module in modules}) > 1
         message["distance"] = None if unlike else distance(landscapes[0], landscapes[1], request.p)
+        message["distanceError"] = distance_error(landscapes[0], request.p)
     if counts is not None:
         betti = studies[request.side].betti_numbers if request.layer == "betti" else None
         message["layer"] = {"name": str(counts.name), "values": flat(counts.values), "betti": betti}

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from explorer.dashboard.explore.findings import has_loops
 from explorer.dashboard.explore.scene import Scene
 from explorer.dashboard.explore.study import Study
 from explorer.dashboard.sources import OTHER, sample_of
@@ -13,7 +14,7 @@ from explorer.data.space import MetricSpace
 from explorer.filtrations import Filtration
 from explorer.filtrations.declaration import declarations
 from explorer.modules import Module
-from explorer.recipe import READING_SETTINGS, filtration_settings
+from explorer.recipe import GRID_SETTINGS, PLACING_SETTINGS, READING_SETTINGS, filtration_settings
 from explorer.settings import settings_of
 
 
@@ -41,11 +42,17 @@ def _module_lines(study: Study, source: str, place: Any, tag: str, drawn: bool) 
     if isinstance(place, Dataset | Filtration | np.ndarray | list):
         data = "data"
         lines.append("# data is what you gave to explore")
+        if placing := {
+            name: study.settings.given[name] for name in PLACING_SETTINGS if name in study.settings.given
+        }:
+            given_data = "explorer.PointCloud(data)" if isinstance(place, np.ndarray | list) else "data"
+            lines.append(f"data{tag} = {_call('explorer.Settings', **placing)}.place({given_data})")
+            data = f"data{tag}"
     else:
         path = repr(place) if isinstance(place, str) else "data"
         if sample := sample_of(source):
             path = f"SAMPLES[{sample.key!r}].{'other' if source.endswith(OTHER) else 'path'}"
-        reading = {name: getattr(study.settings, name) for name in READING_SETTINGS}
+        reading = {name: getattr(study.settings, name) for name in (*READING_SETTINGS, *PLACING_SETTINGS)}
         if study.dataset is not None and study.dataset.positions is not None:
             reading["coordinates"] = in_force.get("coordinates")
         lines.append(f"{data} = {_call('explorer.read', path, **reading)}")
@@ -110,4 +117,12 @@ def python_code(scene: Scene, places: list[Any]) -> str:
         name = "bars" if line.name == "x" else f"bars_{line.name.lower()}"
         weights = "weights" if line.weights == request.weights else _literal(line.weights)
         lines.append(f"{name} = module{tags[line.side]}.barcode_along({_literal(line.point)}, {weights})")
+    if scene.trial:
+        result, given = scene.trial.result, scene.state.settings.replace(weights=scene.state.chance).given
+        own = {name: given[name] for name in ("degree", "backend", *GRID_SETTINGS) if name in given}
+        own |= {"null": result.null, "simulations": result.simulations}
+        lines.append(f"test = {_call('explorer.chance', 'filtration', **own)}")
+    if scene.state.loops and scene.state.point and has_loops(scene.studies[scene.state.side]):
+        given_line = str(scene.state.loops), _literal(scene.state.point), "weights=weights"
+        lines.append(f"loops = {_call('explorer.loops', 'filtration' + tags[scene.state.side], *given_line)}")
     return "\n".join(lines) + "\n"

@@ -1,5 +1,6 @@
 """The report: one HTML file with the dashboard's views, which needs no server and no network."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +11,61 @@ from explorer.dashboard import bundle
 from explorer.dashboard.bokeh_internals import serialised
 from explorer.dashboard.config import config
 from explorer.dashboard.explore.about import facts, methods
+from explorer.dashboard.explore.findings import has_loops, loops_message, run_test
 from explorer.dashboard.explore.frame import Request, frame_of
 from explorer.dashboard.explore.scene import Scene, ShownLine, barcodes_message
-from explorer.dashboard.explore.state import State
+from explorer.dashboard.explore.state import CHANCE_LAYERS, LOOPS, State
 from explorer.dashboard.explore.study import load, studies_message
+from explorer.dashboard.slide.state import MapState
+from explorer.dashboard.slide.tiles import map_message
+from explorer.dashboard.underlay import small_copy
 from explorer.dashboard.vocabulary import on_screen
+from explorer.data.cloud import lies_flat
+from explorer.errors import InputError, LimitError
 from explorer.landscapes.grid import signs
+from explorer.modules.presentation import Presentation
 from explorer.notes import Quoting
 from explorer.progress import on_threads
 from explorer.recipe import Settings
 from explorer.reports import render
+from explorer.tissue.maps import slide_map
+from explorer.words import say
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PRECOMPUTED_LINES = 21
 
 
-def scene_of(path: Path, settings: Settings) -> Scene:
-    """The view with which the dashboard would open this file."""
-    state = State(source=path.name, settings=settings)
-    studies = [load(path, state.sides[0][1])]
-    return Scene(state, studies, frame_of(studies, Request.of(state, studies)))
+def scene_of(path: Any, settings: Settings, image: Path | None = None, simulations: int = 0) -> Scene:
+    """The view with which the dashboard would open this file, and perhaps test it."""
+    state = State(settings=settings)
+    study, trial = load(path, state.sides[0][1]), None
+    underlay = small_copy(image, settings, study.dataset) if image else {}
+    if simulations:
+        if study.filtration is None or study.module.parameters > 2:
+            raise InputError(say("A report's <chance> needs two parameters. The chance command takes more."))
+        trial = run_test(study.filtration, settings, "auto", simulations, study.name)
+    request = Request.of(state, [study], tested=trial.message["box"] if trial else None)
+    return Scene(state, [study], frame_of([study], request), trial, underlay)
+
+
+def _on_the_slide(scene: Scene, tiles: dict[str, Any] | None) -> dict[str, Any]:
+    """The image, the highest loops, and the map: `tiles`, or else one with the default tiles."""
+    study, content = scene.studies[scene.state.side], dict(scene.underlay)
+    peak = next((peak["point"] for peak in scene.frame.peaks(scene.state.side)), None)
+    if study.filtration and has_loops(study) and (point := scene.state.point or peak):
+        with suppress(LimitError):
+            line = point, scene.frame.request.weights, scene.state.loops or LOOPS
+            content["loops"] = loops_message(study.filtration, study.module, *line)
+    if (
+        tiles is None
+        and study.filtration
+        and lies_flat(study.dataset)
+        and isinstance(study.module, Presentation)
+    ):
+        with suppress(InputError):  # such as too few points for tiles
+            found = slide_map(study.filtration, settings=Settings(degree=study.module.degree, k=scene.shown))
+            tiles = map_message(found, MapState(shown=scene.shown)) if len(found.landscapes) > 3 else None
+    return content | ({"map": {**tiles, **scene.underlay}} if tiles else {})
 
 
 def _precomputed(scene: Scene) -> tuple[list[ShownLine], str]:
@@ -56,8 +92,10 @@ def _precomputed(scene: Scene) -> tuple[list[ShownLine], str]:
     )
 
 
-def report(scene: Scene, points: bool = True) -> str:
-    """Of the data it holds only the places and function values that are drawn; without `points`, none."""
+def report(
+    scene: Scene, points: bool = True, tiles: dict[str, Any] | None = None, tab: str = "explore"
+) -> str:
+    """Of the data it holds only what is drawn; without `points`, none of it, and no image, loops or map."""
     studies = studies_message(scene.studies)
     for message, study in zip(studies, scene.studies, strict=True):
         saved = (note.saved if isinstance(note, Quoting) else note for note in study.notes)
@@ -76,6 +114,15 @@ def report(scene: Scene, points: bool = True) -> str:
         "view": {**scene.view_message(), "layer": "landscape"},
         "peaks": scene.frame.peaks(scene.state.side),
     }
+    content["view"] |= {
+        "layer": scene.layer if scene.layer in CHANCE_LAYERS else "landscape",
+        "influenced": False,
+        "tab": tab,
+    }
+    if scene.trial:
+        content["chance"] = scene.trial.message | ({} if points else {"simulated": None})
+    if points:
+        content |= _on_the_slide(scene, tiles)
     if not scene.has_presentations:
         lines, content["config"]["precomputed"] = _precomputed(scene)
         found = on_threads(

@@ -1,12 +1,14 @@
 """One consistent view: what the user chose, and what was computed from exactly that."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from explorer.dashboard.explore.findings import Trial
 from explorer.dashboard.explore.frame import Frame
-from explorer.dashboard.explore.state import State
+from explorer.dashboard.explore.state import CHANCE_LAYERS, State
 from explorer.dashboard.explore.study import Study
 from explorer.landscapes import normalised_weights
 from explorer.landscapes.grid import signs
@@ -25,6 +27,24 @@ class Scene:
     state: State
     studies: list[Study]
     frame: Frame
+    trial: Trial | None = None
+    underlay: Mapping[str, Any] = field(default_factory=dict)  # a small copy of the image
+
+    @property
+    def is_tested(self) -> bool:
+        """A test is of its own weights."""
+        weights = self.frame.request.weights
+        return self.trial is not None and np.allclose(
+            self.trial.message["weights"], weights, rtol=1e-9, atol=0
+        )
+
+    @property
+    def layer(self) -> str:
+        return (
+            self.state.layer
+            if self.is_tested and self.state.layer in CHANCE_LAYERS
+            else self.frame.request.layer
+        )
 
     @property
     def modules(self) -> list[Module]:
@@ -61,8 +81,13 @@ class Scene:
             {"point": line.point, "weights": pin.weights and line.weights}
             for pin, line in zip(state.pinned[::-1], self.lines[::-1], strict=False)
         ]
-        view = {name: getattr(state, name) for name in ("point", "layout", "side", "p")}
-        return {**view, "pinned": pinned[::-1], "shown": self.shown, "layer": self.frame.request.layer}
+        view = {
+            name: getattr(state, name)
+            for name in ("point", "layout", "side", "p", "direction", "opacity", "flip")
+        }
+        view |= {"loopCount": state.loops, "influenced": state.influence, "testing": state.chance is not None}
+        view |= {"wantedNull": state.null, "wantedSimulations": state.simulations}
+        return {**view, "pinned": pinned[::-1], "shown": self.shown, "layer": self.layer}
 
 
 def barcodes(modules: list[Module], lines: list[ShownLine]) -> list[np.ndarray]:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, cast
 
 from explorer.dashboard.explore import downloads
+from explorer.dashboard.explore.findings import FIRST_ANSWER, Trial, has_loops, loops_message, run_test
 from explorer.dashboard.explore.form import description_of, form_message, require_choices
 from explorer.dashboard.explore.frame import Frame, Request, compute_arrays, frame_of
 from explorer.dashboard.explore.scene import Scene, barcodes_message
@@ -15,6 +16,7 @@ from explorer.dashboard.explore.study import Study, find_feature, load, studies_
 from explorer.dashboard.messages import ToView, Update
 from explorer.dashboard.sources import Sources, sample_of
 from explorer.dashboard.stage import Pending, sentence
+from explorer.dashboard.underlay import IMAGE_TITLES, Underlay
 from explorer.dashboard.view import View, cap_offer
 from explorer.errors import Cancelled, InputError
 from explorer.modules import Presentation
@@ -33,6 +35,11 @@ TITLES = {
     "barcodes": "Computing the barcode",
     "peaks": "Finding the peaks",
     "feature": "Tracing the feature in the data",
+    **dict.fromkeys(("first trial", "trial"), "Simulating patterns"),
+    "loops": "Tracing the loops",
+    "influence": "Finding the points that move it",
+    "matching": "Searching the lines",
+    **IMAGE_TITLES,
 }
 
 
@@ -60,6 +67,7 @@ class Session(View[State]):
         self._formed: tuple[Any, ...] = ()
         self._loading = 0  # the side whose module was asked for last
         self._reboxed = False  # whether a change of settings may have left x outside the box
+        self._underlay = Underlay(sources, self._stages)
         self._follow()
 
     def _act(self, message: ToView) -> None:
@@ -67,13 +75,29 @@ class Session(View[State]):
             self._change(message["values"])
             self._moving, self._brief = message["moving"], message["brief"]
         elif message["action"] == "cancel" and self.scene:
-            self._become(self.scene.state)
+            self._become(self._as_finished(self.scene))
+        elif message["action"] == "look":
+            self._underlay.look = message["window"], message["side"]
         elif message["action"] == "download" and self.scene:
             self._download = object(), partial(downloads.prepare, message["what"], self.scene, self.sources)
 
-    def open(self, source: str, settings: Settings | None = None, draw: str = "") -> None:
+    def _as_finished(self, scene: Scene) -> State:
+        """The state of a view on screen, less what was asked for and has not come."""
+        state = scene.state.copy()
+        state.chance = state.chance if scene.trial else None
+        state.simulations = scene.trial.result.simulations if scene.trial else state.simulations
+        state.loops *= self._wanted.get("loops") is not None
+        for name in "influence", "matching":
+            setattr(state, name, self._wanted.get(name) is not None)
+        return state
+
+    def change(self, **texts: str) -> None:
         with self._acting():
-            self._become(State.opened(source, settings).changed({"draw": draw}))
+            self._change(texts)
+
+    def open(self, source: str, settings: Settings | None = None, **texts: str) -> None:
+        with self._acting():
+            self._become(State.opened(source, settings).changed(texts))
             self._post({"tab": "explore"})
 
     def refresh(self, complaint: str | None = None) -> None:
@@ -84,6 +108,8 @@ class Session(View[State]):
                 self._forget()
                 self._become(State.opened(next(iter(self.sources.labels()))))
                 self._complaint = complaint
+            elif self.sources.workspace.has_lost([self.state.image]):
+                self.state.image, self.state.channels = "", None
 
     def _forget(self) -> None:
         super()._forget()
@@ -122,11 +148,13 @@ class Session(View[State]):
         try:
             studies = self._studies()
             wanted["loading"] = False
-            frame = self._frame(studies)
-            self._show(Scene(self.state.copy(), studies, frame))
+            trial, testing = self._trial(studies)
+            frame = self._frame(studies, trial)
+            self._show(Scene(self.state.copy(), studies, frame, trial))
             wanted["done"] = self._serial
             if not self._brief:
-                problem = self._add_details() or problem
+                problem = self._add_details() or self._complaint
+                wanted["unfinished"] |= testing
         except Pending:
             pass
         except Exception as error:
@@ -165,7 +193,7 @@ class Session(View[State]):
         finally:
             # The slider changes nothing in the form, and its frame should not wait for one.
             if not self._brief and (asked := (state.of_form, sources.labels(), *form)) != self._formed:
-                self._wanted["form"], self._formed = form_message(state, asked[1], *form), asked
+                self._wanted["form"], self._formed = form_message(state, sources.labels(), *form), asked
         if len(studies) == 1:
             self._stages["study B"].forget()
         return studies
@@ -192,12 +220,44 @@ class Session(View[State]):
     def _run(self, function: Callable[..., Any]) -> Callable[..., Any]:
         return partial(self.sources.run, [source for source, _ in self.state.sides], function)
 
-    def _frame(self, studies: list[Study]) -> Frame:
-        here = all(study.quick for study in studies)
-        request = Request.of(self.state, studies, coarse=self._moving and self._slow)
+    def _trial(self, studies: list[Study]) -> tuple[Trial | None, bool]:
+        """The best answer so far of the test against chance, and whether a better one is coming."""
+        state, study, found = self.state, studies[0], None
+        if (
+            state.chance is None
+            or len(studies) > 1
+            or study.filtration is None
+            or study.module.parameters > 2
+        ):
+            for name in "first trial", "trial":
+                self._stages[name].forget()
+            return None, False
+        settings = state.settings.replace(weights=state.chance)
+        try:
+            for name, count in {"first trial": FIRST_ANSWER, "trial": state.simulations}.items():
+                if not found or count > FIRST_ANSWER:
+                    job = partial(
+                        self._run(run_test), study.filtration, settings, state.null, count, study.name
+                    )
+                    found = self._stages[name].get((study, settings, state.null, count), job)
+                else:
+                    self._stages[name].forget()
+        except Pending:
+            return found, True
+        except Cancelled:
+            pass
+        except InputError as error:
+            self._complaint = error.words
+            self._correct(chance=None, null="auto")
+            return None, False
+        return found, False
+
+    def _frame(self, studies: list[Study], trial: Trial | None) -> Frame:
+        here, tested = all(study.quick for study in studies), trial.message["box"] if trial else None
+        request = Request.of(self.state, studies, self._moving and self._slow, tested)
         if self._reboxed and not request.holds(self.state.point):
             self._correct(point=None)  # the page then goes to the peak
-            request = Request.of(self.state, studies)
+            request = Request.of(self.state, studies, tested=tested)
         self._reboxed = False
         compute = compute_arrays if here else self._run(compute_arrays)
         try:
@@ -219,7 +279,9 @@ class Session(View[State]):
             sample = sample_of(scene.state.source)
             studies = studies_message(scene.studies, sample.description if sample else "")
             self._wanted.update({"studies": studies, "barcodes": [], "feature": None, "peaks": []})
-        self.scene = scene
+            self._wanted.update({"loops": None, "influence": None, "matching": None})
+        self.scene, scene.underlay = scene, self._underlay.small
+        self._wanted["chance"] = scene.trial.message if scene.trial else None
         self._wanted.update({"frame": scene.frame.message, "view": scene.view_message()})
         if not self._brief:
             self._wanted["query"] = scene.state.to_query()
@@ -237,6 +299,7 @@ class Session(View[State]):
                 (scene.studies, scene.lines),
                 partial(self._run(barcodes_message), scene.modules, scene.lines),
             )
+        delay = max(0, self._retilted + FEATURE_DELAY_SECONDS - time.monotonic())
         if state.point and study.picture:
             key = [state.side, scene.shown, *state.point, *weights]
             find = partial(
@@ -247,9 +310,21 @@ class Session(View[State]):
                 weights,
                 scene.shown,
             )
-            delay = max(0, self._retilted + FEATURE_DELAY_SECONDS - time.monotonic())
             details["feature"] = (study, key), lambda: {**find(), "key": key}, delay
-        problem, unfinished = None, False
+        if state.loops and state.point and has_loops(study):
+            line = study.filtration, study.module, state.point, weights, state.loops
+            details["loops"] = line, partial(self._run(loops_message), *line), delay
+        for name in {"loops", "influence", "matching"} - details.keys():
+            self._stages[name].forget()
+            self._wanted.update(cast(Update, {name: None}))
+        problem = None
+        try:
+            unfinished = not self._underlay.advance(
+                state, study.dataset if not state.side else None, self._wanted
+            )
+        except InputError as error:
+            problem, unfinished = error.words, False
+        scene.underlay = self._underlay.small
         for name, request in details.items():
             try:
                 with suppress(Cancelled):

@@ -8,7 +8,8 @@ import param
 
 from explorer.dashboard.address import ViewState
 from explorer.dashboard.changes import with_change
-from explorer.dashboard.sources import OTHER, sample_of
+from explorer.dashboard.sources import IMAGE, OTHER, sample_of
+from explorer.dashboard.underlay import OF_LOOK, OnImage
 from explorer.filtrations.declaration import declarations
 from explorer.recipe import (
     GRID_SETTINGS,
@@ -17,9 +18,12 @@ from explorer.recipe import (
     filtration_settings,
     setting_called,
 )
-from explorer.settings import Compound, Sides, made_often, settings_of, written
+from explorer.settings import Compound, Sides, Weights, made_often, settings_of, written
+from explorer.statistics.choices import NULLS
 
 LAYERS = ("landscape", "hilbert", "betti", "rank")
+CHANCE_LAYERS = ("expected", "excess")
+LOOPS = 10
 MOST_PINS = 6
 # Side B's names are side A's, after this.
 PREFIXES = ("", "other_")
@@ -34,7 +38,8 @@ _FIRST_LOOKS: dict[str, dict[str, Any]] = {
 }
 
 # What the user does to the plots, as against the form. It applies to the view on screen.
-GESTURES = {"weights", "zoom", "pair", "point", "pinned", "shown", "layout", "layer", "p"}
+GESTURES = {"weights", "zoom", "pair", "point", "pinned", "shown", "layout", "layer", "p", "direction"}
+GESTURES |= {"chance", "null", "simulations", "loops", "influence", "matching", *OF_LOOK}
 _OF_AXES = ("box", "resolution", "weights", "zoom", "pair", "point", "pinned")
 
 
@@ -46,12 +51,20 @@ def _outdated_by(name: str) -> tuple[str, ...]:
         case "datatype":
             return "coordinates", "where", "draw", "filtration", *filtration_settings(), *_OF_AXES
         case "coordinates":  # what samples must share is in the data's units
-            return *(shared for kind in declarations().values() for shared in kind.shared), "draw", *_OF_AXES
+            return (
+                *(shared for kind in declarations().values() for shared in kind.shared),
+                "draw",
+                "inside",
+                "outside",
+                *_OF_AXES,
+            )
         case "filtration":
             return *filtration_settings(), "degree", *_OF_AXES
         case "function":
             return _OF_AXES
-        case "where":
+        case "image":
+            return ("channels",)
+        case "where" | "inside" | "outside":
             return "draw", "zoom", "point"
     return ("zoom", "point") if name in ("reverse", "degree", "box") else ()
 
@@ -96,7 +109,7 @@ class Pins(Compound):
 
 
 @made_often
-class State(ViewState):
+class State(ViewState, OnImage):
     """Side A is `source` with `settings`, which also hold the grid. Side B, if any, is beside it."""
 
     cell_type = param.String(doc="The column of cell types, if not the recognised one.")
@@ -117,7 +130,17 @@ class State(ViewState):
     pinned: Any = Pins(())
     shown = param.Integer(1, bounds=(1, None), doc="The k on show.")
     layout: Any = param.Selector(objects=["one", "all"])
-    layer: Any = param.Selector(objects=list(LAYERS))
+    layer: Any = param.Selector(objects=[*LAYERS, *CHANCE_LAYERS])
+    direction: Any = param.Selector(
+        objects=["weighted", "horizontal", "vertical"], doc="That of the line on show."
+    )
+
+    chance: Any = Weights(doc="The weights at which the pattern is tested against chance, if it is.")
+    null: Any = param.Selector(objects=NULLS)
+    simulations = param.Integer(199, bounds=(19, 9_999))
+    loops = param.Integer(0, bounds=(0, 200), doc="How many of the line's highest loops are shown.")
+    influence = param.Boolean(False, doc="Whether the data are coloured by their pull on the landscape.")
+    matching = param.Boolean(False, doc="Whether the matching distance between the sides is wanted.")
 
     @classmethod
     def opened(cls, source: str, settings: Settings | None = None) -> Self:
@@ -126,7 +149,10 @@ class State(ViewState):
         if sample is None or settings is not None:
             return super().opened(source, settings)
         other = {"other_source": source + OTHER, "other_settings": sample.settings} if sample.other else {}
-        return cls(source=source, settings=sample.settings, **other, **_FIRST_LOOKS.get(sample.key, {}))
+        image = source + IMAGE if sample.image else ""
+        return cls(
+            source=source, settings=sample.settings, image=image, **other, **_FIRST_LOOKS.get(sample.key, {})
+        )
 
     @classmethod
     def text_names(cls) -> list[str]:
@@ -165,6 +191,9 @@ class State(ViewState):
         for name, text in texts.items():
             state._write(name, text, with_change)
         state.side = min(state.side, len(state.sides) - 1)
+        # A test takes long, and is of one pattern under one grid. Only the other degree is tested unasked.
+        if not texts.keys() <= {*GESTURES, "degree", "image"}:
+            state.chance, state.matching = None, False
         return state
 
     def _setting(self, name: str) -> tuple[str, str] | None:

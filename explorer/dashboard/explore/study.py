@@ -8,15 +8,20 @@ from typing import Any
 
 import numpy as np
 
+from explorer.collections.nulls import default_null
 from explorer.collections.windows import Draw, subsample
-from explorer.dashboard.explore.picture import DataPicture, picture_of
+from explorer.dashboard.picture import DataPicture, picture_of
 from explorer.dashboard.vocabulary import on_screen
 from explorer.data import Dataset, from_array
+from explorer.data.cloud import PointCloud, lies_flat
 from explorer.errors import InputError, whole_number
 from explorer.filtrations import Filtration
+from explorer.filtrations.valuation import Ingredients
+from explorer.formats.cell_labels import is_anndata
 from explorer.landscapes.grid import signs
 from explorer.modules import Module, Presentation
 from explorer.recipe import Settings, format_setting
+from explorer.tissue.contents import enclosure, kind_column
 
 QUICK_SECONDS = 0.02
 NO_DATA = "This source describes its filtration directly, so it has no points to draw."
@@ -32,6 +37,7 @@ class Study:
     module: Module
     picture: DataPicture | None
     described: bool = False  # whether the source gave the filtration, and not just data
+    anndata: bool = False
     quick: bool = False  # whether a landscape takes less time than its trip to a worker process would
 
     @property
@@ -65,6 +71,7 @@ def load(place: Any, settings: Settings, draw: str = "") -> Study:
     else:
         place = from_array(place) if isinstance(place, np.ndarray | list) else place
         data = place if isinstance(place, Dataset | Filtration) else settings.read(place)
+        data = settings.place(data) if data is place else data
         drawn = _drawn(data, settings, draw) if draw else data
         filtration = settings.filter(drawn if isinstance(drawn, Filtration) else drawn.for_heatmap())
         study = Study(
@@ -74,6 +81,12 @@ def load(place: Any, settings: Settings, draw: str = "") -> Study:
             settings.module(filtration),
             picture_of(filtration),
             isinstance(data, Filtration),
+            is_anndata(place),
+        )
+    if isinstance(cloud := study.dataset, PointCloud) and cloud.whole is not None:
+        # The study goes to a worker with each job, and the other cells may have hundreds of columns.
+        cloud.whole = cloud.whole.keeping(
+            [*filter(None, [kind_column(cloud)]), *Ingredients.of(study.module.settings).needed]
         )
     if study.module.parameters < 2:
         raise InputError("The heatmap needs two parameters, and this has one. The compute command takes it.")
@@ -149,6 +162,10 @@ def studies_message(studies: list[Study], guide: str = "") -> list[dict[str, Any
             "presentation": by_rows(study.module) if isinstance(study.module, Presentation) else None,
             "data": study.picture,
             "noData": NO_DATA,
+            "anndata": study.anndata,
+            "differentiable": False,
+            "testable": bool(study.filtration and default_null(study.filtration))
+            and study.module.parameters == 2,
         }
         for study, caption in zip(studies, captions(studies), strict=True)
     ]
@@ -165,4 +182,11 @@ def find_feature(
         feature["bar"] = [float(found.birth), float(found.death)]
         feature["vertices"] = np.asarray(found.vertices, np.int32)
         feature["edges"] = np.array(found.cells if degree else [], np.int32).ravel()
+        if degree and isinstance(cloud := filtration.dataset, PointCloud) and lies_flat(cloud):
+            shape, inside, shares = enclosure(cloud, found.vertices)
+            feature["encloses"] = {
+                "area": shape.area,
+                "cells": len(inside),
+                "shares": list(map(list, shares)),
+            }
     return feature

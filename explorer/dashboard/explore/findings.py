@@ -1,0 +1,73 @@
+"""The test against chance and the highest loops, as jobs and as the page takes them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.collections.draws import pattern
+from explorer.collections.nulls import null_of
+from explorer.collections.parallel import Workers
+from explorer.dashboard.explore.study import Study
+from explorer.dashboard.picture import picture_of
+from explorer.filtrations import Filtration
+from explorer.modules.module import Module
+from explorer.recipe import Settings
+from explorer.reports.chance import Chance
+from explorer.simulating import against_chance
+from explorer.statistics.choices import NULLS, Simulating
+from explorer.tissue.loops import loops_along
+
+FIRST_ANSWER = 19  # simulations
+
+
+class Trial(NamedTuple):
+    result: Chance
+    message: dict[str, Any]
+
+
+def run_test(filtration: Filtration, settings: Settings, null: str, simulations: int, name: str) -> Trial:
+    with Workers(threads=True) as workers:
+        result = against_chance(
+            filtration, settings, Simulating(null=null, simulations=simulations), workers, name
+        )
+    model, drawn = null_of(filtration, settings, null)
+    envelope, attrs = result.degrees[result.degree], result.observed.attrs
+    message = {
+        "verdict": result.verdict,
+        "null": result.null,
+        "nulls": NULLS,
+        "simulations": simulations,
+        "significant": result.is_significant,
+        "box": attrs["box"],
+        "weights": attrs["weights"],
+        "shape": result.observed.shape[1:],
+        **{
+            name: getattr(envelope, name).values.astype(np.float32).ravel()
+            for name in ("expected", "excess", "lower", "upper")
+        },
+        "side": envelope.side.ravel(),
+        "simulated": picture_of(drawn.filter(pattern(model, result.seed, 0))),
+    }
+    return Trial(result, message)
+
+
+def loops_message(
+    filtration: Filtration, module: Module, point: Any, weights: Any, count: int
+) -> dict[str, Any]:
+    found = loops_along(filtration, module, point, weights, count)
+    rows = [
+        {
+            **{
+                name: getattr(loop, name) for name in ("number", "birth", "death", "height", "area", "capped")
+            },
+            "cells": len(loop.inside),
+            "shares": list(map(list, loop.contents)),
+            "vertices": loop.vertices.astype(np.int32),
+        }
+        for loop in found
+    ]
+    return {"point": found.point, "weights": found.weights, "found": rows}
+
+
+def has_loops(study: Study) -> bool:
+    return study.module.degree == 1 and study.picture is not None and study.picture["flat"]

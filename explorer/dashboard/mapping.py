@@ -1,0 +1,246 @@
+"""Keeps Map in step with its state: from the file to the tiles, and the image under them."""
+
+import io
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from explorer.collections.tiles import tile_text
+from explorer.dashboard.explore.form import description_of, rows_fields
+from explorer.dashboard.explore.report import report, scene_of
+from explorer.dashboard.form import SettingsForm, field_of, fieldsets, menu
+from explorer.dashboard.messages import Field, Fieldset, ToView, Update
+from explorer.dashboard.slide.state import COLUMN, MapState
+from explorer.dashboard.slide.tiles import map_message, map_of, tiles_message, view_of
+from explorer.dashboard.sources import Sources
+from explorer.dashboard.stage import Pending, sentence
+from explorer.dashboard.underlay import IMAGE_TITLES, OF_LOOK, Underlay, image_field, is_image
+from explorer.dashboard.view import View
+from explorer.errors import Cancelled, InputError
+from explorer.formats.description import Description
+from explorer.recipe import Settings
+from explorer.statistics.choices import CHOICES
+from explorer.tissue.maps import SlideMap
+
+TITLES = {"description": "Reading the file", "map": "Computing the tiles", **IMAGE_TITLES}
+HELP = {
+    "source": "The slide to map: a sample, or a file of yours.",
+    "regions": "Square tiles; or the regions that a column names, or that a GeoJSON file draws.",
+}
+MOST_REGIONS = 500  # of a column that is offered
+
+
+def file_of(
+    what: str, found: SlideMap, state: MapState, underlay: Mapping[str, Any], settings: Settings
+) -> Update:
+    view, file = view_of(found, state), io.BytesIO()
+    if what == "map.html":
+        scene = scene_of(found.source, settings)
+        scene.underlay = underlay
+        file.write(report(scene, tiles=map_message(found, state), tab="map").encode())
+    elif what in ("tiles.geojson", "tiles.csv", "cells.csv", "cells.h5ad"):
+        reference = view["reference"] if view["colour"] == "distance" else None
+        found.write(
+            Path(what).suffix,
+            file,
+            view["colour"],
+            view["region"],
+            view["shown"],
+            reference,
+            what.startswith("cells"),
+        )
+    else:
+        raise InputError(f"There is no download called {what!r}.")
+    stem = found.source.stem if isinstance(found.source, Path) else "data"
+    return {"file": {"name": f"{stem}-{what}", "content": file.getvalue()}}
+
+
+class MapSession(View[MapState]):
+    """`explore` opens a source there, with settings and other choices as text."""
+
+    def __init__(
+        self,
+        sources: Sources,
+        state: MapState,
+        send: Callable[[Update], None],
+        explore: Callable[..., None],
+        query: Mapping[str, str],
+    ) -> None:
+        complaint = None
+        if MapState.prefix + "source" in query:
+            try:
+                sources.locate(query[MapState.prefix + "source"])
+                state = MapState.from_query(query)
+            except InputError as error:
+                complaint = "The link could not be followed. " + error.words
+        super().__init__(sources, state, send, TITLES)
+        self._explore, self._complaint, self._underlay = explore, complaint, Underlay(sources, self._stages)
+        self.found: SlideMap | None = None
+        self._drawn: tuple[object, ...] = ()
+        self._simulated: object = None  # the map whose excess is known, which need not be made again without
+        self._follow()
+
+    def _act(self, message: ToView) -> None:
+        state, found = self.state, self.found
+        if message["action"] == "change":
+            self.change(message["values"])
+        elif message["action"] == "look":
+            self._underlay.look = message["window"], message["side"]
+        elif message["action"] == "open" and found:
+            self._open(found, message["name"])
+        elif message["action"] == "download" and found:
+            job = (
+                file_of,
+                message["what"],
+                found,
+                state.copy(),
+                self._underlay.small,
+                found.of_slide.without_grid,
+            )
+            self._download = object(), partial(self.sources.run, [state.source], *job)
+
+    def change(self, texts: Mapping[str, str]) -> None:
+        with self._acting():
+            try:
+                self._become(self.state.changed(texts))
+            except InputError as error:
+                self._refuse(error)
+
+    def _open(self, found: SlideMap, name: str) -> None:
+        for tile in [tile for tile in found.tiles if tile.name == name and len(tile.points)][:1]:
+            own = (
+                found.settings.replace(where={**(found.settings.where or {}), found.column: name})
+                if found.column
+                else found.settings.replace(inside=tile_text(found.cloud, tile))
+            )
+            look = {key: self.state.text(key) for key in ("image", *OF_LOOK, "shown")}
+            self._explore(self.state.source, own.replace(resolution=None), **look)
+
+    def follow(self, state: MapState) -> None:
+        """Takes up the slide that is on show in Explore. Of the same file, the cutting stays."""
+        with self._acting():
+            if state.source == self.state.source:
+                state.param.update(
+                    {name: getattr(self.state, name) for name in ("tile", "overlap", "regions", "colour")}
+                )
+            self._become(state)
+
+    def refresh(self, otherwise: MapState) -> None:
+        """Keeps nothing of an upload that is gone."""
+        with self._acting():
+            lost, state = self.sources.workspace.has_lost, self.state
+            if lost([state.source]):
+                self._forget()
+                self._become(otherwise)
+            state.param.update({name: "" for name in ("image", "regions") if lost([getattr(state, name)])})
+
+    def _forget(self) -> None:
+        super()._forget()
+        self.found, self._drawn = None, ()
+
+    def _advance(self) -> None:
+        state, wanted, problem, description = self.state, self._wanted, None, None
+        wanted.update({"unfinished": True, "loading": True})
+        try:
+            place, run = self.sources.locate(state.source), partial(self.sources.run, [state.source])
+            read = (
+                self.sources.version(state.source),
+                *(getattr(state.settings, name) for name in ("datatype", "sheet", "coordinates")),
+            )
+            description = self._stages["description"].get(
+                read, partial(run, description_of, place, state.settings)
+            )
+            self.found = self._map(place)
+            wanted.update({"loading": False, "done": self._serial})
+            self._show(self.found)
+            wanted["unfinished"] = not self._underlay.advance(state, self.found.cloud, wanted)
+        except Pending:
+            pass
+        except Exception as error:
+            problem = (
+                "Stopped. Change a setting to start again."
+                if isinstance(error, Cancelled)
+                else sentence(error).words
+            )
+            if wanted["loading"]:
+                self.found, self._drawn, wanted["tiles"] = None, (), None
+            wanted.update({"unfinished": False, "loading": False, "done": self._serial})
+        wanted.update({"form": self._form(description), "query": state.to_query()})
+        wanted["error"] = self._problem(self._offer_download() or self._complaint or problem)
+        wanted["unfinished"] |= self._download is not None
+        self._flush()
+
+    def _map(self, place: Any) -> SlideMap:
+        state, keys = self.state, [self.state.source]
+        regions: Any = state.regions.removeprefix(COLUMN)
+        if regions and regions == state.regions:
+            keys, regions = [*keys, regions], self.sources.locate(regions)
+        elif regions.lower().endswith("json"):  # which would be taken for a path
+            raise InputError("A column of regions cannot have the name of a GeoJSON file. Rename it.")
+        cut = state.settings, state.tile, state.overlap, regions
+        asked = [*map(self.sources.version, keys)], cut
+        self._simulated = asked if state.colour == "excess" or self._simulated == asked else None
+        excess = self._simulated is not None
+        return self._stages["map"].get(
+            (asked, excess), partial(self.sources.run, keys, map_of, place, *cut, excess)
+        )
+
+    def _show(self, found: SlideMap) -> None:
+        self._wanted["view"] = view = view_of(found, self.state)
+        if self._drawn != (id(found), view["shown"]):
+            self._wanted["tiles"], self._drawn = (
+                tiles_message(found, view["shown"]),
+                (id(found), view["shown"]),
+            )
+
+    def _form(self, description: Description | None) -> list[Fieldset]:
+        state, found, labels = self.state, self.found, self.sources.labels()
+        description = description or Description("filtration")
+        form = SettingsForm(
+            state.settings,
+            description,
+            found.landscapes.attrs if found else None,
+            found.cloud if found else None,
+        )
+        files = {key: label for key, label in labels.items() if ".geojson" in label.lower()}
+        named = {
+            COLUMN + name: f"Regions by {name}"
+            for name, values in description.categories.items()
+            if 1 < len(values) <= MOST_REGIONS and name != description.cell_type
+        }
+        cutting = [
+            menu(
+                "regions",
+                "Cut into",
+                HELP["regions"],
+                {"": "Square tiles", **named, **files}.items(),
+                state.regions,
+                wide=True,
+            )
+        ]
+        if not state.regions:
+            cutting += [
+                field_of(CHOICES["tile"], state.tile, found and found.side),
+                field_of(CHOICES["overlap"], state.overlap or None),
+            ]
+        slides = {key: label for key, label in labels.items() if key not in files and not is_image(label)}
+        filtration: list[Field] = [each for each in form.filtration() if each["label"] != "Add a function"]
+        return fieldsets(
+            ("", [menu("source", "Data set", HELP["source"], slides.items(), state.source, wide=True)]),
+            ("Tiles", cutting),
+            (
+                "Data",
+                form.reading()
+                + rows_fields(state.source, state.settings, description)
+                + form.placing(image_field(state, labels)),
+            ),
+            ("Filtration", filtration),
+            (
+                "Landscape",
+                [
+                    form.homology()[0],
+                    *(form.field(name, wide=name == "box") for name in ("k", "resolution", "weights", "box")),
+                ],
+            ),
+        )

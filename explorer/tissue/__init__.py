@@ -1,0 +1,1 @@
+"""Results as places on a slide: its highest loops, and the map of its tiles."""

@@ -1,0 +1,203 @@
+"""The highest loops along a line, as polygons on the slide."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import pandas as pd
+
+from explorer import limits
+from explorer.collections.members import as_data
+from explorer.collections.tiles import planar
+from explorer.colours import HIGHLIGHT
+from explorer.data import PointCloud
+from explorer.errors import InputError, LimitError, whole_number
+from explorer.filtrations import Filtration
+from explorer.formats import check_output, replacing
+from explorer.formats.annotations import Annotation, geojson
+from explorer.formats.cell_labels import write_cells
+from explorer.landscapes import peaks
+from explorer.landscapes.grid import checked_point, normalised_weights, signs
+from explorer.modules import Module
+from explorer.recipe import Settings
+from explorer.tissue.contents import Share, enclosure
+from explorer.words import say
+
+SUFFIXES = (".geojson", ".csv", ".h5ad")
+
+
+@dataclass(frozen=True)
+class Loop:
+    """`birth` and `death` are points of the line, and `height` is the top of the bar's tent.
+
+    `vertices` are in order along it, and `rows` are theirs in the table. `capped` says that max_scale ends
+    it.
+    """
+
+    number: int
+    birth: tuple[float, ...]
+    death: tuple[float, ...]
+    height: float
+    capped: bool
+    vertices: np.ndarray
+    rows: np.ndarray
+    polygon: Any
+    inside: np.ndarray
+    contents: list[Share]
+
+    @property
+    def area(self) -> float:
+        return float(self.polygon.area)
+
+
+@dataclass(frozen=True, repr=False)
+class Loops(Sequence[Loop]):
+    """The result of `loops`: a list of them, highest first.
+
+    Attributes
+    ----------
+    table : pandas.DataFrame
+        A row for each loop, with its birth, death, height, area and contents.
+    point, weights : tuple
+        The line.
+    """
+
+    found: list[Loop]
+    point: tuple[float, ...]
+    weights: tuple[float, ...]
+    axes: list[str]
+    cloud: PointCloud
+    settings: Mapping[str, Any]
+    notes: tuple[str, ...]
+    source: Any
+
+    def __len__(self) -> int:
+        return len(self.found)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.found[index]
+
+    def _measurements(self, loop: Loop) -> dict[str, float]:
+        ends = {
+            f"{end} {axis}": x
+            for end in ("birth", "death")
+            for axis, x in zip(self.axes, getattr(loop, end), strict=True)
+        }
+        about = {
+            "loop": loop.number,
+            "height": loop.height,
+            **ends,
+            "area": loop.area,
+            "points on it": len(loop.vertices),
+            "cells inside": len(loop.inside),
+        }
+        for kind, cells, share, of_slide in sorted(loop.contents):
+            about |= {
+                f"{kind} inside": cells,
+                f"{kind} share inside": share,
+                f"{kind} share of slide": of_slide,
+            }
+        return about | (
+            {"limited by max_scale": int(loop.capped)} if any(each.capped for each in self) else {}
+        )
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame(list(map(self._measurements, self)))
+
+    @property
+    def labels(self) -> dict[str, np.ndarray]:
+        """For each of the sample's cells: the highest loop that it is in or on, and the highest that it is
+        on.
+        """
+        within, on = (np.full(len(self.cloud.cells), "", object) for _ in range(2))
+        for loop in reversed(self.found):
+            rim = np.isin(self.cloud.cells.rows, loop.rows)
+            within[loop.inside] = within[rim] = on[rim] = str(loop.number)
+        return {"loop": within, "on_loop": on}
+
+    def write(self, suffix: str, file: BinaryIO) -> None:
+        if suffix != ".geojson":
+            return write_cells(self.source, self.cloud, self.labels, suffix, file)
+        drawn = [
+            Annotation(f"Loop {loop.number}", "Loop", HIGHLIGHT, loop.polygon, self._measurements(loop))
+            for loop in self
+            if loop.area
+        ]
+        in_force = {**self.settings, "point": self.point, "weights": self.weights}
+        file.write(geojson(drawn, self.settings.get("pixel_size"), in_force))
+
+    def save(self, path: str | Path, *, force: bool = False) -> None:
+        """Writes the polygons as .geojson; or each cell's loop as .csv, or in a copy of the .h5ad file."""
+        suffix = check_output(
+            path, SUFFIXES, [self.source] if isinstance(self.source, Path) else (), force
+        ).suffix
+        with replacing(path) as file:
+            self.write(suffix.lower(), file)
+
+    def __repr__(self) -> str:
+        if not self.found:
+            return "There is no loop on this line."
+        table = self.table
+        return table[[name for name in table if " share " not in name]].to_string(
+            index=False, float_format="{:.4g}".format
+        )
+
+
+def loops_along(
+    filtration: Filtration, module: Module, point: Any, weights: Any, count: int, source: Any = None
+) -> Loops:
+    cloud, weights = planar(filtration), normalised_weights(weights, module.parameters)
+    if module.degree != 1:
+        raise InputError(say("Loops are the features of degree 1. Set [degree] to 1."))
+    if whole_number("count", count, 1) > limits.MAX_LOOPS:
+        raise LimitError(say("[count] is over the limit of {:,} loops; lower it.", limits.MAX_LOOPS))
+    bars = module.barcode_along(point, weights)
+    bars = bars[np.isfinite(bars[:, 1])]
+    bars = bars[np.argsort(bars[:, 0] - bars[:, 1], kind="stable")[: int(count)]]
+    found = []
+    for number, loop in enumerate(filtration.loops_of(bars, point, weights), 1):
+        birth, death = (tuple((point + t * signs(module.axes) / weights).tolist()) for t in loop[:2])
+        life = birth, death, (loop.death - loop.birth) / 2, loop.capped
+        found.append(
+            Loop(number, *life, loop.vertices, cloud.rows[loop.vertices], *enclosure(cloud, loop.vertices))
+        )
+    axes = [axis.name for axis in module.axes]
+    return Loops(
+        found, tuple(map(float, point)), weights, axes, cloud, module.settings, filtration.notes, source
+    )
+
+
+def loops(
+    data: Any, count: int = 10, point: Any = None, *, settings: Settings | None = None, **options: Any
+) -> Loops:
+    """The highest loops along a line, as polygons with their contents.
+
+    Parameters
+    ----------
+    data : path, DataFrame, PointCloud or array
+        Points in the plane.
+    count : int
+    point : list of float, optional
+        The line runs through it. By default it is the highest peak of the landscapes.
+    settings : Settings, optional
+        Those of the landscapes, which keywords override.
+    **options
+        Any setting, such as `where`, `weights` or `pixel_size`.
+
+    Returns
+    -------
+    Loops
+    """
+    settings = (settings or Settings()).replace(**options)
+    planar(loaded := as_data(data, settings))
+    module = settings.module(filtration := settings.filter(loaded))
+    landscape = settings.replace(k=1).landscape(module)
+    if point is None:
+        point = next((peak.point for peak in peaks(landscape, 1)), np.mean(landscape.attrs["box"], axis=1))
+    source = Path(data) if isinstance(data, str) else data
+    return loops_along(
+        filtration, module, checked_point(point, module.parameters), landscape.attrs["weights"], count, source
+    )

@@ -1,0 +1,417 @@
+"""A map of a slide: the landscapes of its tiles or regions, on one grid."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import pandas as pd
+import shapely
+import xarray as xr
+
+from explorer import limits
+from explorer.collections.collection import PATTERN_DRAWS
+from explorer.collections.draws import POINTS_A_JOB, Mesh, expected_values
+from explorer.collections.members import as_data
+from explorer.collections.nulls import default_null, null_of
+from explorer.collections.parallel import Failure, Workers
+from explorer.collections.sharing import COARSE_RESOLUTION, shared_filtration, survey
+from explorer.collections.stacking import with_samples
+from explorer.collections.tiles import (
+    FEWEST_POINTS,
+    Patch,
+    cloud_of,
+    default_side,
+    left_out_notes,
+    planar,
+    regions_by,
+    regions_given,
+    tiles_of,
+)
+from explorer.colours import DIVERGING, MUTED, SEQUENTIAL
+from explorer.data import PointCloud
+from explorer.data.conditions import EVERY
+from explorer.errors import InputError, LimitError, whole_number
+from explorer.filtrations import Filtration, other_rows
+from explorer.filtrations.batches import modules_of
+from explorer.filtrations.functions import FUNCTIONS
+from explorer.filtrations.valuation import Ingredients
+from explorer.formats import check_output, columns, replacing, write_table
+from explorer.formats.annotations import Annotation, geojson
+from explorer.formats.cell_labels import write_cells
+from explorer.formats.shapes import read_regions
+from explorer.formats.source import listed
+from explorer.landscapes import Grid, fit_weights, normalised_weights
+from explorer.landscapes.attributes import jsonable
+from explorer.landscapes.grid import checked_box, covering
+from explorer.landscapes.measures import integral_error
+from explorer.progress import report
+from explorer.recipe import Settings, all_settings
+from explorer.settings import as_tuple, assign
+from explorer.statistics import geometry
+from explorer.statistics.choices import Cutting
+from explorer.words import say
+
+FORMAT_VERSION = 1
+SUFFIXES = (".geojson", ".csv", ".h5ad")
+COLOURINGS = {"integral": "Integral", "excess": "Excess over chance", "distance": "Distance to a tile"}
+RESOLUTION = 31
+PILOTS = 12  # tiles that choose the grid
+CLASSES = 5  # of colour, in QuPath
+
+
+@dataclass(frozen=True, repr=False)
+class SlideMap:
+    """The result of `slide_map`.
+
+    Attributes
+    ----------
+    tiles : list
+        Each has a `name`, a shapely `shape`, and a `fault` that says why it is left out, if it is.
+    landscapes : xarray.DataArray
+        Those of the tiles that are kept, along its first dimension.
+    notes : tuple of str
+    """
+
+    tiles: list[Patch]
+    landscapes: xr.DataArray
+    expected: np.ndarray | None
+    cloud: PointCloud
+    settings: Settings
+    side: float | None
+    column: str | None  # whose values are the regions
+    notes: tuple[str, ...]
+    source: Any
+
+    @property
+    def kept(self) -> np.ndarray:
+        return np.array([not tile.fault for tile in self.tiles])
+
+    @property
+    def of_slide(self) -> Settings:
+        """The tiles' settings, as they read the whole slide."""
+        return self.settings if self.column is None else _pooling(self.source, self.settings, self.column)
+
+    def clipped(self, region: Any) -> np.ndarray:
+        box = np.array(self.settings.box)
+        return box if region is None else np.clip(checked_box(region, 2), box[:, :1], box[:, 1:])
+
+    def values(
+        self, colour: str = "integral", region: Any = None, k: int = 1, reference: str | None = None
+    ) -> np.ndarray:
+        """A number for each tile, from λ(k) over a region of the landscapes; NaN for one that is left out.
+
+        It is the "integral", its "excess" over chance, or the L2 "distance" to the tile named `reference`.
+        """
+        arrays, measure = self.landscapes.values, geometry.measure(self.landscapes, region, k)
+        if not measure.any():
+            raise InputError(
+                f"The region has no area inside the box {self.landscapes.attrs['box']}. Move it."
+            )
+        if colour not in COLOURINGS:
+            raise InputError(f"colour must be one of {', '.join(COLOURINGS)}, not {colour!r}.")
+        if colour == "excess":
+            if self.expected is None:
+                raise InputError("The tiles were not simulated. Make the map with excess=True.")
+            arrays = arrays - self.expected
+        if colour == "distance":
+            names = [tile.name for tile in self.tiles if not tile.fault]
+            if reference not in names:
+                raise InputError(
+                    say("Give <reference> as the name of a tile that is kept, such as {}.", listed(names, 2))
+                )
+            arrays = (arrays - arrays[names.index(reference)]) ** 2
+        values = np.full(len(self.tiles), np.nan)
+        values[self.kept] = np.tensordot(arrays, measure, measure.ndim)
+        return np.sqrt(values) if colour == "distance" else values
+
+    def table(self, region: Any = None, k: int = 1, reference: str | None = None) -> pd.DataFrame:
+        """A row for each tile: its name, count, values, the place of its middle, and why it is left out."""
+        known = ["integral", *["excess"] * (self.expected is not None), *["distance"] * bool(reference)]
+        middles = shapely.get_coordinates(shapely.centroid([tile.shape for tile in self.tiles]))
+        return pd.DataFrame(
+            {
+                "tile": [tile.name for tile in self.tiles],
+                "count": [len(tile.points) for tile in self.tiles],
+                **{colour: self.values(colour, region, k, reference) for colour in known},
+                "x": middles[:, 0],
+                "y": middles[:, 1],
+                "left_out": [tile.fault for tile in self.tiles],
+            }
+        )
+
+    @property
+    def labels(self) -> dict[str, np.ndarray]:
+        """Each of the sample's cells' tile. Of several that hold it, that is the one whose middle is
+        nearest.
+        """
+        cells = self.cloud.cells
+        if self.column and (found := cells.column(self.column)):
+            return {"tile": np.array([str(value).removesuffix(".0") for value in found[1]], object)}
+        shapes, names = [tile.shape for tile in self.tiles], np.full(len(cells), "", object)
+        tile, cell = shapely.STRtree(shapely.points(cells.points)).query(shapes, "intersects")
+        off = np.linalg.norm(
+            cells.points[cell] - shapely.get_coordinates(shapely.centroid(shapes))[tile], axis=1
+        )
+        order = np.lexsort((tile, -off))  # the last to be written stays; on an edge, that is the later tile
+        names[cell[order]] = np.array([each.name for each in self.tiles], object)[tile[order]]
+        return {"tile": names}
+
+    def _annotations(self, table: pd.DataFrame, colour: str) -> Iterator[Annotation]:
+        """QuPath colours by class, so the classes are equal steps of the colour scale."""
+        top = table[colour].abs().max() or 1
+        low, palette = (-top, DIVERGING) if colour == "excess" else (0, SEQUENTIAL)
+        for tile, row in zip(
+            self.tiles, table.drop(columns=["tile", "x", "y", "left_out"]).to_dict("records"), strict=True
+        ):
+            if tile.fault:
+                yield Annotation(tile.name, f"Left out ({tile.fault})", MUTED, tile.shape, row)
+                continue
+            step = min(int(CLASSES * (row[colour] - low) / (top - low)), CLASSES - 1)
+            shade = palette[int((step + 0.5) / CLASSES * len(palette))]
+            yield Annotation(
+                tile.name, f"{colour.capitalize()} {step + 1} of {CLASSES}", shade, tile.shape, row
+            )
+
+    def write(
+        self,
+        suffix: str,
+        file: BinaryIO,
+        colour: str = "integral",
+        region: Any = None,
+        k: int = 1,
+        reference: str | None = None,
+        cells: bool = False,
+    ) -> None:
+        if cells or suffix == ".h5ad":
+            return write_cells(self.source, self.cloud, self.labels, suffix, file)
+        self.values(colour, region, k, reference)  # which refuses a colour that it does not have
+        table, region = self.table(region, k, reference), self.clipped(region)
+        about = {name: value for name, value in self.landscapes.attrs.items() if name in all_settings()}
+        about |= {
+            "tile": self.side,
+            "region": region,
+            "region_k": k,
+            "reference": reference,
+            "grid_error": integral_error(self.landscapes[0], region, k),
+        }
+        if suffix == ".geojson":
+            file.write(geojson(self._annotations(table, colour), self.settings.pixel_size, about))
+            return
+        first = {"settings": json.dumps(jsonable(about)), "format_version": str(FORMAT_VERSION)}
+        file.write(
+            write_table(table.assign(**{name: pd.Series([text]) for name, text in first.items()})).encode()
+        )
+
+    def save(self, path: str | Path, *, force: bool = False, **choices: Any) -> None:
+        """Writes the tiles as .geojson or .csv, or each cell's tile in a copy of the .h5ad file.
+
+        `choices` are those of `values`. With `cells=True`, a .csv too has each cell's tile.
+        """
+        suffixes = SUFFIXES[bool(choices.get("cells")) :]
+        suffix = check_output(
+            path, suffixes, [self.source] if isinstance(self.source, Path) else (), force
+        ).suffix
+        with replacing(path) as file:
+            self.write(suffix.lower(), file, **choices)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Map of {len(self.landscapes):,} tiles, and {len(self.tiles) - len(self.landscapes):,} "
+            f"left out>"
+        )
+
+
+def _values(
+    tiles: Sequence[tuple[str, PointCloud]], settings: Settings, null: str | None, seed: int
+) -> list[np.ndarray]:
+    """Each tile's landscapes; under a null model, followed by what chance gives."""
+    mesh, filtrations = (
+        Mesh(settings.degree, settings.box, settings.weights, settings.resolution),
+        [settings.filter(cloud) for _, cloud in tiles],
+    )
+    grid = Grid(mesh.box, mesh.resolution)
+    return [
+        np.array(
+            [
+                module.values_on(grid, mesh.weights, settings.k),
+                *([expected_values(each, settings, null, PATTERN_DRAWS, seed, name)] if null else []),
+            ]
+        )
+        for (name, _), each, (module,) in zip(
+            tiles, filtrations, modules_of(filtrations, [mesh.degree], settings.backend), strict=True
+        )
+    ]
+
+
+def _on_one_grid(clouds: Sequence[PointCloud], settings: Settings) -> tuple[Settings, xr.DataArray]:
+    """The settings that a spread of the tiles choose for all, and a landscape under them."""
+    some = [clouds[i] for i in np.linspace(0, len(clouds) - 1, min(PILOTS, len(clouds)), dtype=int)]
+    settings = shared_filtration(settings, [survey(cloud, settings) for cloud in some])
+    modules = [
+        own
+        for (own,) in modules_of(
+            [settings.filter(cloud) for cloud in some], [settings.degree], settings.backend
+        )
+    ]
+    if modules[0].parameters != 2:
+        raise InputError(say("A map needs two parameters. Choose one [function]."))
+    given = None if isinstance(settings.weights, str) else normalised_weights(settings.weights, 2)
+    box = settings.box or covering(
+        [each.default_box(given) for each in modules if not each.is_zero] or [modules[0].default_box(given)]
+    )
+    resolution = settings.resolution or (COARSE_RESOLUTION if settings.backend == "gudhi" else RESOLUTION)
+    settings = settings.replace(
+        box=checked_box(box, 2), weights=given or fit_weights(box), resolution=resolution
+    )
+    return settings, settings.landscape(modules[0])
+
+
+def _fault(part: PointCloud, ingredients: Ingredients) -> str:
+    """Why the function has no values on a tile, if it has none."""
+    valued = np.all(
+        [np.ones(len(part), bool), *(np.isfinite(part.variables[name]) for name in ingredients.columns)],
+        axis=0,
+    )
+    if 2 * valued.sum() < len(part):
+        return "too few values"
+    try:
+        for condition in ingredients.conditions:
+            other_rows.chosen(condition, part)
+    except InputError:
+        return f"no cell with {condition}"
+    return ""
+
+
+def slide_map(
+    data: Any,
+    tile: float | None = None,
+    overlap: float = 0,
+    *,
+    regions: Any = None,
+    excess: bool = False,
+    seed: int = 0,
+    jobs: int = -1,
+    scheduler: str | None = None,
+    settings: Settings | None = None,
+    **options: Any,
+) -> SlideMap:
+    """Cut a slide into tiles or regions, and compute each one's landscapes on one grid.
+
+    Parameters
+    ----------
+    data : path, DataFrame, PointCloud or array
+        Points in the plane.
+    tile : float, optional
+        The side of a square, in the table's unit. By default, one that holds about 150 points.
+    overlap : float
+        How far each tile reaches into the next.
+    regions : str, path or dict, optional
+        In place of tiles: a column that names each cell's region, or GeoJSON.
+    excess : bool
+        Also simulate each tile, for its excess over chance.
+    seed, jobs, scheduler
+        As in `chance`.
+    settings : Settings, optional
+        Those of the landscapes, which keywords override.
+    **options
+        Any setting, such as `where` or `function`.
+
+    Returns
+    -------
+    SlideMap
+    """
+    assign(Cutting(), {"tile": tile, "overlap": overlap})
+    settings = (settings or Settings()).replace(**options)
+    loaded = as_data(data, settings if regions is None else _pooling(data, settings, regions))
+    cloud, column = planar(loaded), None
+    if isinstance(loaded, Filtration) or not all(
+        isinstance(name, str) for name in as_tuple(settings.function)
+    ):
+        model, settings = null_of(settings.filter(loaded), settings)
+        cloud = model.data
+    ingredients = Ingredients.of({"function": settings.function})
+    found = [name for name in ingredients.needed if cloud.column(name)]
+    if regions is None:
+        tiles = tiles_of(cloud, tile := tile or default_side(cloud), overlap)
+    elif tile or overlap:
+        raise InputError(say("Give <tile> or <regions>, and not both."))
+    elif _is_column(regions):
+        column, tiles = regions_by(cloud, regions)
+    else:
+        tiles = regions_given(cloud, read_regions(regions, settings.pixel_size))
+    bare = cloud.keeping(found) if len(found) == len(set(ingredients.needed) - FUNCTIONS.keys()) else cloud
+    clouds = {each.name: cloud_of(bare, each) for each in tiles if not each.fault}
+    checked = Ingredients(
+        [c[0] for name in ingredients.columns if (c := bare.column(name)) and c[1].dtype.kind == "f"],
+        ingredients.conditions,
+    )
+    for condition in checked.conditions:
+        other_rows.chosen(condition, cloud)
+    tiles = [
+        each if each.fault else each._replace(fault=_fault(clouds[each.name], checked)) for each in tiles
+    ]
+    if not (kept := [(each.name, clouds[each.name]) for each in tiles if not each.fault]):
+        raise InputError(
+            say(
+                "No tile or region has {} points and lies mostly in the tissue. Change [tile], which is in "
+                "the table's unit.",
+                FEWEST_POINTS,
+            )
+        )
+
+    report("Choosing the grid")
+    shared, template = _on_one_grid([part for _, part in kept], settings)
+    if len(kept) * template.size > limits.MAX_VALUES:
+        raise LimitError(
+            say(
+                "The tiles would hold over {:,} values; raise [tile], or lower [resolution].",
+                limits.MAX_VALUES,
+            )
+        )
+    null = default_null(shared.filter(kept[0][1])) if excess else None
+    sizes = np.cumsum([len(part) for _, part in kept])
+    batch = sizes // min(POINTS_A_JOB, sizes[-1] // limits.threads() + 1)
+    batches = [[kept[i] for i in np.flatnonzero(batch == each)] for each in np.unique(batch)]
+    arrays = []
+    with Workers(jobs, scheduler, threads=True) as workers:
+        for result in workers.map(
+            "Computing the tiles", _values, batches, len(batches), shared, null, whole_number("seed", seed, 0)
+        ):
+            if isinstance(result, Failure):
+                raise result.limit or InputError("A tile failed. " + result.cause)
+            arrays += result
+    values = np.array(arrays)
+    notes = (*cloud.notes, *left_out_notes(Counter(each.fault for each in tiles)))
+    light = cloud.keeping(filter(None, [column]))
+    source = Path(data) if isinstance(data, str) else data
+    return SlideMap(
+        tiles,
+        with_samples(template, values[:, 0]),
+        values[:, 1] if null else None,
+        light,
+        shared,
+        tile,
+        column,
+        notes,
+        source,
+    )
+
+
+def _is_column(regions: Any) -> bool:
+    return isinstance(regions, str) and not regions.lower().endswith((".geojson", ".json"))
+
+
+def _pooling(data: Any, settings: Settings, regions: Any) -> Settings:
+    """A column of regions would otherwise be taken for one of slides, and asked about."""
+    if not _is_column(regions) or not isinstance(data, str | Path | pd.DataFrame):
+        return settings
+    where = settings.where or {}
+    return (
+        settings
+        if columns.key(regions) in map(columns.key, where)
+        else settings.replace(where={**where, regions: EVERY})
+    )
