@@ -26,7 +26,7 @@ from explorer.formats.source import listed
 from explorer.words import say
 
 FEWEST_POINTS = 15
-POINTS_A_TILE = 150  # by default
+POINTS_A_TILE = 100  # by default
 PROBES = 8  # along each side of a tile, to see how much of it is tissue
 SQUARE = "tile"
 FEW, OFF = "too few cells", "mostly outside the tissue"

@@ -6,6 +6,7 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any
 
+import numpy as np
 import xarray as xr
 
 from explorer.data import Drawing
@@ -17,7 +18,7 @@ from explorer.reports import render
 from explorer.reports.methods import OPENING, grid_words
 from explorer.reports.numbers import number
 from explorer.reports.section import Section
-from explorer.statistics.envelopes import ChanceTest
+from explorer.statistics.envelopes import ChanceTest, Envelope
 from explorer.version import __version__
 from explorer.words import Vocabulary, as_argument, worded
 
@@ -29,6 +30,16 @@ LAYERS = ("observed", "expected", "excess", "lower", "upper", "differs")
 
 def noun(degree: int) -> str:
     return NOUNS[degree] if degree < len(NOUNS) else f"features of degree {degree}"
+
+
+def _departure(degree: int, envelope: Envelope) -> str:
+    """The side on which the landscapes leave the envelope by more, and the scales at which they do."""
+    side, size, scale = envelope.side, abs(envelope.excess.values), envelope.observed.dims[1]
+    sign = max((1, -1), key=lambda each: (size[side == each].sum(), (side == each).sum()))
+    scales = envelope.observed[scale].values[np.nonzero(side == sign)[1]]
+    span = " to ".join(dict.fromkeys([number(scales.min(), 2), number(scales.max(), 2)]))
+    mostly = "mostly " * bool((side == -sign).any())
+    return f"{noun(degree)} are {mostly}{'above' if sign > 0 else 'below'} chance, at {scale} {span}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,10 +106,7 @@ class Chance(ChanceTest):
         if not self.is_significant:
             weak = "A weak pattern may still be there."
             return f"This pattern cannot be told from {self.null_words} {test}. {weak}"
-        found = []
-        for degree, envelope in self.degrees.items():
-            sides = [word for word, sign in (("above", 1), ("below", -1)) if (envelope.side == sign).any()]
-            found += [f"{noun(degree)} are {' and, elsewhere, '.join(sides)} chance"] * bool(sides)
+        found = [_departure(degree, each) for degree, each in self.degrees.items() if each.side.any()]
         where = f": {'; '.join(found)}" * bool(found)
         return f"This pattern differs from {self.null_words} {test}{where}. {self.limits}"
 

@@ -46,7 +46,7 @@ from explorer.formats.shapes import read_regions
 from explorer.formats.source import listed
 from explorer.landscapes import Grid, fit_weights, normalised_weights
 from explorer.landscapes.attributes import jsonable
-from explorer.landscapes.grid import checked_box, covering
+from explorer.landscapes.grid import checked_box, typical
 from explorer.landscapes.measures import integral_error
 from explorer.progress import report
 from explorer.recipe import Settings, all_settings
@@ -260,7 +260,7 @@ def _on_one_grid(clouds: Sequence[PointCloud], settings: Settings) -> tuple[Sett
     if modules[0].parameters != 2:
         raise InputError(say("A map needs two parameters. Choose one [function]."))
     given = None if isinstance(settings.weights, str) else normalised_weights(settings.weights, 2)
-    box = settings.box or covering(
+    box = settings.box or typical(
         [each.default_box(given) for each in modules if not each.is_zero] or [modules[0].default_box(given)]
     )
     resolution = settings.resolution or (COARSE_RESOLUTION if settings.backend == "gudhi" else RESOLUTION)
@@ -306,7 +306,7 @@ def slide_map(
     data : path, DataFrame, PointCloud or array
         Points in the plane.
     tile : float, optional
-        The side of a square, in the table's unit. By default, one that holds about 150 points.
+        The side of a square, in the table's unit. By default, one that holds about 100 points.
     overlap : float
         How far each tile reaches into the next.
     regions : str, path or dict, optional

@@ -218,5 +218,9 @@ def link(name: str, found: AssociationResult) -> Any:
         )
     look = _look(name, [found["name"], "share without the event"])
     return hv.Overlay(layers).opts(
-        ylim=(-0.03, 1.03), legend_position="bottom_left", default_tools=[], **look
+        ylim=(-0.03, 1.03),
+        legend_position="top_right",
+        legend_opts={"background_fill_alpha": 0.5},
+        default_tools=[],
+        **look,
     )

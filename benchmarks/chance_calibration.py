@@ -1,0 +1,235 @@
+"""How often the tests against chance, of patterns and of outcomes reject, with and without an effect.
+
+    python benchmarks/chance_calibration.py [--runs 400] [samples | cohorts]
+
+Each single sample is drawn afresh, and tested by `chance`. Cohorts are drawn without replacement from
+simulated populations, whose landscapes and excesses are computed once, on one grid. Exits with 1 if a rate
+misses its range.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import shapely
+
+import explorer
+from explorer.collections.collection import compute_collection
+from explorer.collections.members import from_lists, with_traits
+from explorer.collections.parallel import Workers
+from explorer.statistics.associations import associations
+from explorer.statistics.choices import testing
+from explorer.statistics.cohort import Cohort
+from explorer.statistics.pairs import pair_result
+from explorer.statistics.sampling import Sampling
+from explorer.statistics.traits import Traits
+
+EXACT, LEVEL, POWER = (2.5, 7.5), (0, 7.5), (90, 100)
+GRID = {"k": 3, "resolution": 21}
+POPULATION = 300
+HOLED = shapely.box(0, 0, 1, 1).difference(shapely.Point(0.5, 0.5).buffer(0.25))
+
+
+def uniform(random, count, side=1.0, hole=0.0):
+    """In a square, less a disc of radius `hole` at its middle."""
+    points = random.uniform(0, side, (4 * count, 2))
+    return points[np.linalg.norm(points - side / 2, axis=1) > hole][:count]
+
+
+def disc(random, count):
+    angles = random.uniform(0, 2 * np.pi, count)
+    return np.sqrt(random.random((count, 1))) * np.c_[np.cos(angles), np.sin(angles)]
+
+
+def clusters(random):
+    return (random.random((10, 2))[np.arange(100) % 10] + random.normal(0, 0.04, (100, 2))) % 1
+
+
+def spaced(random):
+    points = random.random((1, 2))
+    while len(points) < 100:
+        if np.linalg.norm(points - (new := random.random(2)), axis=1).min() > 0.06:
+            points = np.vstack([points, new])
+    return points
+
+
+def tissue(random, cells=600, side=1000.0, tear=0.0, share=0.15, zone=0.0):
+    """Cells of which some are of the type T, which keeps out of a disc of radius `zone`."""
+    points = uniform(random, random.poisson(cells), side, tear)
+    allowed = np.linalg.norm(points - side / 2, axis=1) > zone
+    chosen = allowed & (random.random(len(points)) < share / allowed.mean())
+    kinds = np.where(chosen, "T", np.where(points[:, 0] < 0.2 * side, "tumour", "other"))
+    return explorer.PointCloud(points, {"kind": kinds})
+
+
+def valued(random):
+    return explorer.PointCloud(clusters(random), {"marker": random.lognormal(size=100)})
+
+
+SQUARE, OF_T = {"outline": ((0, 1), (0, 1))}, {"where": {"kind": "T"}}
+SAMPLES = {
+    "100 uniform points, in a given outline with a hole": (
+        lambda random: uniform(random, 100, hole=0.2501), {"outline": HOLED}, EXACT,
+    ),
+    "100 uniform points of a square, with no outline": (partial(uniform, count=100), {}, EXACT),
+    "100 uniform points of a disc, with no outline": (partial(disc, count=100), {}, EXACT),
+    "Random labels, in tissue with a tear": (partial(tissue, tear=200), OF_T, EXACT),
+    "Random labels, with the distance to a second type": (
+        tissue, OF_T | {"function": "distance:kind=tumour"}, EXACT,
+    ),
+    "Random values on clustered points": (valued, {"function": "marker"}, EXACT),
+    "A void of radius 0.25 among 200 points": (partial(uniform, count=200, hole=0.25), SQUARE, POWER),
+    "Ten clusters of ten points, of spread 0.04": (clusters, SQUARE, POWER),
+    "100 points at least 0.06 apart": (spaced, SQUARE, POWER),
+}  # fmt: skip
+
+
+def single_samples(runs):
+    for row, (name, (draw, options, allowed)) in enumerate(SAMPLES.items()):
+        results = (
+            explorer.chance(
+                draw(np.random.default_rng([row, run])), simulations=39, seed=run, **GRID, **options
+            )
+            for run in range(runs)
+        )
+        yield name, np.mean([result.is_significant for result in results]), None, allowed
+
+
+POPULATIONS = {
+    "plain": lambda random: {},
+    "small": lambda random: {"side": 700, "cells": 294},
+    "torn": lambda random: {"tear": 200, "cells": 525},
+    "rich": lambda random: {"share": 0.3},
+    "zone": lambda random: {"zone": 280},
+    "rich zone": lambda random: {"zone": 280, "share": 0.3},
+    "fewer": lambda random: {"zone": 280, "share": random.uniform(0.1, 0.22)},
+    "more": lambda random: {"zone": 280, "share": random.uniform(0.16, 0.3)},
+    "graded": lambda random: {"zone": random.uniform(0, 350)},
+}
+
+
+class Populations:
+    def __init__(self):
+        random, settings = np.random.default_rng(0), explorer.Settings(**GRID, **OF_T)
+        made = [chosen(random) for chosen in POPULATIONS.values() for _ in range(POPULATION)]
+        self.zones = np.array([each.get("zone", 0) for each in made])
+        members = from_lists(
+            [tissue(random, **each) for each in made], settings, None, ["all"] * len(made), None
+        )
+        with Workers(threads=True) as workers:
+            self.all = compute_collection(members, settings, workers, sweep=False, pattern=True)
+
+    @staticmethod
+    def rows(name):
+        return list(POPULATIONS).index(name) * POPULATION + np.arange(POPULATION)
+
+    def cohort(self, rows, groups, traits=None, **values):
+        every = self.all
+        members = tuple(
+            with_traits(replace(every.members[row], group=group), {n: [str(v[i])] for n, v in values.items()})
+            for i, (row, group) in enumerate(zip(rows, groups, strict=True))
+        )
+        parts = {name: getattr(every, name)[rows] for name in ("landscapes", "counts", "expected", "areas")}
+        own = replace(every, members=members, scale_only=None, **parts)
+        return Cohort(**vars(own), sampling=Sampling(()), traits=traits or Traits())
+
+
+def _between(cohort, seed):
+    found = pair_result(cohort, {"groups": ["A", "B"]}, testing(permutations=199, seed=seed), 1)[0]
+    return found["p_value"], found["pattern_p_value"]
+
+
+def groups(first, second, sizes, populations, random, seed):
+    a = random.choice(populations.rows(first), sizes[0], replace=False)
+    b = random.choice(np.setdiff1d(populations.rows(second), a), sizes[1], replace=False)
+    return _between(populations.cohort(np.r_[a, b], "A" * sizes[0] + "B" * sizes[1]), seed)
+
+
+def _graded(populations, random, count):
+    rows = random.choice(populations.rows("graded"), count, replace=False)
+    return rows, (populations.zones[rows] - 175) / 100
+
+
+def confounded(populations, random, seed):
+    """The zone grows with age, and the older patients are more often in the second group."""
+    rows, age = _graded(populations, random, 30)
+    names = np.where(np.argsort(np.argsort(age + random.normal(size=30))) < 15, "A", "B")
+    return _between(populations.cohort(rows, names, Traits(covariates=("age",)), age=age), seed)
+
+
+def _linked(cohort, seed):
+    found = associations(cohort, testing(permutations=199, seed=seed))[-1].result
+    return found["p_value"], found["pattern_p_value"]
+
+
+def outcome(slope, adjusted, populations, random, seed):
+    rows, age = _graded(populations, random, 40)
+    score = slope * age + random.exponential(size=40)
+    traits = Traits(("age",) * adjusted, "score")
+    return _linked(populations.cohort(rows, "A" * 40, traits, age=age, score=score), seed)
+
+
+def survival(slope, adjusted, populations, random, seed):
+    """Times are whole years, of which there are about five, and a third or more are censored."""
+    rows, age = _graded(populations, random, 40)
+    lives, ends = random.exponential(2 * np.exp(-slope * age)), random.uniform(0, 6, 40)
+    values = {"age": age, "years": np.ceil(np.minimum(lives, ends)), "dead": (lives <= ends) * 1}
+    traits = Traits(("age",) * adjusted, survival=("years", "dead"))
+    return _linked(populations.cohort(rows, "A" * 40, traits, **values), seed)
+
+
+TENS = (10, 10)
+# The last entry says whether the range holds for the landscapes' test too, and not only for the pattern's.
+COHORTS = {
+    "Groups that do not differ": (partial(groups, "plain", "plain", TENS), LEVEL, True),
+    "Area alone: sides of 700 and 1,000": (partial(groups, "small", "plain", TENS), LEVEL, False),
+    "A tear of radius 200 alone": (partial(groups, "torn", "plain", TENS), LEVEL, False),
+    "The same, 8 against 24": (partial(groups, "torn", "plain", (8, 24)), LEVEL, False),
+    "The type's share alone: 15% and 30%": (partial(groups, "plain", "rich", TENS), LEVEL, False),
+    "One avoided zone, at shares of 15% and 30%": (partial(groups, "zone", "rich zone", TENS), LEVEL, False),
+    "One avoided zone, at 10–22% and 16–30%": (partial(groups, "fewer", "more", TENS), LEVEL, False),
+    "A covariate that is allowed for, 15 against 15": (confounded, LEVEL, True),
+    "A zone of radius 280 that one group avoids": (partial(groups, "zone", "plain", TENS), POWER, True),
+    "An unrelated, skewed outcome": (partial(outcome, 0, False), LEVEL, True),
+    "An outcome that follows a covariate allowed for": (partial(outcome, 1, True), LEVEL, True),
+    "An outcome that follows the zone's size": (partial(outcome, 1.5, False), POWER, True),
+    "Unrelated survival, censored and tied": (partial(survival, 0, False), LEVEL, True),
+    "Survival that follows a covariate allowed for": (partial(survival, 0.7, True), LEVEL, True),
+    "Survival that follows the zone's size": (partial(survival, 1.5, False), POWER, True),
+}
+
+
+def cohorts(runs):
+    populations = Populations()
+    for row, (name, (run, allowed, both)) in enumerate(COHORTS.items()):
+        p_values = np.array([run(populations, np.random.default_rng([1, row, s]), s) for s in range(runs)])
+        plain, pattern = (p_values <= 0.05).mean(axis=0)
+        yield name, pattern, (plain, both), allowed
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("part", nargs="?", choices=["samples", "cohorts"])
+    parser.add_argument("--runs", type=int, default=400)
+    args, missed = parser.parse_args(), False
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["LANDSCAPE_EXPLORER_CACHE"] = cache
+        for part, rows in {"samples": single_samples, "cohorts": cohorts}.items():
+            for name, rate, plain, (low, high) in rows(args.runs) if args.part in (None, part) else ():
+                judged = [rate, plain[0]] if plain and plain[1] else [rate]
+                met = all(low <= 100 * each <= high for each in judged)
+                missed |= not met
+                before = f"{100 * plain[0]:.1f} | " if plain else ""
+                print(
+                    f"| {name} | {before}{100 * rate:.1f} | {low}–{high}{'' if met else ': missed'} |",
+                    flush=True,
+                )
+    return missed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
