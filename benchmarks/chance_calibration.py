@@ -15,6 +15,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import shapely
 
 import explorer
@@ -63,7 +64,7 @@ def tissue(random, cells=600, side=1000.0, tear=0.0, share=0.15, zone=0.0):
     allowed = np.linalg.norm(points - side / 2, axis=1) > zone
     chosen = allowed & (random.random(len(points)) < share / allowed.mean())
     kinds = np.where(chosen, "T", np.where(points[:, 0] < 0.2 * side, "tumour", "other"))
-    return explorer.PointCloud(points, {"kind": kinds})
+    return pd.DataFrame({"x": points[:, 0], "y": points[:, 1], "kind": kinds})
 
 
 def valued(random):
