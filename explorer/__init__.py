@@ -13,25 +13,22 @@ if TYPE_CHECKING:
     from explorer.data import DistanceMatrix as DistanceMatrix
     from explorer.data import Image as Image
     from explorer.data import PointCloud as PointCloud
+    from explorer.data.graph import Graph as Graph
     from explorer.errors import InputError as InputError
     from explorer.errors import LimitError as LimitError
     from explorer.filtrations import Declaration as Declaration
     from explorer.filtrations import chain_complex as chain_complex
     from explorer.filtrations import density_surface as density_surface
     from explorer.filtrations import simplicial_complex as simplicial_complex
-    from explorer.modules.kernels.graphs import Graph as Graph
-
-    pass
+    from explorer.filtrations.core_delaunay import core_delaunay as core_delaunay
     from explorer.filtrations.cubical import cubical as cubical
     from explorer.filtrations.degree_rips import degree_rips as degree_rips
-
-    pass
-    pass
-    pass
+    from explorer.filtrations.delay import delay_embedding as delay_embedding
+    from explorer.filtrations.foreign import from_multipers as from_multipers
+    from explorer.filtrations.function_delaunay import function_delaunay as function_delaunay
     from explorer.filtrations.function_rips import function_rips as function_rips
-
-    pass
-    pass
+    from explorer.filtrations.gradients import gradient as gradient
+    from explorer.filtrations.lower_star import lower_star as lower_star
     from explorer.formats import read as read
     from explorer.formats import write_landscape as write_landscape
     from explorer.formats import write_scc as write_scc
@@ -44,14 +41,12 @@ if TYPE_CHECKING:
     from explorer.landscapes import peaks as peaks
     from explorer.landscapes.measures import distance_error as distance_error
     from explorer.landscapes.measures import integral_error as integral_error
-
-    pass
+    from explorer.landscapes.ranks import rank_from_landscapes as rank_from_landscapes
     from explorer.modules import rectangles as rectangles
-
-    pass
-    pass
-    pass
-    from explorer.modules import intervals as intervals
+    from explorer.modules.interval_distances import bottleneck_distance as bottleneck_distance
+    from explorer.modules.interval_distances import wasserstein_distance as wasserstein_distance
+    from explorer.modules.matching import matching_distance as matching_distance
+    from explorer.modules.staircases import intervals as intervals
     from explorer.recipe import Settings as Settings
     from explorer.simulating import chance as chance
     from explorer.statistics import LandscapeTransformer as LandscapeTransformer
