@@ -52,3 +52,19 @@ class Steps(MonotonePath):
 
     def end(self, max_scale: float) -> float:
         return float(np.searchsorted(self.points[:, 0], max_scale, side="right"))
+
+
+class AxisLine(Steps):
+    """Through a point, parallel to one axis, whose grade is its time. Its two steps are its far ends."""
+
+    def __init__(self, point: np.ndarray, axis: int) -> None:
+        super().__init__(np.array([point, point], float))
+        self.points[:, axis], self.axis = (-np.inf, np.inf), axis
+
+    def passes(self, axis: int, grades: np.ndarray) -> np.ndarray:
+        if axis == self.axis:
+            return np.asarray(grades, float)
+        return np.where(grades <= self.points[0, axis], -np.inf, np.inf)
+
+    def end(self, max_scale: float) -> float:
+        return max_scale if self.axis == 0 else np.inf

@@ -1,0 +1,235 @@
+"""The matching distance, by branch and bound over lines. `kernels/matchings.py` derives the bound."""
+
+from functools import partial
+from itertools import product
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from explorer.errors import InputError, positive_number
+from explorer.landscapes import heights
+from explorer.landscapes.grid import signs
+from explorer.modules.kernels.bands import Matrix
+from explorer.modules.kernels.matchings import judge_cells
+from explorer.modules.module import Module
+from explorer.modules.paths import Line
+from explorer.modules.presentation import Presentation, barcode
+from explorer.modules.sparse import Columns
+from explorer.progress import on_threads
+from explorer.words import say
+
+# With no error given, the search ends at this share of the distance, or before it passes so many lines.
+SHARE, MOST_LINES = 0.01, 50_000
+# A task takes about so many generators, summed over its lines, so that it can soon be cancelled.
+TASK = 200_000
+# So many of the longest bars are tried for the place at which two barcodes differ most.
+LONGEST = 30
+
+
+class MatchingDistance(float):
+    """A number, with the line on which it was found.
+
+    Attributes
+    ----------
+    distance : float
+        The bottleneck distance between the two barcodes on the line.
+    error : float
+        The matching distance lies between `distance` and `distance + error`.
+    point, weights : tuple of float
+        The line, as `barcode_along` takes it. The point is where the landscapes on it differ most.
+    lines : int
+        How many lines were tried.
+    """
+
+    error: float
+    point: tuple[float, ...]
+    weights: tuple[float, ...]
+    lines: int
+
+    def __new__(cls, distance: float, error: float, point: Any, weights: Any, lines: int) -> Self:
+        found = super().__new__(cls, distance)
+        found.error, found.lines = float(error), lines
+        found.point, found.weights = tuple(map(float, point)), tuple(map(float, weights))
+        return found
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.distance, self.error, self.point, self.weights, self.lines)
+
+    @property
+    def distance(self) -> float:
+        return float(self)
+
+    def __str__(self) -> str:
+        return repr(self.distance)
+
+    def __repr__(self) -> str:
+        point, weights = (", ".join(f"{value:.6g}" for value in each) for each in (self.point, self.weights))
+        return (
+            f"<Matching distance {self.distance:.6g}, to within {self.error:.2g}, "
+            f"through ({point}) with weights ({weights})>"
+        )
+
+
+class _Best(NamedTuple):
+    """`full` is the axis of weight 1."""
+
+    distance: float = 0.0
+    full: int = 0
+    s: float = 1.0
+    c: float = 0.0
+
+
+def matching_distance(
+    m: Module, n: Module, error: float | None = None, *, relative_error: float | None = None
+) -> MatchingDistance:
+    """The greatest bottleneck distance between the barcodes of two modules on one line.
+
+    It is taken over all lines `point + t / weights`, and is a lower bound for the interleaving distance.
+    If either module has a `max_scale`, the bars of both end at the lesser.
+
+    Parameters
+    ----------
+    m, n : Module
+        Of two parameters.
+    error, relative_error : float, optional
+        The search ends when no line can beat the best by more than `error`, or by `relative_error` times
+        the distance. By default it ends at 1%, or at the error that it reaches with 50,000 lines.
+
+    Returns
+    -------
+    MatchingDistance
+        A float, with `distance`, `error`, and the line's `point` and `weights`.
+    """
+    pair = _presentations(m, n)
+    budget = MOST_LINES if error is None and relative_error is None else np.inf
+    absolute = 0.0 if error is None else positive_number("error", error)
+    share = SHARE * (error is None) if relative_error is None else relative_error
+    share = share if relative_error is None else positive_number("relative_error", share)
+
+    cap = min(m.max_scale, n.max_scale)
+    matrices = [_ended(module, cap) for module in pair]
+    grades = np.vstack([part for matrix in matrices for part in matrix[:2]])
+    corner, sides = (grades.min(axis=0), np.ptp(grades, axis=0)) if len(grades) else np.zeros((2, 2))
+    lasting = [np.isinf(barcode(g[:, 0], r[:, 0], Columns(*rows))).sum() for g, r, *rows in matrices]
+    if lasting[0] != lasting[1] or all(map(np.array_equal, *matrices)):
+        distance = 0.0 if lasting[0] == lasting[1] else np.inf
+        return MatchingDistance(distance, 0.0, (corner + sides) * signs(m.axes) + 0.0, (1, 1), 0)
+    if not absolute and budget == np.inf:
+        absolute = 1e-4 * share * sides.max()  # or a distance of 0 would never be settled
+
+    best, reached, lines = _search(matrices, corner, sides, absolute, share, budget)
+    weights, point = np.ones(2), corner.copy()
+    weights[1 - best.full] = best.s
+    point[1 - best.full] -= best.c / best.s
+    point += _most_different(matrices, point, weights) / weights
+    return MatchingDistance(best.distance, reached, point * signs(m.axes) + 0.0, weights, lines)
+
+
+def _presentations(m: Any, n: Any) -> tuple[Presentation, Presentation]:
+    for module in m, n:
+        if not isinstance(module, Module):
+            raise InputError(
+                f"The matching distance is between modules, not a {type(module).__name__}; "
+                "give each filtration's `homology()`."
+            )
+        if module.parameters != 2:
+            raise InputError(
+                f"The matching distance needs two parameters, not {module.parameters}; "
+                "compare the landscapes instead."
+            )
+        if not isinstance(module, Presentation):
+            raise InputError(say("The matching distance needs presentations; give <backend=presentation>."))
+    for ours, theirs in zip(m.axes, n.axes, strict=True):
+        if ours.downward != theirs.downward:
+            raise InputError(
+                say(
+                    "The axes {} and {} run in opposite directions; give both modules the same [reverse].",
+                    ours.name,
+                    theirs.name,
+                )
+            )
+    return m, n
+
+
+def _ended(module: Presentation, cap: float) -> Matrix:
+    """The matrix by rows, with a relation that ends each generator at the cap."""
+    generators, relations, count = module.generators, module.relations, len(module.generators)
+    columns = Columns(module.indptr, module.indices)
+    if np.isfinite(cap):
+        relations = np.minimum(np.vstack([relations, generators + np.array([np.inf, 0])]), [cap, np.inf])
+        generators = np.minimum(generators, [cap, np.inf])
+        columns = Columns.joined([columns, Columns.of_table(np.arange(count)[:, None])])
+    rows = columns.transposed(count)
+    return generators, relations, rows.indptr, rows.indices
+
+
+def _first_cells(width: float, height: float) -> np.ndarray:
+    """Past these offsets, all grades enter by one coordinate, and the barcodes only shift."""
+    slopes, offsets = 4, 16
+    dc = (width + height) / offsets / 2
+    cells = [
+        (s, c, 0.5 / slopes, dc)
+        for s, c in product((np.arange(slopes) + 0.5) / slopes, np.linspace(dc - height, width - dc, offsets))
+    ]
+    # The best line often has equal weights, which is no cell's middle.
+    return np.array([*((1, c, 0, 0) for c in np.linspace(-height, width, 2 * offsets + 1)), *cells])
+
+
+def _halves(cells: np.ndarray, parts: np.ndarray) -> np.ndarray:
+    """Each open cell, cut across whichever of s and c moves the grades more."""
+    still_open = parts.any(axis=1)
+    cells, shift = cells[still_open], np.zeros((still_open.sum(), 4))
+    rows, across = np.arange(len(cells)), parts[still_open].argmax(axis=1)
+    cells[rows, 2 + across] /= 2
+    shift[rows, across] = cells[rows, 2 + across]
+    return np.vstack([cells - shift, cells + shift])
+
+
+def _search(
+    matrices: list[Matrix], corner: np.ndarray, sides: np.ndarray, error: float, share: float, budget: float
+) -> tuple[_Best, float, int]:
+    """The best line, the error that is left, and the number of lines tried."""
+    turned = [
+        [
+            (*(np.ascontiguousarray((grades - corner)[:, axes]) for grades in matrix[:2]), *matrix[2:])
+            for matrix in matrices
+        ]
+        for axes in ([0, 1], [1, 0])
+    ]
+    cells = [_first_cells(*sides), _first_cells(*sides[::-1])]
+    size = int(np.clip(TASK // (1 + sum(len(matrix[0]) for matrix in matrices)), 1, 256))
+    best, lines, left = _Best(), 0, np.inf
+
+    def judge(distance: float, task: tuple[int, np.ndarray]) -> np.ndarray:
+        return judge_cells(*turned[task[0]], task[1], distance, 2.0 * sides.max(), error, share)
+
+    while (count := sum(map(len, cells))) and lines + count <= budget:
+        tasks = [
+            (full, own[i : i + size]) for full, own in enumerate(cells) for i in range(0, len(own), size)
+        ]
+        stage = "Matching barcodes" + f", now to within {left:.2g}" * bool(lines)
+        results = on_threads(stage, partial(judge, best.distance), tasks)
+        following: list[list[np.ndarray]] = [[np.empty((0, 4))], [np.empty((0, 4))]]
+        for (full, own), found in zip(tasks, results, strict=True):
+            if found[top := found[:, 0].argmax(), 0] > best.distance:
+                best = _Best(found[top, 0], full, *own[top, :2])
+            following[full].append(_halves(own, found[:, 1:]))
+        cells, lines = [np.vstack(own) for own in following], lines + count
+        left = max(found[:, 1:].sum(axis=1).max() for found in results)
+    return best, max(left, error, share * best.distance), lines
+
+
+def _most_different(matrices: list[Matrix], point: np.ndarray, weights: np.ndarray) -> float:
+    """The time, at the middle of a long bar, at which the landscapes on a line differ most."""
+    line = Line(point, tuple(weights))
+    barcodes = [
+        barcode(line.entry(generators), line.entry(relations), Columns(*rows))
+        for generators, relations, *rows in matrices
+    ]
+    bars = np.vstack(barcodes)
+    if not len(bars):
+        return 0.0
+    bars = bars[np.argsort(bars[:, 0] - bars[:, 1])[:LONGEST]]
+    times = np.where(np.isinf(bars[:, 1]), bars[:, 0], bars.mean(axis=1))
+    ours, theirs = (heights(own, times, LONGEST) for own in barcodes)
+    return float(times[abs(ours - theirs).max(axis=0).argmax()])
