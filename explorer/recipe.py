@@ -65,7 +65,8 @@ class Reading(param.Parameterized):
     datatype: Any = param.String(
         None,
         label="The file holds",
-        doc="What bare numbers are: points, points_fn, metric, metric_fn, bifiltration, firep or image.",
+        doc="What bare numbers are: points, points_fn, metric, metric_fn, bifiltration, firep, "
+        "image or graph.",
     )
     sheet: Any = param.Parameter(None, label="Sheet", doc="The sheet of a workbook to read.")
 

@@ -18,7 +18,7 @@ from explorer.data import PointCloud
 from explorer.errors import InputError
 from explorer.filtrations import FUNCTIONS
 from explorer.filtrations.valuation import Ingredients
-from explorer.formats import columns, points, slides
+from explorer.formats import columns, graphs, points, slides
 from explorer.formats.parts import Parts
 from explorer.formats.reader import interpret, is_matrix, load, with_sheet
 from explorer.formats.saved import is_saved_landscape, read_landscape
@@ -48,7 +48,7 @@ def expand(paths: Iterable[str | Path], but: Path | None, notes: list[str]) -> l
             ]
             read = [file for file in inside if file.suffix.lower() in SUFFIXES or is_saved_landscape(file)]
             others, inside = others + len(inside) - len(read), read
-        files |= {file.resolve(): file for file in inside}
+        files |= {file.resolve(): file for file in inside if not graphs.is_companion(file)}
     if others:
         notes.append(
             f"{others:,} of the files were not read, since they end in none of {' '.join(SUFFIXES)}."
@@ -166,19 +166,22 @@ class Files:
     def members(self, paths: Sequence[str | Path]) -> list[Member]:
         files = expand(paths, self.labels, self.notes)
         stems = Counter(map(stem, files))
-        members = []
+        members, classed = [], False
         for path in files:
             folder = path.absolute().parent.name
             name = stem(path) if stems[stem(path)] == 1 else f"{folder}/{path.name}"
             whole = Member(name, folder, None, partial(self._whole, path), path, self.settings.where)
             if is_saved_landscape(path):
                 members.append(replace(whole, load=partial(read_landscape, path)))
+            elif graphs.is_collection(path) and isinstance(many := self._load(path), Parts):
+                members += self._stacked(whole, path, many, len(files) == 1)
+                classed = classed or bool(many.groups)
             elif stack := stack_in(path, self.settings.datatype, alone := len(files) == 1):
                 members += self._stacked(whole, path, stack, alone)
             else:
                 labelled = self.in_files or self._traits or self._divides(path, alone)
                 members += self._split(whole, path, alone) if labelled else [whole]
-        if "group" not in self.in_files | self.in_sheet:
+        if "group" not in self.in_files | self.in_sheet and not classed:
             _require_group_folders(list(map(Path, paths)), files)
             if len({path.absolute().parent.name for path in files}) == 1:
                 members = [replace(member, group=member.group and ONE_GROUP) for member in members]
@@ -188,7 +191,7 @@ class Files:
         return self._with_sheet(members)
 
     def _stacked(self, whole: Member, path: Path, stack: Parts, alone: bool) -> list[Member]:
-        """The clouds or matrices of one array."""
+        """The clouds or matrices of one array, or the graphs of one collection."""
         if self.in_files:
             raise InputError(
                 say("{} has no columns; give its groups by folder, or with <labels>.", path.name)
@@ -204,6 +207,7 @@ class Files:
             replace(
                 whole,
                 name=number if alone else f"{whole.name} {number}",
+                group=stack.groups.get(number, whole.group),
                 load=partial(part, number),
                 where={stack.column: number},
             )

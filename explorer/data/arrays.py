@@ -7,13 +7,16 @@ import numpy as np
 from explorer.data import distances as forms
 from explorer.data.cloud import PointCloud
 from explorer.data.dataset import as_numbers
+from explorer.data.graph import Graph, is_networkx
 from explorer.data.matrix import DistanceMatrix
 from explorer.data.space import MetricSpace
 from explorer.errors import InputError
 
 
-def from_array(data: Any) -> MetricSpace:
-    """Points or distances, told apart as in a file."""
+def from_array(data: Any) -> MetricSpace | Graph:
+    """Points or distances, told apart as in a file; or the graph that networkx holds."""
+    if is_networkx(data):
+        return Graph(data)
     if forms.is_sparse(data):
         return DistanceMatrix(data)
     array = as_numbers("Points", data)

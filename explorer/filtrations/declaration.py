@@ -38,6 +38,8 @@ class Declaration(param.Parameterized):
         For each setting that the samples of a collection must share, what makes one value of theirs.
     public : str or None
         The function of `explorer` that takes the data and these settings, if there is one.
+    functions : dict or None
+        The names and labels of its built-in functions, if they are not those of points.
     """
 
     key: ClassVar[str]
@@ -47,6 +49,7 @@ class Declaration(param.Parameterized):
     rank: ClassVar[int] = 100
     shared: ClassVar[Mapping[str, Callable[[list[Any]], Any]]] = {}
     public: ClassVar[str | None] = None
+    functions: ClassVar[Mapping[str, str] | None] = None
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

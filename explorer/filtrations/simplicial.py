@@ -10,16 +10,30 @@ import numpy as np
 from explorer.data import as_numbers
 from explorer.errors import InputError
 from explorer.filtrations.cells import CellComplex, Cells, first_late, plain_axes, require_room
-from explorer.filtrations.representatives import OneParameter
+from explorer.filtrations.representatives import OneParameter, Representative
 from explorer.landscapes.grid import Axis, signs
 from explorer.modules.cache import digest
-from explorer.modules.paths import MonotonePath
+from explorer.modules.paths import Line, MonotonePath
 from explorer.modules.sparse import Columns
 
 
 def gudhi_bars(tree: Any, degree: int) -> np.ndarray:
     tree.compute_persistence(homology_coeff_field=2, persistence_dim_max=tree.dimension() <= degree)
     return np.reshape(tree.persistence_intervals_in_dimension(degree), (-1, 2))
+
+
+def tree_tables(
+    simplices: Iterable[tuple[Sequence[int], Any]], least: int
+) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """What gudhi lists, as the vertices and the values in each of `least` or more dimensions."""
+    listed: dict[int, tuple[list[int], list[Any]]] = {}
+    for vertices, value in simplices:
+        flat, values = listed.get(len(vertices)) or listed.setdefault(len(vertices), ([], []))
+        flat += vertices
+        values.append(value)
+    blocks = [listed.get(width, ([], [])) for width in range(1, max([least, *listed]) + 1)]
+    tables = [np.sort(np.array(flat, np.int32).reshape(-1, i + 1)) for i, (flat, _) in enumerate(blocks)]
+    return tables, [np.array(values, float) for _, values in blocks]
 
 
 class Simplicial(CellComplex):
@@ -36,6 +50,30 @@ class Simplicial(CellComplex):
             times = cells.times(path)
             tree.insert_batch(simplices[np.isfinite(times)].T, times[np.isfinite(times)])
         return gudhi_bars(tree, degree)
+
+
+class SimplicesOnData(Simplicial):
+    """Its vertices are the points or nodes of its dataset."""
+
+    def _vertex_times(self, path: MonotonePath) -> np.ndarray:
+        return self._cells(0).times(path)
+
+    def _lengths(self) -> np.ndarray | None:
+        """Of the edges, if they differ."""
+        return None
+
+    def _along(self, degree: int, path: MonotonePath) -> OneParameter:
+        upper = self._cells(degree + 1)
+        return OneParameter(
+            self._simplices[degree],
+            self._cells(degree).times(path),
+            upper.boundary,
+            upper.times(path),
+            self._lengths() if degree else None,
+        )
+
+    def _on_data(self, found: Representative, line: Line) -> Representative:
+        return found._replace(rows=vars(self.dataset)["rows"][found.vertices])
 
 
 class SimplicialComplex(Simplicial):

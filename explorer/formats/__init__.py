@@ -1,6 +1,7 @@
 """Files to datasets or filtrations, and results to files."""
 
 from explorer.formats.description import Description, describe
+from explorer.formats.graphs import read_graphs
 from explorer.formats.outputs import check_output, replacing
 from explorer.formats.reader import DATATYPES, read
 from explorer.formats.scc import write_scc
@@ -14,6 +15,7 @@ __all__ = [
     "describe",
     "jsonable",
     "read",
+    "read_graphs",
     "replacing",
     "write_landscape",
     "write_scc",

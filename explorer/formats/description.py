@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from explorer.formats import columns, matrices, points, slides
+from explorer.formats.graphs import Network
 from explorer.formats.images import Picture
 from explorer.formats.parts import Parts
 from explorer.formats.reader import Found, Source, Text, is_matrix, load
@@ -58,6 +59,8 @@ def _describe(found: Found, datatype: str | None, coordinates: Sequence[str] | N
         return Description(kind, found.datatype, found.choices)
     if isinstance(found, Distances):
         return Description("matrix", "metric", found.datatypes)
+    if isinstance(found, Network):
+        return Description("graph", "graph", ("points", "graph") * bool(datatype), found.graph.numeric)
     if isinstance(found, Picture):
         return Description("image", "image", found.datatypes, tuple(found.names), {}, found.varying())
     if isinstance(found, Parts):

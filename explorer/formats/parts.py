@@ -1,7 +1,7 @@
-"""A file of several images, clouds or matrices, of which `where` chooses one."""
+"""A file of several images, clouds, matrices or graphs, of which `where` chooses one."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from explorer.errors import InputError
@@ -21,6 +21,7 @@ class Parts:
     part: Callable[[str], Any]
     datatype: str | None
     datatypes: tuple[str, ...] = ()
+    groups: Mapping[str, str] = field(default_factory=dict)  # each part's class, if the file gives them
 
     def matching(self, where: Mapping[str, Any] | None) -> list[str]:
         if any(key(str(column)) != self.column for column in where or ()):

@@ -13,8 +13,20 @@ import pandas as pd
 from explorer.data import Dataset, PointCloud
 from explorer.errors import InputError
 from explorer.filtrations import Filtration
-from explorer.formats import arrays, images, last_file, matrices, points, rivet, scc, spreadsheets, triangles
+from explorer.formats import (
+    arrays,
+    graphs,
+    images,
+    last_file,
+    matrices,
+    points,
+    rivet,
+    scc,
+    spreadsheets,
+    triangles,
+)
 from explorer.formats.delimited import read_delimited
+from explorer.formats.graphs import Network
 from explorer.formats.h5ad import read_h5ad
 from explorer.formats.images import Picture
 from explorer.formats.parts import Parts
@@ -28,7 +40,7 @@ from explorer.words import say
 
 Source: TypeAlias = str | Path | pd.DataFrame
 
-DATATYPES = (*rivet.DATATYPES, "scc2020", "image")
+DATATYPES = (*rivet.DATATYPES, "scc2020", "image", "graph")
 TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 FOREIGN = (
     b"%PDF",
@@ -52,7 +64,7 @@ class Text:
     choices: tuple[str, ...] = ()
 
 
-Found: TypeAlias = Table | Picture | Text | Distances | Parts
+Found: TypeAlias = Table | Picture | Text | Distances | Parts | Network
 
 
 def load(
@@ -90,10 +102,12 @@ def load(
 
 
 def _datatypes(found: Found) -> tuple[str, ...]:
+    if isinstance(found, Network) or (isinstance(found, Parts) and found.datatype == "graph"):
+        return ("graph",)
     if isinstance(found, Table) or (isinstance(found, Parts) and found.datatype != "image"):
         return "points", "metric"
     return (
-        DATATYPES[:-1]
+        (*rivet.DATATYPES, "scc2020")
         if isinstance(found, Text)
         else ("metric" if isinstance(found, Distances) else "image",)
     )
@@ -102,6 +116,8 @@ def _datatypes(found: Found) -> tuple[str, ...]:
 def _open(path: Path, datatype: str | None, labels: Sequence[str], sheet: str | None) -> Found:
     if first_bytes(path).startswith(b"\x89HDF"):
         return read_h5ad(path, labels)
+    if datatype in (None, "graph") and graphs.is_collection(path):
+        return graphs.read_collection(path)
     name, data = path.name, contents(path)
     if data.startswith(b"\x93NUMPY"):
         return _array(name, arrays.read_array(name, data), datatype, labels)
@@ -136,12 +152,16 @@ def _array(name: str, array: np.ndarray, datatype: str | None, labels: Sequence[
 
 
 def _text(name: str, text: str, datatype: str | None, labels: Sequence[str]) -> Found:
+    if graphs.is_graphml(text):
+        return graphs.read_graphml(name, text)
     if text[:1000].lstrip().startswith(("{", "[{", "[[", "<?xml", "<!", "<html", "<svg")):
         raise other_kind(name)
     if scc.is_scc(name, text):
         return Text(name, text, "scc2020")
     if declared := rivet.declared_datatype(name, text):
         return Text(name, text, datatype or declared)
+    if datatype == "graph" or (datatype is None and graphs.is_edge_list(name, text)):
+        return graphs.read_edge_list(name, text)
     if datatype in ("points_fn", "metric_fn", "bifiltration", "firep"):
         return Text(name, text, datatype, rivet.DATATYPES)
     if datatype != "points" and (triangle := triangles.read_triangle(name, text, 2 if datatype else 3)):
@@ -180,7 +200,7 @@ def read(
     length_unit: str | None = None,
     pixel_size: float | None = None,
 ) -> Dataset | Filtration:
-    """The points, distances or image in a file; for RIVET and scc2020, the filtration that it describes.
+    """The points, distances, graph or image in a file; or the filtration of a RIVET or scc2020 file.
 
     Parameters
     ----------
@@ -204,7 +224,7 @@ def read(
 
     Returns
     -------
-    PointCloud, DistanceMatrix, Image or Filtration
+    PointCloud, DistanceMatrix, Graph, Image or Filtration
     """
     if not isinstance(where, Mapping | None):
         raise InputError(
@@ -257,6 +277,10 @@ def interpret(
         raise InputError(
             f"{found.name} is not a table of points, so it has no coordinates to choose. Drop them."
         )
+    if isinstance(found, Network):
+        graph = found.read()
+        graph.settings |= {"datatype": datatype} if datatype else {}
+        return graph
     if isinstance(found, Distances):
         return copy(found.matrix)
     if isinstance(found, Table):

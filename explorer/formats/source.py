@@ -18,10 +18,13 @@ from explorer.words import say
 
 KINDS = (
     "tables (CSV, TSV, TXT, also gzipped; xlsx, Parquet, .npy, AnnData .h5ad), distance matrices, "
-    "RIVET and scc2020 files, and images (PNG, TIFF, .npy)"
+    "graphs (edge lists, GraphML, TU), RIVET and scc2020 files, and images (PNG, TIFF, .npy)"
 )
 # What is taken from a folder. A file that is named is read whatever its ending.
-SUFFIXES = tuple(".csv .tsv .txt .gz .xlsx .parquet .npy .mtx .h5ad .png .tif .tiff .scc".split())  # noqa: SIM905
+SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".gz", ".xlsx", ".parquet", ".npy", ".mtx", ".h5ad", ".png", ".tif", ".tiff"),
+    *(".scc", ".graphml", ".edges", ".edgelist"),
+)
 GZIP, ZIP = b"\x1f\x8b", b"PK\3\4"
 DEFLATE_RATIO = 1032  # the most that deflate can pack
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import param
 
 from explorer.dashboard.config import HELP
 from explorer.dashboard.explore.frame import GUDHI_RESOLUTION
@@ -15,6 +16,7 @@ from explorer.dashboard.sources import OTHER, sample_of
 from explorer.dashboard.underlay import image_field
 from explorer.data.conditions import EVERY
 from explorer.data.dataset import Dataset
+from explorer.data.graph import Graph
 from explorer.errors import InputError
 from explorer.filtrations.filtration import Filtration
 from explorer.formats import describe
@@ -22,6 +24,7 @@ from explorer.formats.description import Description
 from explorer.modules.module import Module
 from explorer.modules.presentation import Presentation
 from explorer.recipe import Settings, format_setting
+from explorer.settings import as_tuple, written
 
 HALF_WIDTH = 13  # characters
 
@@ -85,6 +88,24 @@ class _Form(SettingsForm):
         self.state, self.study = state, study
         self.kinds = _columns(state, state.side, description)["cell_type"]
         self.where = dict(self.in_force.get("where") or self.settings.where or {})
+
+    def _functions(self, setting: param.Parameter) -> list[Field]:
+        """A declaration's own functions take the place of those of points."""
+        fields, own = super()._functions(setting), getattr(setting.owner, "functions", None)
+        if own is None:
+            return fields
+        chosen = list(as_tuple(self.value(str(setting.name), setting.default)))
+        columns = self.description.numeric or (() if self.data is None else self.data.numeric)
+        for i, field in enumerate(fields):
+            before, after = chosen[:i], chosen[i + 1 :]
+            field["options"] = [(written([*before, *after]), "None")] if i else []
+            field["options"] += [
+                (written([*before, key, *after]), label)
+                for key, label in (own | {name: name for name in columns}).items()
+                if key not in before + after
+            ]
+            field["wide"] = True
+        return fields
 
     def rows(self) -> list[Field]:
         description = self.description
@@ -186,6 +207,6 @@ def form_message(
         ("", [shared("source", "Data set (A)" if comparing else "Data set", labels)]),
         ("", comparison),
         ("Data", form.reading() + form.rows() + form.placing(image_field(state, labels) * (not state.side))),
-        ("Filtration", form.filtration()),
+        ("Filtration", form.filtration(Graph if form.description.kind == "graph" else None)),
         ("Landscape", form.homology() + form.grid()),
     )
