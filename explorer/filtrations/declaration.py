@@ -40,6 +40,8 @@ class Declaration(param.Parameterized):
         The function of `explorer` that takes the data and these settings, if there is one.
     functions : dict or None
         The names and labels of its built-in functions, if they are not those of points.
+    one_function : bool
+        Whether a second function is refused.
     """
 
     key: ClassVar[str]
@@ -50,6 +52,7 @@ class Declaration(param.Parameterized):
     shared: ClassVar[Mapping[str, Callable[[list[Any]], Any]]] = {}
     public: ClassVar[str | None] = None
     functions: ClassVar[Mapping[str, str] | None] = None
+    one_function: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
