@@ -13,6 +13,7 @@ import sys
 import tempfile
 from dataclasses import replace
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -140,7 +141,9 @@ class Populations:
 
 
 def _between(cohort, seed):
-    found = pair_result(cohort, {"groups": ["A", "B"]}, testing(permutations=199, seed=seed), 1)[0]
+    # The classifier and the band take most of the time, and have no say in a p-value.
+    with patch.multiple("explorer.statistics.pairs", scores=lambda *_: None, band=lambda *_: 0):
+        found = pair_result(cohort, {"groups": ["A", "B"]}, testing(permutations=199, seed=seed), 1)[0]
     return found["p_value"], found["pattern_p_value"]
 
 

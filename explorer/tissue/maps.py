@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -12,14 +12,9 @@ import pandas as pd
 import shapely
 import xarray as xr
 
-from explorer import limits
-from explorer.collections.collection import PATTERN_DRAWS
-from explorer.collections.draws import POINTS_A_JOB, Mesh, expected_values
 from explorer.collections.members import as_data
-from explorer.collections.nulls import default_null, null_of
-from explorer.collections.parallel import Failure, Workers
-from explorer.collections.sharing import COARSE_RESOLUTION, shared_filtration, survey
-from explorer.collections.stacking import with_samples
+from explorer.collections.nulls import null_of
+from explorer.collections.parallel import Workers
 from explorer.collections.tiles import (
     FEWEST_POINTS,
     Patch,
@@ -34,9 +29,8 @@ from explorer.collections.tiles import (
 from explorer.colours import DIVERGING, MUTED, SEQUENTIAL
 from explorer.data import PointCloud
 from explorer.data.conditions import EVERY
-from explorer.errors import InputError, LimitError, whole_number
+from explorer.errors import InputError, whole_number
 from explorer.filtrations import Filtration, other_rows
-from explorer.filtrations.batches import modules_of
 from explorer.filtrations.functions import FUNCTIONS
 from explorer.filtrations.valuation import Ingredients
 from explorer.formats import check_output, columns, replacing, write_table
@@ -44,22 +38,19 @@ from explorer.formats.annotations import Annotation, geojson
 from explorer.formats.cell_labels import write_cells
 from explorer.formats.shapes import read_regions
 from explorer.formats.source import listed
-from explorer.landscapes import Grid, fit_weights, normalised_weights
 from explorer.landscapes.attributes import jsonable
-from explorer.landscapes.grid import checked_box, typical
+from explorer.landscapes.grid import checked_box
 from explorer.landscapes.measures import integral_error
-from explorer.progress import report
 from explorer.recipe import Settings, all_settings
 from explorer.settings import as_tuple, assign
 from explorer.statistics import geometry
 from explorer.statistics.choices import Cutting
+from explorer.tissue.tiled import tile_landscapes
 from explorer.words import say
 
 FORMAT_VERSION = 1
 SUFFIXES = (".geojson", ".csv", ".h5ad")
 COLOURINGS = {"integral": "Integral", "excess": "Excess over chance", "distance": "Distance to a tile"}
-RESOLUTION = 31
-PILOTS = 12  # tiles that choose the grid
 CLASSES = 5  # of colour, in QuPath
 
 
@@ -225,51 +216,6 @@ class SlideMap:
         )
 
 
-def _values(
-    tiles: Sequence[tuple[str, PointCloud]], settings: Settings, null: str | None, seed: int
-) -> list[np.ndarray]:
-    """Each tile's landscapes; under a null model, followed by what chance gives."""
-    mesh, filtrations = (
-        Mesh(settings.degree, settings.box, settings.weights, settings.resolution),
-        [settings.filter(cloud) for _, cloud in tiles],
-    )
-    grid = Grid(mesh.box, mesh.resolution)
-    return [
-        np.array(
-            [
-                module.values_on(grid, mesh.weights, settings.k),
-                *([expected_values(each, settings, null, PATTERN_DRAWS, seed, name)] if null else []),
-            ]
-        )
-        for (name, _), each, (module,) in zip(
-            tiles, filtrations, modules_of(filtrations, [mesh.degree], settings.backend), strict=True
-        )
-    ]
-
-
-def _on_one_grid(clouds: Sequence[PointCloud], settings: Settings) -> tuple[Settings, xr.DataArray]:
-    """The settings that a spread of the tiles choose for all, and a landscape under them."""
-    some = [clouds[i] for i in np.linspace(0, len(clouds) - 1, min(PILOTS, len(clouds)), dtype=int)]
-    settings = shared_filtration(settings, [survey(cloud, settings) for cloud in some])
-    modules = [
-        own
-        for (own,) in modules_of(
-            [settings.filter(cloud) for cloud in some], [settings.degree], settings.backend
-        )
-    ]
-    if modules[0].parameters != 2:
-        raise InputError(say("A map needs two parameters. Choose one [function]."))
-    given = None if isinstance(settings.weights, str) else normalised_weights(settings.weights, 2)
-    box = settings.box or typical(
-        [each.default_box(given) for each in modules if not each.is_zero] or [modules[0].default_box(given)]
-    )
-    resolution = settings.resolution or (COARSE_RESOLUTION if settings.backend == "gudhi" else RESOLUTION)
-    settings = settings.replace(
-        box=checked_box(box, 2), weights=given or fit_weights(box), resolution=resolution
-    )
-    return settings, settings.landscape(modules[0])
-
-
 def _fault(part: PointCloud, ingredients: Ingredients) -> str:
     """Why the function has no values on a tile, if it has none."""
     valued = np.all(
@@ -363,35 +309,17 @@ def slide_map(
             )
         )
 
-    report("Choosing the grid")
-    shared, template = _on_one_grid([part for _, part in kept], settings)
-    if len(kept) * template.size > limits.MAX_VALUES:
-        raise LimitError(
-            say(
-                "The tiles would hold over {:,} values; raise [tile], or lower [resolution].",
-                limits.MAX_VALUES,
-            )
-        )
-    null = default_null(shared.filter(kept[0][1])) if excess else None
-    sizes = np.cumsum([len(part) for _, part in kept])
-    batch = sizes // min(POINTS_A_JOB, sizes[-1] // limits.threads() + 1)
-    batches = [[kept[i] for i in np.flatnonzero(batch == each)] for each in np.unique(batch)]
-    arrays = []
     with Workers(jobs, scheduler, threads=True) as workers:
-        for result in workers.map(
-            "Computing the tiles", _values, batches, len(batches), shared, null, whole_number("seed", seed, 0)
-        ):
-            if isinstance(result, Failure):
-                raise result.limit or InputError("A tile failed. " + result.cause)
-            arrays += result
-    values = np.array(arrays)
+        landscapes, expected, shared = tile_landscapes(
+            kept, settings, excess, whole_number("seed", seed, 0), workers
+        )
     notes = (*cloud.notes, *left_out_notes(Counter(each.fault for each in tiles)))
     light = cloud.keeping(filter(None, [column]))
     source = Path(data) if isinstance(data, str) else data
     return SlideMap(
         tiles,
-        with_samples(template, values[:, 0]),
-        values[:, 1] if null else None,
+        landscapes,
+        expected,
         light,
         shared,
         tile,

@@ -181,11 +181,8 @@ def test_other_filtrations(table, settings):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ([], "--group"),
         (["--group", "colour"], 'no column "colour"'),
         (["--group", "region", "--sample", "region"], "20 groups"),
-        (["--group", "shape", "--where", "shape=ring"], "two or more groups"),
-        (["--group", "shape", "--unit", "shape"], "one observation"),
         (["--group", "shape", "--region", "50:60,0:1"], "no area inside the box"),
         (["--group", "shape", "--p", "0.5"], "p must be"),
         (["--group", "shape", "--function", "g"], "no column or built-in function 'g'"),

@@ -70,8 +70,8 @@ def test_the_best_of_several_columns_is_the_unit(cells):
     assert explorer.compare(several, **COLUMNS, **SMALL).compared["unit_column"] == "patient"
     verdict = cells.drop(columns="patient").assign(case=np.where(cells["shape"] == "ring", "case", "control"))
     assert counts(explorer.compare(verdict, **COLUMNS, **SMALL)) == (20, 20, 0)
-    with refused(r"Each group has one patient.*--unit none"):
-        explorer.compare(cells.assign(patient="of " + cells["shape"]), **COLUMNS, **SMALL)
+    single = explorer.compare(cells.assign(patient="of " + cells["shape"]), **COLUMNS, **SMALL)
+    assert "no test of patients" in single.verdict and np.isnan(single.comparisons[0]["p_value"])
 
 
 def test_a_file_without_the_patient_fails_and_one_that_names_it_once_keeps_its_rows(cells, files):
@@ -143,8 +143,8 @@ def test_every_result_begins_with_what_was_compared(table, tmp_path, capsys):
     )
     texts = {suffix: (tmp_path / f"out.{suffix}").read_text("utf-8") for suffix in ("json", "html", "csv")}
     for start in (
-        "\n".join(capsys.readouterr().out.splitlines()[:6]),
-        texts["html"].split("<section>")[1],
+        "\n".join(capsys.readouterr().out.splitlines()[:12]),
+        "".join(texts["html"].split("<section")[:3]),
         pd.read_csv(io.StringIO(texts["csv"]))["compared"][0],
     ):
         for fact in (
@@ -155,7 +155,7 @@ def test_every_result_begins_with_what_was_compared(table, tmp_path, capsys):
             "no, units",
         ):
             assert fact in start
-    assert list(json.loads(texts["json"]).items())[2] == (
+    assert list(json.loads(texts["json"]).items())[4] == (
         "compared",
         {
             "inputs": ["cells.csv"], "labels": None, "sample_column": "region", "group_column": "shape",

@@ -1,0 +1,111 @@
+"""The landscapes of a slide's tiles, on a grid that holds the usual tile's and the most striking one's."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import xarray as xr
+
+from explorer import limits
+from explorer.collections.collection import PATTERN_DRAWS
+from explorer.collections.draws import POINTS_A_JOB, expected_values
+from explorer.collections.nulls import default_null
+from explorer.collections.parallel import Failure, Workers
+from explorer.collections.sharing import COARSE_RESOLUTION, shared_filtration, survey
+from explorer.collections.stacking import with_samples
+from explorer.data import PointCloud
+from explorer.errors import InputError, LimitError
+from explorer.filtrations.batches import modules_of
+from explorer.landscapes import Grid, fit_weights, normalised_weights
+from explorer.landscapes.grid import checked_box, covering, signs
+from explorer.modules import Module
+from explorer.progress import report
+from explorer.recipe import Settings
+from explorer.words import say
+
+RESOLUTION = 31
+# The tiles that choose the grid: some from all over the slide, and those with the longest bars.
+SPREAD, STRIKING = 8, 3
+
+
+class Presented(NamedTuple):
+    name: str
+    cloud: PointCloud
+    module: Module
+    longest: float  # of the bars along the first axis
+
+
+def _presented(tiles: Sequence[tuple[str, PointCloud]], settings: Settings) -> list[Presented]:
+    filtrations = [settings.filter(cloud) for _, cloud in tiles]
+    found = []
+    for tile, (module,) in zip(
+        tiles, modules_of(filtrations, [settings.degree], settings.backend), strict=True
+    ):
+        if module.parameters != 2:
+            raise InputError(say("A map needs two parameters. Choose one [function]."))
+        low, high = module.origin.bounds
+        far = signs(module.axes) * (low[0], high[1] + 2 * (high - low).sum())
+        lengths = np.diff(module.barcode_along(far))
+        found.append(Presented(*tile, module, lengths[np.isfinite(lengths)].max(initial=0)))
+    return found
+
+
+def _values(tiles: Sequence[Presented], settings: Settings, null: str | None, seed: int) -> list[np.ndarray]:
+    """Each tile's landscapes; under a null model, followed by what chance gives."""
+    grid, found = Grid(settings.box, settings.resolution), []
+    for name, cloud, module, _ in tiles:
+        arrays = [module.values_on(grid, settings.weights, settings.k)]
+        if null:
+            arrays.append(expected_values(settings.filter(cloud), settings, null, PATTERN_DRAWS, seed, name))
+        found.append(np.array(arrays))
+    return found
+
+
+def _spread(tiles: Sequence[Any]) -> list[Any]:
+    return [tiles[i] for i in np.linspace(0, len(tiles) - 1, min(SPREAD, len(tiles)), dtype=int)]
+
+
+def _with_grid(tiles: Sequence[Presented], settings: Settings) -> Settings:
+    given = None if isinstance(settings.weights, str) else normalised_weights(settings.weights, 2)
+    some = [
+        tile.module for tile in (*_spread(tiles), *sorted(tiles, key=lambda tile: -tile.longest)[:STRIKING])
+    ]
+    box = settings.box or covering(
+        each.default_box(given) for each in [m for m in some if not m.is_zero] or some
+    )
+    resolution = settings.resolution or (COARSE_RESOLUTION if settings.backend == "gudhi" else RESOLUTION)
+    return settings.replace(box=checked_box(box, 2), weights=given or fit_weights(box), resolution=resolution)
+
+
+def tile_landscapes(
+    tiles: Sequence[tuple[str, PointCloud]], settings: Settings, excess: bool, seed: int, workers: Workers
+) -> tuple[xr.DataArray, np.ndarray | None, Settings]:
+    """With what chance gives, if `excess`; and the settings that all share."""
+    sizes = np.cumsum([len(cloud) for _, cloud in tiles])
+    batch = sizes // min(POINTS_A_JOB, sizes[-1] // limits.threads() + 1)
+
+    def in_batches(
+        title: str, job: Callable[..., list[Any]], items: Sequence[Any], *shared: Any
+    ) -> list[Any]:
+        batches, found = [[items[i] for i in np.flatnonzero(batch == each)] for each in np.unique(batch)], []
+        for result in workers.map(title, job, batches, len(batches), *shared):
+            if isinstance(result, Failure):
+                raise result.limit or InputError("A tile failed. " + result.cause)
+            found += result
+        return found
+
+    settings = shared_filtration(settings, [survey(cloud, settings) for _, cloud in _spread(tiles)])
+    presented = in_batches("Computing the tiles' modules", _presented, tiles, settings)
+    report("Choosing the grid")
+    settings = _with_grid(presented, settings)
+    template = settings.landscape(presented[0].module)
+    if len(tiles) * template.size > limits.MAX_VALUES:
+        raise LimitError(
+            say(
+                "The tiles would hold over {:,} values; raise [tile], or lower [resolution].",
+                limits.MAX_VALUES,
+            )
+        )
+    null = default_null(settings.filter(tiles[0][1])) if excess else None
+    values = np.array(in_batches("Computing the tiles", _values, presented, settings, null, seed))
+    return with_samples(template, values[:, 0]), values[:, 1] if null else None, settings
