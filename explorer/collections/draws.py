@@ -10,7 +10,7 @@ import numpy as np
 from explorer import limits
 from explorer.collections.nulls import Null, null_of
 from explorer.collections.parallel import Failure, Workers
-from explorer.collections.sharing import COARSE_RESOLUTION, RESOLUTION
+from explorer.collections.sharing import COARSE_RESOLUTION, RESOLUTION, SLICED_RESOLUTION
 from explorer.errors import InputError, LimitError
 from explorer.filtrations import Filtration
 from explorer.filtrations.batches import modules_of
@@ -77,9 +77,8 @@ def _ladder(pilots: Sequence[Module], settings: Settings) -> list[Mesh]:
     first, fitted = pilots[0], isinstance(settings.weights, str)
     given = None if fitted else normalised_weights(settings.weights, first.parameters)
     quick = first.backend != "gudhi"
-    resolution = settings.resolution or (
-        COARSE_RESOLUTION if not quick else RESOLUTION if first.parameters == 2 else 21
-    )
+    usual = {2: RESOLUTION, 3: SLICED_RESOLUTION}.get(first.parameters, COARSE_RESOLUTION)
+    resolution = settings.resolution or (usual if quick else COARSE_RESOLUTION)
     if settings.box is not None:
         boxes = [checked_box(settings.box, first.parameters)]
     else:

@@ -21,6 +21,7 @@ from explorer.recipe import Settings
 # Steps in a whole-number ratio to the weights let many nodes share a line.
 RATIOS = (1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
 RESOLUTION = 51
+SLICED_RESOLUTION = 21  # for three parameters
 COARSE_RESOLUTION = 9  # for gudhi, where a line can cost seconds
 
 
@@ -72,6 +73,8 @@ def _require_room(filtration: Filtration, settings: Settings) -> None:
     degree = whole_number(
         "degree", filtration.default_degree if settings.degree is None else settings.degree, 0
     )
+    if settings.backend != "gudhi" and filtration._slicing(degree):  # which has looked for room
+        return
     if settings.backend != "gudhi" and not filtration._no_presentation(degree):
         filtration._require_room(degree, "presentation")
     elif settings.backend != "presentation":
@@ -144,7 +147,8 @@ def shared_grid(
     box = checked_box(box, parameters)
     fitted = isinstance(settings.weights, str) and settings.weights == "fit"
     weights = fit_weights(box) if fitted else normalised_weights(settings.weights, parameters)
-    default = RESOLUTION if presented else COARSE_RESOLUTION
+    sliced = parameters == 3 and settings.backend != "gudhi"
+    default = RESOLUTION if presented else SLICED_RESOLUTION if sliced else COARSE_RESOLUTION
     resolution = default if settings.resolution is None else settings.resolution
     return settings.replace(box=box, weights=weights, resolution=resolution)
 

@@ -27,7 +27,7 @@ Menu = Iterable[tuple[str, str] | tuple[str, str, bool]]
 DEGREES = {"0": "0: clusters", "1": "1: loops", "2": "2: voids"}
 KINDS: dict[str, type[Dataset]] = {"table": PointCloud, "matrix": DistanceMatrix, "image": Image}
 LONG_FUNCTION = 13  # characters
-MORE = "A further function adds a parameter; three or more are computed line by line, on a coarse grid."
+MORE = "A further function adds a parameter. The heatmap then shows a slice, along two of the axes."
 
 
 def short(value: Any) -> str:

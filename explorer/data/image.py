@@ -1,5 +1,6 @@
 """Pixels, whose channels are the parameters."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,12 +14,17 @@ from explorer.errors import InputError, LimitError
 CONSTANT = "constant"
 
 
+def sides(shape: Sequence[int]) -> str:
+    return " × ".join(f"{side:,}" for side in shape)
+
+
 class Image(Dataset):
     """An image, each of whose channels is a parameter.
 
     Parameters
     ----------
-    channels : (parameters, height, width) array
+    channels : array
+        (parameters, height, width), or (parameters, depth, height, width) for a volume.
     names : list of str, optional
         Those of the channels.
     """
@@ -34,18 +40,22 @@ class Image(Dataset):
         settings: Mapping[str, Any] | None = None,
     ) -> None:
         shape = np.shape(channels)
-        if len(shape) != 3 or 0 in shape:
-            raise InputError(f"An image must be an array of shape (channels, height, width), not {shape}.")
-        if shape[1] * shape[2] > limits.MAX_PIXELS:
+        if len(shape) not in (3, 4) or 0 in shape:
+            raise InputError(
+                f"An image must be an array of shape (channels, height, width), or (channels, depth, "
+                f"height, width), not {shape}."
+            )
+        if math.prod(shape[1:]) > limits.MAX_PIXELS:
             raise LimitError(
-                f"{shape[1]:,} × {shape[2]:,} pixels are over the limit of {limits.MAX_PIXELS:,}; "
+                f"{sides(shape[1:])} pixels are over the limit of {limits.MAX_PIXELS:,}; "
                 "crop the image, or scale it down."
             )
         self.channels = as_numbers("Pixels", channels)
         if not np.isfinite(self.channels).all():
-            channel, row, column = np.argwhere(~np.isfinite(self.channels))[0] + 1
+            channel, *slices, row, column = np.argwhere(~np.isfinite(self.channels))[0] + 1
+            within = "".join(f" of slice {each}" for each in slices)
             raise InputError(
-                f"Channel {channel} has no finite value at row {row}, column {column}; fill it in."
+                f"Channel {channel} has no finite value at row {row}, column {column}{within}; fill it in."
             )
         self.names = tuple(names or (f"channel {i + 1}" for i in range(shape[0])))
         if len(self.names) != shape[0]:
@@ -57,18 +67,21 @@ class Image(Dataset):
 
     @property
     def words(self) -> str:
-        return "the {} × {} pixels".format(*self.channels.shape[1:])
+        return f"the {sides(self.channels.shape[1:])} {'voxels' if self.channels.ndim == 4 else 'pixels'}"
 
     def drawing(self) -> Drawing:
-        height, width = self.channels.shape[1:]
-        rows, columns = np.divmod(np.arange(height * width, dtype=np.float32), width)
+        height, width = self.channels.shape[-2:]
+        rows, columns = np.divmod(np.arange(len(self), dtype=np.float32) % (height * width), width)
         labels = ["pixels from the left", "pixels from the bottom"]
-        return Drawing(columns, height - 1 - rows, labels, shape=(height, width))
+        return Drawing(
+            columns, height - 1 - rows, labels, shape=(height, width), depth=len(self) // (height * width)
+        )
 
     def table(self, index: np.ndarray) -> dict[str, np.ndarray]:
-        row, column = np.divmod(index, self.channels.shape[2])
+        places = np.unravel_index(index, self.channels.shape[1:])
+        counted = zip(("slice", "row", "column")[-len(places) :], np.add(places, 1), strict=True)
         values = self.channels.reshape(len(self.names), -1)[:, index]
-        return {"row": row + 1, "column": column + 1} | dict(zip(self.names, values, strict=True))
+        return dict(counted) | dict(zip(self.names, values, strict=True))
 
     def for_heatmap(self) -> "Image":
         if len(self.names) > 1:
@@ -83,4 +96,4 @@ class Image(Dataset):
         )
 
     def __repr__(self) -> str:
-        return "<Image of {} channels, {} × {} pixels>".format(*self.channels.shape)
+        return f"<Image of {len(self.names)} channels, {sides(self.channels.shape[1:])} pixels>"

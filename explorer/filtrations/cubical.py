@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,12 @@ from explorer.landscapes.grid import Axis, signs
 from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
 from explorer.modules.paths import MonotonePath
+from explorer.modules.sliced import second_grades
 from explorer.modules.sparse import Columns
 from explorer.settings import Directions
+
+# Of a presentation, for each pixel of an image and of a volume.
+PIXEL_SECONDS = {2: 5e-6, 3: 2e-5}
 
 
 class Cubical(CellComplex):
@@ -27,25 +32,40 @@ class Cubical(CellComplex):
         axes = [Axis(name, downward) for name, downward in zip(image.names, reverse, strict=True)]
         super().__init__(axes, image, {"reverse": reverse[0] if len(set(reverse)) == 1 else tuple(reverse)})
         self._shape = image.channels.shape[1:]
+        self.default_degree = len(self._shape) - 1
         self._grades = image.channels.reshape(len(axes), -1).T * signs(axes) + 0.0
         self.digest = digest(self.name, self._shape, self._grades)
 
     @cached_property
     def _blocks(self) -> Sequence[Cells]:
-        height, width = self._shape
-        pixel = np.arange(height * width).reshape(height, width)
-        across = np.arange(height * (width - 1)).reshape(height, width - 1)
-        down = np.arange((height - 1) * width).reshape(height - 1, width) + across.size
-        edges = np.c_[
-            np.r_[pixel[:, :-1].ravel(), pixel[:-1].ravel()], np.r_[pixel[:, 1:].ravel(), pixel[1:].ravel()]
-        ]
-        squares = np.c_[across[:-1].ravel(), across[1:].ravel(), down[:, :-1].ravel(), down[:, 1:].ravel()]
-        blocks = [Cells.of_one_grade(Columns.zero(pixel.size), self._grades)]
-        for faces in edges, squares:
-            # The first two faces of a square hold all its corners.
+        vertices = np.arange(len(self._grades)).reshape(self._shape)
+        blocks = [Cells.of_one_grade(Columns.zero(vertices.size), self._grades)]
+        below: dict[tuple[int, ...], np.ndarray] = {(): vertices}
+        for dimension in range(1, vertices.ndim + 1):
+            # For each set of axes, the numbers of the cubes that extend along them.
+            numbered: dict[tuple[int, ...], np.ndarray] = {}
+            tables: list[np.ndarray] = []
+            for axes in combinations(range(vertices.ndim - 1, -1, -1), dimension):
+                sides = [
+                    np.delete(below[tuple(each for each in axes if each != axis)], end, axis)
+                    for axis in axes
+                    for end in (-1, 0)
+                ]
+                first = sum(map(len, tables))
+                numbered[axes] = first + np.arange(sides[0].size).reshape(sides[0].shape)
+                tables.append(np.column_stack([side.ravel() for side in sides]))
+            faces, below = np.vstack(tables), numbered
+            # The first two faces of a cube hold all its corners.
             grades = np.maximum(blocks[-1].grades[faces[:, 0]], blocks[-1].grades[faces[:, 1]])
             blocks.append(Cells.of_one_grade(Columns.of_table(faces), grades))
         return blocks
+
+    def _slice(self, path: MonotonePath) -> "Cubical":
+        channels = np.array([self._grades[:, 0], second_grades(path, self._grades[:, 1:])])
+        return Cubical(Image(channels.reshape(2, *self._shape)), [False, False])
+
+    def _slice_seconds(self, degree: int) -> float:
+        return len(self._grades) * PIXEL_SECONDS[len(self._shape)]
 
     def vertex_values(self) -> dict[int, np.ndarray]:
         return dict(enumerate((self._grades * signs(self.axes)).T.copy() + 0.0))
@@ -74,7 +94,8 @@ def cubical(image: Any, *, reverse: bool | Sequence[bool] = False) -> Cubical:
 
     Parameters
     ----------
-    image : Image or (parameters, height, width) array
+    image : Image or array
+        (parameters, height, width), or (parameters, depth, height, width) for a volume.
     reverse : bool or list of bool
         True lets bright pixels enter first, in all channels or in each.
 

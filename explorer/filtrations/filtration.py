@@ -24,6 +24,7 @@ from explorer.modules.boxes import Span
 from explorer.modules.minimal import Graded
 from explorer.modules.module import Guides, Origin
 from explorer.modules.paths import Line, MonotonePath, Steps
+from explorer.modules.sliced import Sliced, Slicing
 from explorer.modules.sparse import Columns
 from explorer.progress import report
 
@@ -129,7 +130,8 @@ class Filtration(ABC):
         degree : int, optional
             By default 1, or the file's own.
         backend : {"auto", "presentation", "gudhi"}
-            "auto" takes the presentation where there is one, and else gudhi.
+            "auto" takes a presentation where there is one, or one for each slice of more parameters; else
+            gudhi.
 
         Returns
         -------
@@ -138,6 +140,9 @@ class Filtration(ABC):
         degree = whole_number("degree", self.default_degree if degree is None else degree, 0)
         if backend not in ("auto", "presentation", "gudhi"):
             raise InputError(f"backend must be auto, presentation or gudhi, not {backend!r}.")
+        if backend != "gudhi" and (slicing := self._slicing(degree)):
+            guides = partial(self._affordable_guides, degree, "gudhi")
+            return Sliced(self._barcode, self._origin(degree), guides, slicing)
         obstacle = self._no_presentation(degree)
         if obstacle and backend == "presentation":
             raise InputError(f"{obstacle}; use the gudhi back end.")
@@ -146,6 +151,24 @@ class Filtration(ABC):
         self._require_room(degree, "gudhi")
         guides = partial(self._affordable_guides, degree, "gudhi")
         return Fibered(self._barcode, self._origin(degree), guides, partial(self._require_time, degree))
+
+    def _slice(self, path: MonotonePath) -> "Filtration":
+        """Over the first axis, and the time at which a cell enters the path on all the others."""
+        raise NotImplementedError
+
+    def _slice_seconds(self, degree: int) -> float | None:
+        """About how long a slice's presentation takes; None if there are no slices."""
+        return None
+
+    def _slicing(self, degree: int) -> Slicing | None:
+        if len(self.axes) < 3 or (seconds := self._slice_seconds(degree)) is None:
+            return None
+        return Slicing(partial(self._presented_slice, degree), seconds, self.given_cap is not None)
+
+    def _presented_slice(self, degree: int, path: MonotonePath) -> Presentation:
+        """It is used once, so it is not cached."""
+        part = self._slice(path)
+        return Presentation(part._presentation(degree), Origin(part.axes, (), "", degree))
 
     def _origin(self, degree: int) -> Origin:
         return Origin(

@@ -13,6 +13,7 @@ from explorer.filtrations.metric import Metric, by_length
 from explorer.filtrations.representatives import OneParameter
 from explorer.filtrations.rips import LUNE_SECONDS, Rips, cap_setting, checked_cap, edge_seconds, lune_budgets
 from explorer.filtrations.valuation import FunctionDeclaration, Valuation, spans_of, valuation
+from explorer.landscapes import Axis
 from explorer.modules import cache
 from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
@@ -20,7 +21,8 @@ from explorer.modules.flag import MorseComplex
 from explorer.modules.horizon import MOST_DIMENSIONS, Horizon
 from explorer.modules.minimal import Graded
 from explorer.modules.module import Guides
-from explorer.modules.paths import MonotonePath
+from explorer.modules.paths import Line, MonotonePath
+from explorer.modules.sliced import in_slice, second_grades
 from explorer.modules.sparse import Columns
 
 # Up to so many pairs a point, horizons in the plane are taken with no estimate of the other way.
@@ -29,6 +31,8 @@ FEW_PAIRS = 60
 FEW_IN_SPACE = 1_000
 # Seconds for each pair of a horizon, on two cores, in the plane and in space.
 PAIR_SECONDS = {True: 6e-7, False: 1.2e-6}
+# And for each point, to find its horizon and to cancel its cells.
+POINT_SECONDS = 1e-5
 
 
 class FunctionRips(Rips):
@@ -65,6 +69,23 @@ class FunctionRips(Rips):
             ((0, i + 1), self._subset(kept, slice(i, i + 1))._presented(degree))
             for i in range(len(self.axes) - 1)
         ]
+
+    def _slice(self, path: MonotonePath) -> "FunctionRips":
+        times = second_grades(path, self._grades)[:, None]
+        return FunctionRips(Valuation(self._metric, times, [Axis("time")], (), {}, ()), self.given_cap)
+
+    def _slice_seconds(self, degree: int) -> float:
+        part, size = self._slice(Line(np.zeros(len(self.axes)), (1.0,) * len(self.axes))), len(self._grades)
+        part._require_room(degree, "presentation")
+        if degree <= 1 and part._horizon:
+            return part._horizon.pairs * PAIR_SECONDS[part._horizon.planar] + size * POINT_SECONDS
+        census = Census(self._metric)
+        return (
+            edge_seconds(census, LUNE_SECONDS, degree)(census.neighbours(self.max_scale))
+            + size * POINT_SECONDS
+            if size
+            else 0.0
+        )
 
     @cached_property
     def _numbering(self) -> np.ndarray:
@@ -108,6 +129,9 @@ class FunctionRips(Rips):
         return morse.presentation(lambda ranks: lengths[order[ranks]])
 
     def _along(self, degree: int, path: MonotonePath) -> OneParameter:
+        if len(self.axes) > 2:
+            with cache.unkept():
+                return self._slice(path)._along(degree, in_slice(path))
         if not self._horizon:
             return super()._along(degree, path)
         horizon = self._horizon

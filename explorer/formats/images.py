@@ -13,6 +13,7 @@ import numpy as np
 
 from explorer import limits
 from explorer.data import Image
+from explorer.data.image import sides
 from explorer.errors import InputError, LimitError
 from explorer.formats.columns import find
 from explorer.formats.parts import Parts
@@ -47,7 +48,7 @@ class Picture:
         names = [
             name
             for name, pixels in zip(self.names, self.channels, strict=True)
-            if (pixels != pixels[0, 0]).any()
+            if (pixels != pixels.flat[0]).any()
         ]
         return tuple(
             names if len(names) > 1 else [name for name in self.names if name != "alpha" or name in names]
@@ -64,10 +65,10 @@ class Picture:
         return Image(channels, names=names, notes=notes, settings={"coordinates": tuple(names)})
 
 
-def _require_pixels(name: str, height: int, width: int) -> None:
-    if height * width > limits.MAX_PIXELS:
+def _require_pixels(name: str, *shape: int) -> None:
+    if math.prod(shape) > limits.MAX_PIXELS:
         raise LimitError(
-            f"{name} has {width:,} × {height:,} pixels, over the limit of {limits.MAX_PIXELS:,}; "
+            f"{name} has {sides(shape[::-1])} pixels, over the limit of {limits.MAX_PIXELS:,}; "
             "crop the image, or scale it down."
         )
 
@@ -136,18 +137,19 @@ def _picture(name: str, file: Any, place: int) -> Picture:
     tifffile = optional("tifffile", "tiff", name)
     series, page = file.series[place], file.series[place].keyframe
     sizes = dict(zip(series.axes, series.shape, strict=True))
-    _require_pixels(name, sizes["Y"], sizes["X"])
+    space = "ZYX" if sizes.get("Z", 1) > 1 else "YX"
+    _require_pixels(name, *(sizes[axis] for axis in space))
     require_size(name, 8 * max(math.prod(series.shape), math.prod(page.chunks)), "unpacks to")
-    others = [axis for axis in series.axes if axis not in "YX" and sizes[axis] > 1]
-    if len(others) > 1 or set(others) & set("ZT"):
+    others = [axis for axis in series.axes if axis not in space and sizes[axis] > 1]
+    if len(others) > 1 or "T" in others:
         raise InputError(
             f"{name} is a stack, with axes {series.axes} of sizes {series.shape}. "
-            "Save one plane and time point, with its channels."
+            "Save one time point, with its channels and any slices."
         )
     if page.compression not in tifffile.TIFF.DECOMPRESSORS:
         optional("imagecodecs", "tiff", name)
-    pixels = np.moveaxis(series.asarray(), [series.axes.index(axis) for axis in "YX"], [-2, -1])
-    channels = pixels.reshape(-1, *pixels.shape[-2:])
+    pixels = np.moveaxis(series.asarray(), [series.axes.index(axis) for axis in space], range(-len(space), 0))
+    channels = pixels.reshape(-1, *pixels.shape[-len(space) :])
     names: Sequence[str] = ()
     if file.is_ome:
         described = ElementTree.fromstring(file.ome_metadata).findall("{*}Image")

@@ -43,6 +43,11 @@ class Fibered(Module):
     def default_resolution(self) -> int:
         return coarse_resolution(self.parameters)
 
+    @property
+    def plane_resolution(self) -> int:
+        """That of a grid over two of the axes."""
+        return coarse_resolution(2)
+
     def _grid(self, box: Any, resolution: Resolution, weights: tuple[float, ...] | None = None) -> Grid:
         grid = super()._grid(box, resolution, weights)
         if box is None and resolution is None and weights is not None:
@@ -58,11 +63,13 @@ class Fibered(Module):
         name = cache.digest(self.origin.digest, self.degree, *key)
         return self._cache.get(name, lambda: (np.reshape(self._run(self.degree, path), (-1, 2)) + shift,))[0]
 
-    def _lines(self, points: np.ndarray, weights: tuple[float, ...]) -> tuple[np.ndarray, np.ndarray]:
+    def _lines(
+        self, points: np.ndarray, weights: tuple[float, ...], first: int = 0
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Each point's line, as its offsets from the line through the least grade, and its time on it.
 
         Offsets are rounded to 13 digits of the grades' span, or the points' if that is less, since
-        nodes of one line differ in the last.
+        nodes of one line differ in the last. Axes before the `first` are left out.
         """
         low, high = self.origin.bounds
         weighted = (points - low) * weights
@@ -71,11 +78,11 @@ class Fibered(Module):
             for span in (((high - low) * weights).max(), np.ptp(weighted, axis=0).max() * 256)
             if span > 0
         ]
-        offsets = weighted[:, 1:] - weighted[:, :1]
+        offsets = weighted[:, first + 1 :] - weighted[:, first, None]
         if spans:
             quantum = 2.0 ** (np.floor(np.log2(min(spans))) - 43)
             offsets = np.round(offsets / quantum) * quantum + 0.0
-        return offsets, weighted[:, 0]
+        return offsets, weighted[:, first]
 
     def _bars(self, path: MonotonePath) -> np.ndarray:
         if isinstance(path, Steps):

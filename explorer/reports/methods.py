@@ -11,6 +11,7 @@ from explorer.filtrations.filtration import Filtration
 from explorer.landscapes.attributes import recorded
 from explorer.modules.module import Module
 from explorer.modules.presentation import Presentation
+from explorer.modules.sliced import Sliced
 from explorer.recipe import format_setting
 from explorer.version import __version__
 
@@ -69,4 +70,6 @@ OPENING = (
 def engine_words(module: Module, filtration: Filtration | None) -> str:
     if isinstance(module, Presentation):
         return "a minimal presentation"
+    if isinstance(module, Sliced):
+        return "a minimal presentation of each two-parameter slice"
     return f"one {'GUDHI ' * bool(filtration and filtration.runs_gudhi)}barcode for each line"

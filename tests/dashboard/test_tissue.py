@@ -187,6 +187,5 @@ def test_outcomes_and_each_type_in_compare_groups(page, serve_dashboard):
     groups.choose("each", "cell type")
     groups.press("Compare")
     groups.says("macrophage")
-    groups.view.get_by_role("button", name="macrophage").click()
-    groups.settle()
-    assert groups.error is None
+    groups.choose("kind", "macrophage")
+    groups.says("cell type: macrophage")

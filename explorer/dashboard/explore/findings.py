@@ -1,4 +1,4 @@
-"""The test against chance and the highest loops, as jobs and as the page takes them."""
+"""Chance, the highest loops, gradients and the matching distance, as jobs and as the page takes them."""
 
 from typing import Any, NamedTuple
 
@@ -10,6 +10,8 @@ from explorer.collections.parallel import Workers
 from explorer.dashboard.explore.study import Study
 from explorer.dashboard.picture import picture_of
 from explorer.filtrations import Filtration
+from explorer.filtrations.gradients import gradient
+from explorer.modules.matching import matching_distance
 from explorer.modules.module import Module
 from explorer.recipe import Settings
 from explorer.reports.chance import Chance
@@ -71,3 +73,17 @@ def loops_message(
 
 def has_loops(study: Study) -> bool:
     return study.module.degree == 1 and study.picture is not None and study.picture["flat"]
+
+
+def influence_message(
+    filtration: Filtration, degree: int, point: Any, weights: Any, k: int
+) -> dict[str, Any]:
+    return {
+        "name": f"pull on λ{k} at x",
+        "values": gradient(filtration, point, k, weights, degree=degree).influence,
+    }
+
+
+def matching_message(first: Module, second: Module) -> dict[str, Any]:
+    found = matching_distance(first, second)
+    return {name: getattr(found, name) for name in ("distance", "error", "weights", "point")}

@@ -16,6 +16,8 @@ from explorer.landscapes import Box, Grid, distance, fit_weights, normalised_wei
 from explorer.landscapes.grid import checked_box, checked_point, covering
 from explorer.landscapes.measures import distance_error
 from explorer.modules import Module, Presentation, rectangles
+from explorer.modules.fibered import Fibered
+from explorer.modules.sliced import Sliced
 from explorer.words import say
 
 if TYPE_CHECKING:
@@ -79,10 +81,12 @@ class Request(NamedTuple):
             raise InputError("The heatmap needs a box with some length on both of its axes; widen it.")
 
         resolution: Any = settings.resolution
-        if not all(isinstance(module, Presentation) for module in modules) and not np.iterable(resolution):
-            box, resolution = modules[0].shared_line_grid(
-                box, weights, GUDHI_RESOLUTION if resolution is None else resolution
-            )
+        by_lines = [module for module in modules if isinstance(module, Fibered)]
+        if by_lines and not np.iterable(resolution):
+            resolution = resolution or min(module.plane_resolution for module in by_lines)
+            # Nodes along the first axis are in one slice, whatever their steps.
+            if state.pair[0] or not all(isinstance(module, Sliced) for module in by_lines):
+                box, resolution = modules[0].shared_line_grid(box, weights, resolution)
         shape = Grid(box, modules[0].default_resolution if resolution is None else resolution).shape
         k = whole_number("k", settings.k, 1)
         if k > MOST_LANDSCAPES or k * prod(shape) > MOST_VALUES:
@@ -191,6 +195,8 @@ def frame_of(studies: list[Study], request: Request, compute: Any = compute_arra
         "fit": fit_weights(request.home) if np.ptp(request.home, axis=1).all() else request.weights,
         "landscapes": [flat(landscape.values) for landscape in landscapes],
         "layers": layers_of(modules),
+        "sliced": all(isinstance(module, Sliced) for module in modules),
+        "matchable": len(modules) == 2 and all(isinstance(module, Presentation) for module in modules),
         "unavailable": _unavailable(studies),
         "empty": None
         if any(landscape.values.any() for landscape in landscapes)

@@ -7,7 +7,15 @@ from functools import partial
 from typing import Any, cast
 
 from explorer.dashboard.explore import downloads
-from explorer.dashboard.explore.findings import FIRST_ANSWER, Trial, has_loops, loops_message, run_test
+from explorer.dashboard.explore.findings import (
+    FIRST_ANSWER,
+    Trial,
+    has_loops,
+    influence_message,
+    loops_message,
+    matching_message,
+    run_test,
+)
 from explorer.dashboard.explore.form import description_of, form_message, require_choices
 from explorer.dashboard.explore.frame import Frame, Request, compute_arrays, frame_of
 from explorer.dashboard.explore.scene import Scene, barcodes_message
@@ -19,6 +27,7 @@ from explorer.dashboard.stage import Pending, sentence
 from explorer.dashboard.underlay import IMAGE_TITLES, Underlay
 from explorer.dashboard.view import View, cap_offer
 from explorer.errors import Cancelled, InputError
+from explorer.filtrations.gradients import differentiable
 from explorer.modules import Presentation
 from explorer.recipe import Settings, format_setting
 
@@ -151,6 +160,9 @@ class Session(View[State]):
             trial, testing = self._trial(studies)
             frame = self._frame(studies, trial)
             self._show(Scene(self.state.copy(), studies, frame, trial))
+            if self._brief and frame.message["sliced"]:
+                # The page sends its next move once this one is done, so the line keeps up with the pointer.
+                wanted["barcodes"] = self._stages["barcodes"].get(*self._barcodes())
             wanted["done"] = self._serial
             if not self._brief:
                 problem = self._add_details() or self._complaint
@@ -286,6 +298,11 @@ class Session(View[State]):
         if not self._brief:
             self._wanted["query"] = scene.state.to_query()
 
+    def _barcodes(self) -> tuple[Any, ...]:
+        scene = self.scene
+        assert scene
+        return (scene.studies, scene.lines), partial(self._run(barcodes_message), scene.modules, scene.lines)
+
     def _add_details(self) -> str | None:
         """They are computed side by side, and a view is good without them."""
         assert self.scene
@@ -295,10 +312,7 @@ class Session(View[State]):
             "peaks": ((scene.frame, state.side), partial(scene.frame.peaks, state.side))
         }
         if not scene.has_presentations:
-            details["barcodes"] = (
-                (scene.studies, scene.lines),
-                partial(self._run(barcodes_message), scene.modules, scene.lines),
-            )
+            details["barcodes"] = self._barcodes()
         delay = max(0, self._retilted + FEATURE_DELAY_SECONDS - time.monotonic())
         if state.point and study.picture:
             key = [state.side, scene.shown, *state.point, *weights]
@@ -314,6 +328,11 @@ class Session(View[State]):
         if state.loops and state.point and has_loops(study):
             line = study.filtration, study.module, state.point, weights, state.loops
             details["loops"] = line, partial(self._run(loops_message), *line), delay
+        if state.influence and state.point and differentiable(study.filtration):
+            value = study.filtration, study.module.degree, state.point, weights, scene.shown
+            details["influence"] = value, partial(self._run(influence_message), *value), delay
+        if state.matching and scene.frame.message["matchable"]:
+            details["matching"] = scene.studies, partial(self._run(matching_message), *scene.modules)
         for name in {"loops", "influence", "matching"} - details.keys():
             self._stages[name].forget()
             self._wanted.update(cast(Update, {name: None}))

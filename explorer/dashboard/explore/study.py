@@ -16,6 +16,7 @@ from explorer.data import Dataset, from_array
 from explorer.data.cloud import PointCloud, lies_flat
 from explorer.errors import InputError, whole_number
 from explorer.filtrations import Filtration
+from explorer.filtrations.gradients import differentiable
 from explorer.filtrations.valuation import Ingredients
 from explorer.formats.cell_labels import is_anndata
 from explorer.landscapes.grid import signs
@@ -163,7 +164,7 @@ def studies_message(studies: list[Study], guide: str = "") -> list[dict[str, Any
             "data": study.picture,
             "noData": NO_DATA,
             "anndata": study.anndata,
-            "differentiable": False,
+            "differentiable": differentiable(study.filtration),
             "testable": bool(study.filtration and default_null(study.filtration))
             and study.module.parameters == 2,
         }

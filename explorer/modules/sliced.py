@@ -1,0 +1,108 @@
+"""Three or more parameters, through presentations in two.
+
+On a line, all axes but the first act as one: a cell enters them at the latest of its times on each. So the
+lines that differ only in their first coordinate lie in one two-parameter module, which is called a slice.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer import limits
+from explorer.errors import LimitError
+from explorer.modules.fibered import Fibered
+from explorer.modules.module import Guides, Origin
+from explorer.modules.paths import AxisLine, Line, MonotonePath, Steps
+from explorer.modules.presentation import Presentation
+from explorer.progress import on_threads
+from explorer.words import say
+
+# A default grid takes about so long, unless even the coarsest takes more.
+USUAL_SECONDS = 8
+
+
+@dataclass(frozen=True)
+class Slicing:
+    """`present(path)` gives the slice that holds a path, in about `seconds`. `waits` lifts the limit
+    on time.
+    """
+
+    present: Callable[[MonotonePath], Presentation]
+    seconds: float
+    waits: bool
+
+
+def second_grades(path: MonotonePath, grades: np.ndarray) -> np.ndarray:
+    """When these grades enter the path on all axes but the first; past its end, if they never do."""
+    times = path.entry(grades, 1)
+    return np.minimum(times, len(path.points)) if isinstance(path, Steps) else times
+
+
+def in_slice(path: MonotonePath) -> MonotonePath:
+    if isinstance(path, Steps):
+        return Steps(np.c_[path.points[:, 0], np.arange(len(path.points))])
+    assert isinstance(path, Line)
+    return Line(np.array([path.point[0], 0.0]), (path.weights[0], 1.0))
+
+
+class Sliced(Fibered):
+    backend = "presentation"
+
+    def __init__(
+        self,
+        run: Callable[[int, MonotonePath], np.ndarray],
+        origin: Origin,
+        guides: Callable[[], Guides],
+        slicing: Slicing,
+    ) -> None:
+        super().__init__(run, origin, guides)
+        self._slicing = slicing
+
+    def __repr__(self) -> str:
+        return f"<H{self.degree} in {self.parameters} parameters, slice by slice>"
+
+    def _finest(self, resolutions: tuple[int, ...], slices: Callable[[int], int]) -> int:
+        fitting = (each for each in resolutions if slices(each) * self._slicing.seconds <= USUAL_SECONDS)
+        return next(fitting, resolutions[-1])
+
+    @property
+    def default_resolution(self) -> int:
+        choices = (41, 21) if self.parameters == 3 else (21, 16, 11, 7, 4)
+        return self._finest(choices, lambda nodes: (2 * nodes) ** (self.parameters - 2))
+
+    @property
+    def plane_resolution(self) -> int:
+        return self._finest((101, 41, 21), lambda nodes: nodes)
+
+    def _bars(self, path: MonotonePath) -> np.ndarray:
+        # A complex that is listed whole is reduced sooner along one path than in a slice.
+        if not self.origin.is_rips or isinstance(path, AxisLine):
+            return super()._bars(path)
+        return self._slicing.present(path)._bars(in_slice(path))
+
+    def _heights(self, nodes: np.ndarray, weights: tuple[float, ...], k: int) -> np.ndarray:
+        offsets, _ = self._lines(nodes, weights, first=1)
+        _, own, counts = np.unique(offsets, axis=0, return_inverse=True, return_counts=True)
+        if len(counts) * self._slicing.seconds > 10 * limits.MAX_UNASKED_SECONDS and not self._slicing.waits:
+            raise LimitError(
+                say(
+                    "This grid needs {:,} presentations, or about {:,.0f} minutes. Lower [resolution], or "
+                    "use "
+                    "fitted [weights], whose nodes share them.",
+                    len(counts),
+                    len(counts) * self._slicing.seconds / 60,
+                )
+            )
+        values = np.zeros((len(nodes), k))
+
+        def fill(members: np.ndarray) -> None:
+            first, others = nodes[members[0]], nodes[members]
+            placed = np.c_[others[:, 0], weights[1] * (others[:, 1] - first[1])]
+            values[members] = self._slicing.present(Line(first, weights))._heights(
+                placed, (weights[0], 1.0), k
+            )
+
+        slices = np.split(np.argsort(own.ravel(), kind="stable"), np.cumsum(counts))[:-1]
+        on_threads("Presenting each slice", fill, slices)
+        return values
