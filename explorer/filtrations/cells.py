@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from explorer.filtrations.filtration import Filtration
 from explorer.landscapes.grid import Axis, signs
 from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
+from explorer.modules.kernels.copies import first_in_time
 from explorer.modules.minimal import Graded, homology
 from explorer.modules.paths import MonotonePath
 from explorer.modules.presentation import barcode
@@ -34,6 +36,8 @@ class Cells(NamedTuple):
     @classmethod
     def of_many_grades(cls, boundary: Columns, grades: np.ndarray, owners: np.ndarray) -> "Cells":
         """In two parameters, each cell keeps only its least grades, as a staircase that descends."""
+        if np.array_equal(owners, np.arange(len(boundary))):
+            return cls.of_one_grade(boundary, grades)
         order = np.lexsort((*grades.T[::-1], owners))
         grades, owners = grades[order], owners[order]
         if grades.shape[1] == 2:
@@ -59,14 +63,9 @@ class Cells(NamedTuple):
 def lift(cells: Cells, faces: Cells) -> Columns:
     """The boundary from grades to grades: each face by a copy that is there in time, or -1 if none is."""
     boundary = cells.boundary.take(cells.owners)
-    grades, copy = cells.grades[boundary.owners], faces.indptr[boundary.indices]
-    stop = faces.indptr[boundary.indices + 1]
-    late = np.arange(len(copy))
-    while len(late := late[(faces.grades[copy[late]] > grades[late]).any(axis=1)]):
-        copy[late] += 1
-        spent = copy[late] == stop[late]
-        copy[late[spent]], late = -1, late[~spent]
-    return Columns(boundary.indptr, copy.astype(np.int32))
+    own, others = (np.ascontiguousarray(each.grades, float) for each in (cells, faces))
+    copies = first_in_time(own, boundary.owners, boundary.indices, others, faces.indptr)
+    return Columns(boundary.indptr, copies)
 
 
 def first_late(cells: Cells, faces: Cells) -> tuple[int, int] | None:
@@ -93,6 +92,8 @@ def _free(cells: Cells, faces: Cells, ridges: Cells) -> Graded:
             [copies.grades, np.maximum(linked.grades[linked.corners], linked.grades[linked.corners + 1])]
         )
 
+    if all(len(each.grades) == len(each.boundary) for each in (cells, faces, ridges)):
+        return Graded(faces.grades, cells.grades, cells.boundary)
     links = Columns.of_table(np.c_[faces.corners, faces.corners + 1])
     boundary = Columns.joined([lift(cells, faces), links])
     if len(ridges.corners):
@@ -211,31 +212,46 @@ def chain_complex(
     arrays = [_stacked(block) for block in grades]
     axes = plain_axes(axes, next((array.shape[1] for array, _ in arrays if array.ndim == 2), 2))
 
-    def refusal(dimension: int, generator: int | np.integer, fault: str) -> InputError:
-        name = where[dimension][int(generator)] if where else f"dimension {dimension}, generator {generator}"
-        return InputError(f"{name[0].upper()}{name[1:]}: {fault}.")
-
-    blocks: list[Cells] = []
-    for dimension, ((array, owners), lists) in enumerate(zip(arrays, boundaries, strict=True)):
+    columns = []
+    for dimension, ((array, _), lists) in enumerate(zip(arrays, boundaries, strict=True)):
         lists = lists if dimension or len(lists) else [[]] * len(grades[dimension])
         if len(lists) != len(grades[dimension]) or (len(array) and array.shape[1:] != (len(axes),)):
             raise InputError(
                 f"Each generator of dimension {dimension} needs one boundary, and a grade of {len(axes)} "
                 "numbers."
             )
-        array, rows = array.reshape(-1, len(axes)), len(blocks[-1].boundary) if blocks else 0
-        for generator in owners[~np.isfinite(array).all(axis=1)][:1]:
-            raise refusal(dimension, generator, "a grade must be finite")
+        rows = len(grades[dimension - 1]) if dimension else 0
         for j, listed in enumerate(lists):
             for row in listed:
                 if not 0 <= row < rows:
-                    raise refusal(
-                        dimension,
-                        j,
-                        f"its boundary names row {row}, but the {rows} rows below are numbered from 0",
-                    )
-        boundary = Columns.of_lists(lists) + Columns.zero(len(lists))
-        blocks.append(Cells.of_many_grades(boundary, array * signs(axes) + 0.0, owners))
+                    fault = f"its boundary names row {row}, but the {rows} rows below are numbered from 0"
+                    raise _refusal(where, dimension, j, fault)
+        columns.append(Columns.of_lists(lists))
+    degree = max(len(columns) - 2, 0) if default_degree is None else default_degree
+    return checked_complex(arrays, columns, axes, degree, where)
+
+
+def _refusal(
+    where: Sequence[Sequence[str]] | None, dimension: int, generator: int | np.integer, fault: str
+) -> InputError:
+    name = where[dimension][int(generator)] if where else f"dimension {dimension}, generator {generator}"
+    return InputError(f"{name[0].upper()}{name[1:]}: {fault}.")
+
+
+def checked_complex(
+    grades: Sequence[tuple[np.ndarray, np.ndarray]],
+    boundaries: Sequence[Columns],
+    axes: Sequence[Axis],
+    default_degree: int,
+    where: Sequence[Sequence[str]] | None = None,
+) -> ChainComplex:
+    """Each dimension's `grades` come with the generator of each. The rows of `boundaries` must exist."""
+    refusal, blocks = partial(_refusal, where), list[Cells]()
+    for dimension, ((array, owners), boundary) in enumerate(zip(grades, boundaries, strict=True)):
+        array = array.reshape(-1, len(axes)) * signs(axes) + 0.0
+        for generator in owners[~np.isfinite(array).all(axis=1)][:1]:
+            raise refusal(dimension, generator, "a grade must be finite")
+        blocks.append(Cells.of_many_grades(boundary + Columns.zero(len(boundary)), array, owners))
     for dimension, (faces, cells) in enumerate(pairwise(blocks), 1):
         if late := first_late(cells, faces):
             raise refusal(
@@ -249,6 +265,4 @@ def chain_complex(
                 generator,
                 "the boundary of its boundary is not zero, so this is no chain complex; check its rows",
             )
-    return ChainComplex(blocks, axes).with_defaults(
-        degree=max(len(blocks) - 2, 0) if default_degree is None else default_degree
-    )
+    return ChainComplex(blocks, axes).with_defaults(degree=default_degree)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from threading import Lock
 from typing import Any, ClassVar
 
 import numpy as np
@@ -28,6 +29,8 @@ from explorer.settings import Counts, written
 from explorer.words import say
 
 KS = (1, 2, 4, 8, 16, 32, 64)
+# gudhi's triangulation is exact, and its squared radii are within this share. The setting is global.
+PRECISION, _PRECISION_LOCK = 1e-12, Lock()
 
 
 class CoreDelaunay(Delaunay):
@@ -91,7 +94,14 @@ class CoreDelaunay(Delaunay):
         distinct, repeated = (
             np.flatnonzero((first == np.arange(len(first))) == own) for own in (True, False)
         )
-        tree = gudhi.AlphaComplex(points[distinct] / unit, precision="exact").create_simplex_tree()
+        alpha = gudhi.AlphaComplex
+        with _PRECISION_LOCK:
+            before = alpha.get_float_relative_precision()
+            alpha.set_float_relative_precision(PRECISION)
+            try:
+                tree = alpha(points[distinct] / unit, precision="safe").create_simplex_tree()
+            finally:
+                alpha.set_float_relative_precision(before)
         tables, squares = tree_tables(tree.get_simplices(), 2)
         tables, diameters = [distinct[table] for table in tables], [2 * unit * np.sqrt(s) for s in squares]
         for dimension, more in enumerate([repeated[:, None], np.c_[first[repeated], repeated]]):

@@ -15,6 +15,19 @@ def _ranks(rows: np.ndarray) -> np.ndarray:
     return keys
 
 
+def _distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each distinct key is, in their order; and each key's number among them."""
+    spare = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + spare < 64:
+        # Sorting keys that carry their places is several times faster than argsort.
+        order = np.sort(keys << spare | np.arange(len(keys))) & (1 << spare) - 1
+    else:
+        order = np.argsort(keys)
+    is_new, place = np.diff(keys[order], prepend=-1) != 0, np.empty(len(keys), np.int64)
+    place[order] = is_new.cumsum() - 1
+    return order[is_new], place
+
+
 def closure(given: Sequence[np.ndarray]) -> tuple[list[np.ndarray], list[np.ndarray], list[np.ndarray]]:
     """From some simplices of each dimension, all of them and their faces, sorted.
 
@@ -26,9 +39,7 @@ def closure(given: Sequence[np.ndarray]) -> tuple[list[np.ndarray], list[np.ndar
     for width in range(len(given), 0, -1):
         sides = above[:, [[j for j in range(width + 1) if j != i] for i in range(width + 1)]]
         rows = np.vstack([sides.reshape(-1, width), given[width - 1]], dtype=np.int32)
-        keys, place = np.unique(_ranks(rows), return_inverse=True)
-        first = np.empty(len(keys), np.int64)
-        first[place] = np.arange(len(rows))
+        first, place = _distinct(_ranks(rows))
         faces.append(place[: above.size].reshape(above.shape).astype(np.int32))
         places.append(place[above.size :])
         simplices.append(above := rows[first])

@@ -3,20 +3,24 @@
 import json
 import re
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from explorer.errors import InputError
-from explorer.filtrations import Filtration, chain_complex
+from explorer.filtrations import Filtration
+from explorer.filtrations.cells import checked_complex, require_room
+from explorer.formats.blocks import Block, read_blocks
 from explorer.formats.lines import Lines
 from explorer.formats.outputs import replacing, require_replaceable
 from explorer.formats.source import naming
 from explorer.landscapes import Axis
+from explorer.landscapes.grid import signs
 from explorer.modules import Module, Presentation
+from explorer.modules.sparse import Columns
 
 # A comment that other programs skip. Its number is the version of what follows it.
 AXES = "# landscape-explorer 1 axes "
+NUMBERED = "# Block of dimension "
 
 
 def is_scc(name: str, text: str) -> bool:
@@ -43,38 +47,32 @@ def read_scc(name: str, text: str) -> Filtration:
     if not 0 < len(sizes) <= 64:
         raise line.error("expected the sizes of the blocks, highest dimension first.")
 
-    grades: list[Any] = []
-    boundaries: list[list[list[int]]] = []
-    where = []
-    for place, (size, rows) in enumerate(zip(sizes, [*sizes[1:], 0], strict=True)):
-        if place == len(sizes) - 1 >= 2 and size and lines.next is None:
-            # The last block may be left out: no homology above it depends on its grades.
-            used = {row: new for new, row in enumerate(sorted({r for rows in boundaries[-1] for r in rows}))}
-            boundaries[-1] = [[used[row] for row in column] for column in boundaries[-1]]
-            order = np.array([-1.0 if axis.downward else 1.0 for axis in axes])
-            above = np.vstack([np.empty((0, parameters)), *grades[-1]])
-            grades.append(np.tile(order * (order * above).min(axis=0, initial=np.inf), (len(used), 1)))
-            boundaries.append([[] for _ in used])
-            where.append([f"row {row}" for row in used])
-            break
-        block = [lines.take(f"{sum(sizes):,} generators in all") for _ in range(size)]
-        generators = [line.generator(parameters, rows, several=True) for line in block]
-        flat = sign * np.reshape([number for grade, _ in generators for number in grade], (-1, parameters))
-        ends = np.cumsum([len(grade) // parameters for grade, _ in generators])
-        grades.append(flat if len(flat) == size else np.split(flat, ends[:-1]))
-        boundaries.append([column for _, column in generators])
-        where.append([line.place for line in block])
-    lines.require_end("the sizes of the blocks allow")
+    blocks = [
+        block._replace(grades=block.grades * sign) for block in read_blocks(lines, text, sizes, parameters)
+    ]
+    if len(blocks) < len(sizes):
+        # No homology above a last block that is left out depends on its grades.
+        used, rows = np.unique(blocks[-1].boundary.indices, return_inverse=True)
+        blocks[-1] = blocks[-1]._replace(boundary=Columns(blocks[-1].boundary.indptr, rows))
+        least = signs(axes) * (signs(axes) * blocks[-1].grades).min(axis=0, initial=np.inf)
+        grades, where = np.tile(least, (len(used), 1)), [f"row {row}" for row in used]
+        blocks.append(Block(grades, np.arange(len(used)), Columns.zero(len(used)), where))
+    require_room(sum(len(block.boundary) for block in blocks))
 
     notes = []
-    if len(sizes) > 3 and sizes[-1] == 0 < sizes[-2]:
-        del grades[-1], boundaries[-1], where[-1], sizes[-1]
+    # multipers says which block is which. Others end a complex with an empty block.
+    if len(sizes) > 3 and sizes[-1] == 0 < sizes[-2] and f"{NUMBERED}{len(sizes) - 1}\n" not in text:
+        del blocks[-1], sizes[-1]
         notes.append("The last block is empty, so the one before it is taken as dimension 0.")
     lowest = next((dimension for dimension, size in enumerate(reversed(sizes)) if size), 0)
-    degree = max(lowest, int(len(sizes) > 2))
+    degree, blocks = max(lowest, int(len(sizes) > 2)), blocks[::-1]
     with naming(name):
-        complex_ = chain_complex(
-            grades[::-1], [[], *boundaries[-2::-1]], axes, default_degree=degree, where=where[::-1]
+        complex_ = checked_complex(
+            [(block.grades, block.owners) for block in blocks],
+            [block.boundary for block in blocks],
+            axes,
+            degree,
+            [block.where for block in blocks],
         )
     return complex_.with_defaults(degree=degree, notes=notes, settings={"datatype": "scc2020"})
 
