@@ -70,9 +70,8 @@ SAMPLES = {
             "tumour",
             "Cell types in a tumour",
             "Simulated tissue with a tear in it. T cells keep out of the nests of tumour, and macrophages "
-            "are at "
-            "random among the cells. Press Test against chance for each type: the tear makes a loop in both, "
-            "but only the T cells' loops are more than chance.",
+            "are at random among the cells. Press Test against chance for each type: the tear makes a loop "
+            "in both, but only the T cells' loops are more than chance.",
             Settings(where={"cell type": "T cell"}),
             "Synthetic",
             "MIT",

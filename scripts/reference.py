@@ -9,7 +9,11 @@ from explorer import statistics
 from explorer.collections.collection import Collection
 from explorer.filtrations import Filtration
 from explorer.modules import Module, Presentation
+from explorer.reports.chance import Chance
 from explorer.reports.comparison import Comparison
+from explorer.reports.overview import Overview
+from explorer.tissue.loops import Loops
+from explorer.tissue.maps import SlideMap
 
 PAGE = Path(__file__).parent.parent / "docs" / "api.md"
 METHODS = {
@@ -21,6 +25,10 @@ METHODS = {
     Presentation: "betti_numbers",
     Comparison: "mean band difference differs kernel with_region to_dict text save",
     Collection: "",
+    Chance: "to_dict save",
+    Overview: "to_dict save",
+    Loops: "save",
+    SlideMap: "values table save",
 }
 
 
@@ -61,7 +69,7 @@ def page():
     parts = ["# API reference", "`scripts/reference.py` writes this page from the docstrings.", "## explorer"]
     parts += [part for name in names for part in entry(name, getattr(explorer, name))]
     parts += ["## What those return"]
-    for kind in Filtration, Module, Presentation, Collection, Comparison:
+    for kind in Filtration, Module, Presentation, Collection, Comparison, Overview, Chance, Loops, SlideMap:
         parts += entry(kind.__name__, kind, called=False)
     parts += ["## explorer.statistics"]
     for name in sorted(set(statistics.__all__) - set(names)):

@@ -1,4 +1,4 @@
-"""Takes the pictures of the README and the tutorial: `.venv/bin/python scripts/screenshots.py`."""
+"""Takes the pictures of the README and the docs: `.venv/bin/python scripts/screenshots.py`."""
 
 import io
 import sys
@@ -12,7 +12,7 @@ sys.path.insert(0, str(ROOT / "benchmarks"))
 from browser import chromium, dashboard, open_view  # noqa: E402
 
 VIEWS = {
-    "dashboard": "source=sample:nuclei",
+    "dashboard": "",
     "levels": "source=sample:nuclei&layout=all&shown=3&point=45,60&pinned=100,45",
     "weights": "source=sample:example3&weights=0.1,1",
 }
@@ -23,6 +23,18 @@ def save(page, name):
     picture.save(ROOT / "assets" / "pictures" / f"{name}.png", optimize=True)
 
 
+def rest(page, view=".explorer"):
+    page.wait_for_timeout(500)
+    page.locator(f"{view}[data-state=idle]").wait_for(timeout=300_000)
+    page.wait_for_timeout(2000)
+
+
+def press(page, *names, view=".explorer"):
+    for name in names:
+        page.locator(f'[name="{name}"]:visible').first.click()
+        rest(page, view)
+
+
 with chromium() as browser, dashboard() as url:
     for name, query in VIEWS.items():
         page = open_view(browser, f"{url}&{query}")
@@ -31,3 +43,20 @@ with chromium() as browser, dashboard() as url:
     page.get_by_text("Do the groups differ?").wait_for(timeout=120_000)
     page.wait_for_timeout(3000)
     save(page, "groups")
+
+    page = open_view(browser, url)
+    page.select_option(".explore [name=source]", "sample:tumour")
+    press(page, "Test against chance", "Simulated pattern")
+    page.select_option(".heatmap [name=layer]", "excess")
+    rest(page)
+    save(page, "chance")
+    press(page, "×", "All loops")
+    page.locator(".loops tbody tr").first.click()
+    rest(page)
+    save(page, "loops")
+    press(page, "Map", view=".mapped")
+    save(page, "map")
+    press(page, "Compare groups", view=".cohort")
+    page.select_option(".cohort [name=source]", "sample:tumour~cohort")
+    rest(page, ".cohort")
+    save(page, "cohort")

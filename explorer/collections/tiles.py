@@ -50,9 +50,7 @@ def planar(data: Any) -> PointCloud:
 
 
 def default_side(cloud: PointCloud) -> float:
-    """A round length at which a tile holds about POINTS_A_TILE points, and the slide has four tiles or
-    more.
-    """
+    """A round length that gives about POINTS_A_TILE points a tile, and four tiles or more."""
     side = np.sqrt((area_of(cloud) or 1) * min(POINTS_A_TILE / max(len(cloud), 1), 1 / 4))
     power = 10.0 ** np.floor(np.log10(side))
     return float(

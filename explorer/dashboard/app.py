@@ -148,9 +148,7 @@ class Dashboard(pn.viewable.Viewer):
             self._send({"uploads": self._uploads})
 
     def _take(self, view: ViewName, keys: list[str]) -> None:
-        """An image that comes with one table, or is dropped on a table of the user's, lies under its
-        cells.
-        """
+        """An image that comes with one table, or is dropped on a user's, lies under its cells."""
         labels, scene = self._workspace.sources(), self.session.scene
         shapes = [key for key in keys if ".geojson" in labels[key].lower()]
         images = [key for key in keys if is_image(labels[key])]

@@ -41,9 +41,7 @@ class OnImage(param.Parameterized):
 def patch_of(
     pyramid: Pyramid, size: float, window: Sequence[Sequence[float]] | None, side: int
 ) -> dict[str, Any] | None:
-    """A JPEG of the image in a window of the table's coordinates, where a pixel has this size; and its
-    box.
-    """
+    """A JPEG of a window in the table's coordinates, with its box. A pixel has this `size`."""
     import PIL.Image
 
     full = np.array([[0, pyramid.width], [0, pyramid.height]])

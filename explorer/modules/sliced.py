@@ -24,9 +24,7 @@ USUAL_SECONDS = 8
 
 @dataclass(frozen=True)
 class Slicing:
-    """`present(path)` gives the slice that holds a path, in about `seconds`. `waits` lifts the limit
-    on time.
-    """
+    """`present(path)` gives a path's slice, in about `seconds`. `waits` lifts the limit on time."""
 
     present: Callable[[MonotonePath], Presentation]
     seconds: float

@@ -91,8 +91,7 @@ class Chance(ChanceTest):
         if self.null == "values":
             return (
                 "This tests only where the values lie, and not the positions; it cannot rule out a smooth "
-                "trend, "
-                "such as uneven staining."
+                "trend, such as uneven staining."
             )
         unseen = "a tear that the outline does not show" if self.outline else "a tear or a bay in the tissue"
         return (
@@ -124,11 +123,9 @@ class Chance(ChanceTest):
     def test_words(self) -> str:
         return (
             f"The landscapes were compared with those of {self.simulations:,} simulations (seed "
-            f"{self.seed}) of "
-            f"{self.null_words}, by one two-sided global envelope test of extreme rank length (Myllymäki "
-            f"and others, "
-            f"2017) over all nodes in degree {' and '.join(map(str, sorted(self.degrees)))}, at a level of "
-            f"{100 * self.level:g}%."
+            f"{self.seed}) of {self.null_words}, by one two-sided global envelope test of extreme rank "
+            "length (Myllymäki and others, 2017) over all nodes in degree "
+            f"{' and '.join(map(str, sorted(self.degrees)))}, at a level of {100 * self.level:g}%."
         )
 
     def peaks_table(self) -> Section:

@@ -61,9 +61,8 @@ def grid_words(landscape: DataArray) -> str:
 
 
 OPENING = (
-    f"Multiparameter persistence landscapes (Vipond, JMLR 21, 2020) were computed with Landscape Explorer "
-    f"{__version__}, "
-    "with coefficients in Z/2."
+    "Multiparameter persistence landscapes (Vipond, JMLR 21, 2020) were computed with Landscape Explorer "
+    f"{__version__}, with coefficients in Z/2."
 )
 
 

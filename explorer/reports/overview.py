@@ -110,8 +110,7 @@ class Overview(Saveable):
         patterned = any(finding["pattern_p_value"] is not None for finding in self.findings)
         return (
             f"Allowing for all {len(self.results):,} values of {self.column}, the landscapes give a "
-            f"significant result "
-            f"for {named('p_value')}"
+            f"significant result for {named('p_value')}"
             + f", and the pattern {BEYOND} for {named('pattern_p_value')}" * patterned
             + "."
         )
@@ -149,9 +148,8 @@ class Overview(Saveable):
         if least > 1 - self.first.options.level:
             notes.append(
                 f"There are so few units or permutations that, over {len(entries):,} tests, no adjusted "
-                f"p-value of the "
-                f"landscapes can be below {min(least, 1):.2g}. Choose the few values that you care about "
-                f"in advance."
+                f"p-value of the landscapes can be below {min(least, 1):.2g}. Choose the few values that "
+                "you care about in advance."
             )
         return notes
 

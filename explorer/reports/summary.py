@@ -229,8 +229,8 @@ def distances(result: Inference) -> Section:
         titled("Distances between samples", result, "landscapes", "weight_sweep"),
         ["Median", f"{result.options.p:g}-landscape distance", "Interleaving distance, at least"],
         rows,
-        "The lower bound is the greatest ∞-distance over the weights computed. The JSON holds both matrices. "
-        f"The grid's error in a distance is at most "
+        "The lower bound is the greatest ∞-distance over the weights computed. The JSON holds both "
+        "matrices. The grid's error in a distance is at most "
         f"{number(distance_error(result.cohort.landscapes[0], result.options.p), 2)}.",
     )
 
@@ -286,9 +286,8 @@ def links(result: Inference) -> Section:
         titled("Do the landscapes go with these?", result, "landscapes"),
         ["Column", "Allowing for", "Units", "p, landscapes", "p, pattern"],
         rows,
-        f"One test of all nodes and k for each, with {result.options.permutations:,} permutations of "
-        f"units. The "
-        "p-values are not adjusted for each other.",
+        f"One test of all nodes and k for each, with {result.options.permutations:,} permutations of units. "
+        "The p-values are not adjusted for each other.",
     )
 
 

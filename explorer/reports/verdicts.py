@@ -72,9 +72,8 @@ def _of_groups(result: Inference) -> str:
         if entry["pattern"] and entry["pattern"]["confounded"]
     ]
     caution = (
-        f" Count and group cannot be told apart{f' {between(confounded)}' * many}: the number of points, "
-        f"or the "
-        "area, alone separates the groups, so a real difference of pattern may be missed."
+        f" Count and group cannot be told apart{f' {between(confounded)}' * many}: the number of points, or "
+        "the area, alone separates the groups, so a real difference of pattern may be missed."
     )
     return f"{said} ({p})." + caution * bool(confounded)
 
@@ -134,8 +133,8 @@ def methods(result: Inference) -> str:
     if result.pairs:
         sentences.append(
             f"Groups were compared by the {options.p:g}-norm of the difference of their means over that of "
-            f"its standard "
-            f"error, against up to {options.permutations:,} permutations of units (seed {options.seed})"
+            f"its standard error, against up to {options.permutations:,} permutations of units (seed "
+            f"{options.seed})"
             + ", within units that are in both groups" * result.compared["paired"]
             + ", with Holm's adjustment across pairs" * (len(result.pairs) > 1)
             + ". Nodes were marked by the maximum statistic of Westfall and Young."
@@ -153,17 +152,15 @@ def methods(result: Inference) -> str:
     if traits.survival:
         sentences.append(
             "The link with survival was tested by the studentised L2 norm of the nodes' slopes on the "
-            "martingale residuals of "
-            f"a Cox model of the covariates, with Breslow's ties, against {options.permutations:,} "
-            f"permutations. "
-            "Kaplan–Meier curves divide the units by a score that was fitted without them, in five folds."
+            "martingale residuals of a Cox model of the covariates, with Breslow's ties, against "
+            f"{options.permutations:,} permutations. Kaplan–Meier curves divide the units by a score that "
+            "was fitted without them, in five folds."
         )
     if cohort.null and (result.pairs or traits.names):
         sentences.append(
             f"For the pattern {BEYOND}, each sample's landscapes were reduced by the mean of "
-            f"{PATTERN_DRAWS} simulations of "
-            f"{NULL_WORDS[cohort.null]}. These excesses were tested in the L2 norm, allowing for the "
-            f"logarithm of the "
-            "count, and of the area where that varied, by permuting residuals."
+            f"{PATTERN_DRAWS} simulations of {NULL_WORDS[cohort.null]}. These excesses were tested in the "
+            "L2 norm, allowing for the logarithm of the count, and of the area where that varied, by "
+            "permuting residuals."
         )
     return " ".join(sentences)

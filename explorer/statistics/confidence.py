@@ -76,9 +76,7 @@ def t_test(values: np.ndarray, design: Design, level: float = 0.95) -> TTest:
 
 
 def adjusted_t_test(values: np.ndarray, design: Design, covariates: np.ndarray, level: float = 0.95) -> TTest:
-    """The groups' difference in a linear model with the covariates, with robust errors: by unit, if
-    paired.
-    """
+    """The groups' difference, allowing for the covariates. Errors are robust, and by unit if paired."""
     from scipy.linalg import orth
     from statsmodels.regression.linear_model import OLS
 

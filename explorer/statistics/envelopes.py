@@ -45,9 +45,7 @@ def extremeness(curves: Sequence[np.ndarray]) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Envelope:
-    """One degree's landscapes: the real pattern's, the draws' mean, and the edges of their global
-    envelope.
-    """
+    """One degree's landscapes: the real pattern's, the draws' mean, and the envelope's edges."""
 
     observed: xr.DataArray
     expected: xr.DataArray

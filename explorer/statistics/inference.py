@@ -151,9 +151,7 @@ class Inference:
         return difference if pair[0] == str(a) else -difference, p_values
 
     def difference(self, a: str, b: str, pattern: bool = False) -> xr.DataArray:
-        """The mean of `a` less that of `b`, allowing for any covariates. With `pattern`, that of the
-        excess.
-        """
+        """The mean of `a` less that of `b`, allowing for covariates. With `pattern`, of the excess."""
         return self.cohort.landscapes[0].copy(data=self._maps(a, b, pattern)[0])
 
     def differs(self, a: str, b: str, pattern: bool = False) -> xr.DataArray:
@@ -171,9 +169,7 @@ class Inference:
         )
 
     def association(self, name: str) -> tuple[xr.DataArray, xr.DataArray]:
-        """The change of λ for one standard deviation of a covariate, outcome or risk; and where it is beyond
-        chance.
-        """
+        """The change of λ for one standard deviation of what was tested; and where that is significant."""
         for link in self.links:
             if link.result["name"] == name:
                 return link.effect, link.differs

@@ -61,9 +61,7 @@ class Regression:
             yield self._orders[start : start + step]
 
     def _moments(self, kernel: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each permutation's squared norm, and its variance. To permute residuals is to permute the
-        design.
-        """
+        """Each permutation's squared norm, and its variance. The design is permuted, not the data."""
         kernel = self._less_nuisance(self._less_nuisance(kernel).T)
         design, first = np.c_[self._nuisance, self._tested], self._nuisance.shape[1]
         scaled = self._tested / np.sqrt((1 - (design**2).sum(axis=1)).clip(min=1e-9))[:, None]
@@ -93,9 +91,7 @@ class Regression:
         return float(p_values(ratios, ratios[0]))
 
     def effect(self, observations: np.ndarray) -> np.ndarray:
-        """At each node, the slope on what is tested; if that is several things, the size of all they
-        explain.
-        """
+        """At each node, the slope on what is tested; of several things, the size of all they explain."""
         values = observations.reshape(len(observations), -1)
         if not self._tested.size:
             return np.zeros(observations.shape[1:])

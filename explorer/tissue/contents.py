@@ -22,9 +22,7 @@ class Share(NamedTuple):
 
 
 class Enclosure(NamedTuple):
-    """`inside` has the places, among all the sample's cells, of those that lie within `shape` and not
-    on it.
-    """
+    """`inside` has the places, among all the sample's cells, of those strictly within `shape`."""
 
     shape: Any
     inside: np.ndarray

@@ -109,9 +109,7 @@ class Loops(Sequence[Loop]):
 
     @property
     def labels(self) -> dict[str, np.ndarray]:
-        """For each of the sample's cells: the highest loop that it is in or on, and the highest that it is
-        on.
-        """
+        """For each cell: the highest loop that it is in or on, and the highest that it is on."""
         within, on = (np.full(len(self.cloud.cells), "", object) for _ in range(2))
         for loop in reversed(self.found):
             rim = np.isin(self.cloud.cells.rows, loop.rows)

@@ -136,9 +136,7 @@ class SlideMap:
 
     @property
     def labels(self) -> dict[str, np.ndarray]:
-        """Each of the sample's cells' tile. Of several that hold it, that is the one whose middle is
-        nearest.
-        """
+        """Each cell's tile. Of several that hold it, that is the one whose middle is nearest."""
         cells = self.cloud.cells
         if self.column and (found := cells.column(self.column)):
             return {"tile": np.array([str(value).removesuffix(".0") for value in found[1]], object)}
