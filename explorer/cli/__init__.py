@@ -17,6 +17,8 @@ COMMANDS = {
     "compare": "compare groups of samples, or link them to an outcome",
     "loops": "write a slide's highest loops, for QuPath or beside its cells",
     "map": "cut a slide into tiles, and write each one's values",
+    "distance": "give the matching distance between two files, and the line that attains it",
+    "gradient": "write how each point moves a value of a landscape, or its integral",
     "experiment": "repeat an experiment of Vipond's paper",
     "serve": "serve the dashboard to a team",
     "users": "maintain the users file of `serve`",

@@ -10,6 +10,7 @@ import xarray as xr
 
 from explorer import limits
 from explorer.collections.draws import expected_values
+from explorer.collections.given import modules_among
 from explorer.collections.members import Member, as_list, from_lists
 from explorer.collections.parallel import Failure, Workers
 from explorer.collections.passes import Passes
@@ -256,7 +257,7 @@ def collect(samples: Any, *, jobs: int = -1, scheduler: str | None = None, **set
     Parameters
     ----------
     samples : list or dict
-        Arrays, DataFrames, datasets or files. A dict's keys name them.
+        Arrays, DataFrames, datasets, files or modules. A dict's keys name them.
     jobs : int
         How many cores to use; -1 for all.
     scheduler : str, optional
@@ -273,10 +274,10 @@ def collect(samples: Any, *, jobs: int = -1, scheduler: str | None = None, **set
         (list(samples), list(samples.values())) if isinstance(samples, Mapping) else (None, samples)
     )
     chosen = Settings(**settings)
-    members = from_lists(as_list(items), chosen, names, None, None)
+    members = from_lists(items := as_list(items), chosen, names, None, None)
     if not members:
         raise InputError("Give one or more samples.")
-    with Workers(jobs, scheduler, len(members) < FEW_SAMPLES) as workers:
+    with Workers(jobs, scheduler, bool(modules_among(items)) or len(members) < FEW_SAMPLES) as workers:
         return compute_collection(members, chosen, workers, sweep=False)
 
 

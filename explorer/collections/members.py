@@ -12,12 +12,13 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from explorer.collections.given import GivenModule
 from explorer.collections.labels import IF_NO_UNIT, is_unknown, unit_column, unit_column_of
-from explorer.data import from_array
+from explorer.data import Image, from_array
 from explorer.data.dataset import Dataset
 from explorer.data.distances import is_sparse
 from explorer.errors import InputError
-from explorer.filtrations import Filtration
+from explorer.filtrations import Cubical, Filtration
 from explorer.formats import columns
 from explorer.formats.parts import Parts
 from explorer.formats.reader import interpret, load
@@ -25,6 +26,7 @@ from explorer.formats.saved import is_saved_landscape, read_landscape
 from explorer.formats.selection import label_columns, select
 from explorer.formats.source import listed
 from explorer.formats.table import Table
+from explorer.modules import Module
 from explorer.notes import Quoting
 from explorer.recipe import READING_SETTINGS, Settings
 from explorer.words import named, say
@@ -56,6 +58,10 @@ def as_data(item: Any, settings: Settings) -> Any:
         raise InputError(
             named(given[0]) + " applies to files and DataFrames; choose before making an array or dataset."
         )
+    if isinstance(item, Module):
+        return GivenModule.under(item, settings)
+    if isinstance(item, np.ndarray) and (item.ndim > 2 or settings.filtration == Cubical.name):
+        item = Image(item[None] if item.ndim == 2 else item)
     if isinstance(item, Filtration):
         return settings.place(item.with_defaults())  # it chose its own settings, as a file may
     return settings.place(item if isinstance(item, Dataset) else from_array(item))
@@ -79,10 +85,12 @@ def as_list(samples: Any) -> list[Any]:
     """One sample, taken for many, would make a sample of each of its rows or columns."""
     if isinstance(samples, str | Path) and (stack := stack_in(Path(samples), None, alone=True)):
         return [interpret(stack.part(name), None, None, stack.datatype) for name in stack.sizes]
-    single = isinstance(samples, str | Path | pd.DataFrame | Mapping | Dataset | Filtration)
+    single = isinstance(samples, str | Path | pd.DataFrame | Mapping | Dataset | Filtration | Module) or hasattr(samples, "is_directed")
     flat = isinstance(samples, np.ndarray) and samples.dtype != object and samples.ndim < 3
-    if single or flat or is_sparse(samples):
-        raise InputError("Give a list of samples, each an array of points, a DataFrame, a dataset or a file.")
+    if single or flat or is_sparse(samples) or not np.iterable(samples):
+        raise InputError(
+            "Give a list of samples, each an array of points, a DataFrame, a dataset, a module or a file."
+        )
     return list(samples)
 
 

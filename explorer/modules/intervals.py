@@ -10,12 +10,12 @@ from explorer.errors import InputError
 from explorer.landscapes import Axis
 from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
-from explorer.modules.fibered import Fibered
 from explorer.modules.minimal import Graded, minimise
 from explorer.modules.module import Module, Origin
 from explorer.modules.paths import MonotonePath
-from explorer.modules.presentation import Presentation
 from explorer.modules.sparse import Columns
+from explorer.modules.staircases import FiberedSum, PresentedSum
+from explorer.modules.summands import Staircase
 
 
 def rectangles(corners: Any) -> Module:
@@ -48,9 +48,13 @@ def rectangles(corners: Any) -> Module:
     axes = tuple(Axis(f"x{i + 1}") for i in range(array.shape[2]))
     spans = tuple(map(Span.between, grades.min(axis=0), grades.max(axis=0)))
     origin = Origin(axes, spans, digest("rectangles", array))
-    if len(axes) == 2:
-        return Presentation(minimise(Graded(lower, relations, Columns.of_table(rectangle[:, None]))), origin)
-    return Fibered(partial(_bars, lower, relations, rectangle), origin)
+    module = (
+        PresentedSum(minimise(Graded(lower, relations, Columns.of_table(rectangle[:, None]))), origin)
+        if len(axes) == 2
+        else FiberedSum(partial(_bars, lower, relations, rectangle), origin)
+    )
+    module.summands = [Staircase(a[None], b[None]) for a, b in array[(lower < upper).all(axis=1)]]
+    return module
 
 
 def _bars(

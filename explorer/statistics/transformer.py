@@ -1,25 +1,36 @@
 """Landscapes as features for scikit-learn."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from explorer.collections.given import modules_among
 from explorer.collections.members import as_data, as_list
 from explorer.collections.parallel import Failure, Workers, attempt
 from explorer.collections.sharing import mismatches, shared_filtration, shared_grid, survey
 from explorer.errors import InputError
-from explorer.landscapes import Grid
+from explorer.filtrations.declaration import parameter_words
+from explorer.landscapes import Axis, Grid
 from explorer.recipe import Settings, filtration_settings, setting_called
 from explorer.words import lines, say
 
 DEFAULTS = {"function": "codensity", "neighbours": 10}
 
 
-def _values(data: Any, settings: Settings) -> np.ndarray:
-    return settings.landscape(settings.module(settings.filter(data))).values
+def _values(data: Any, each_degree: Sequence[Settings], axes: Sequence[Axis]) -> np.ndarray:
+    filtration = each_degree[0].filter(data)
+    if [axis.downward for axis in filtration.axes] != [axis.downward for axis in axes]:
+        raise InputError(
+            f"It has {parameter_words(filtration.axes)}, but `fit` saw {parameter_words(axes)}. Give "
+            "samples of one kind."
+        )
+    return np.concatenate(
+        [own.module(filtration).values_on(Grid(own.box, own.resolution), own.weights, own.k) for own in each_degree]
+    )
 
 
 def _all_good(results: Iterable[Any]) -> list[Any]:
@@ -34,11 +45,17 @@ def _all_good(results: Iterable[Any]) -> list[Any]:
 class LandscapeTransformer(TransformerMixin, BaseEstimator):
     """Turns samples into features for scikit-learn.
 
-    `fit` fixes the box and weights, so that a test set cannot move them.
+    A sample is an array of points, an image, a graph, a DataFrame, a dataset, a file or a module. `fit`
+    fixes the box and weights, so that a test set cannot move them.
 
     Parameters
     ----------
-    degree, k, function, neighbours, max_scale, box, resolution, weights, filtration, backend
+    degree : int or list of int
+        With several, each has a grid of its own, and their landscapes follow one another along k.
+        A module keeps its own degree.
+    function : str, list of str or callable
+        As in `Settings`. A callable is given each sample's points, distances or graph.
+    k, neighbours, max_scale, box, resolution, weights, filtration, backend
         As in `Settings`.
     flatten : bool
         If False, the result is (samples, k, *grid), as a CNN takes it; otherwise (samples, features).
@@ -50,12 +67,12 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
     Attributes
     ----------
     box_, weights_, max_scale_
-        Those in force after `fit`.
+        Those in force after `fit`. For a list of degrees, `box_` and `weights_` are lists too.
     """
 
     def __init__(
         self,
-        degree: int = 1,
+        degree: int | Sequence[int] = 1,
         k: int = 5,
         function: Any = "codensity",
         neighbours: int | None = 10,
@@ -91,42 +108,71 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
         """With the settings of every filtration, which the signature does not list."""
         return {name: getattr(self, name, None) for name in filtration_settings()} | super().get_params(deep)
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array, tags.input_tags.three_d_array = False, True
+        return tags
+
     def fit(self, X: Any, y: Any = None) -> Self:
-        """`X` is a list of arrays of points, DataFrames, datasets or files."""
+        """`X` is a list of samples."""
         items = as_list(X)
         if not items:
             raise InputError("fit needs one or more samples.")
+        several = np.ndim(self.degree) > 0
+        degrees = np.ravel(self.degree).tolist()
+        if not degrees or len(set(degrees)) < len(degrees):
+            raise InputError(say("[degree] needs one or more different degrees, not {!r}.", self.degree))
         # Left as defaults, these drop to fit a small sample, and do not apply to an image.
         given = {name: value for name, value in self.get_params().items() if setting_called(name)}
-        settings = Settings(
-            **{n: v for n, v in given.items() if not (np.isscalar(v) and v == DEFAULTS.get(n))}
-        )
+        given = {n: v for n, v in given.items() if not (np.isscalar(v) and v == DEFAULTS.get(n))}
+        settings = [Settings(**given | {"degree": degree}) for degree in degrees]
 
         def data() -> Iterable[Any]:
-            return (attempt(as_data, item, settings) for item in items)
+            return (attempt(as_data, item, settings[0]) for item in items)
 
-        with Workers(self.n_jobs) as workers:
+        with self._workers(items) as workers:
             surveys = _all_good(
-                mismatches(list(workers.map("Reading samples", survey, data(), len(items), settings)))
+                mismatches(list(workers.map("Reading samples", survey, data(), len(items), settings[0])))
             )
-            self.axes_ = surveys[0].axes
-            shared = shared_filtration(settings, surveys)
-            self.settings_ = shared_grid(shared, len(self.axes_), workers, data, len(items))
-        self.max_scale_ = shared.max_scale or np.inf
-        self.box_, self.weights_ = self.settings_.box, self.settings_.weights
-        self.shape_ = (self.k, *Grid(self.box_, self.settings_.resolution or 0).shape)
+            axes = surveys[0].axes
+            fitted = [
+                shared_grid(shared_filtration(own, surveys), len(axes), workers, data, len(items))
+                for own in settings
+            ]
+        grid = Grid(fitted[0].box, fitted[0].resolution)
+        grid.require_room(fitted[0].k)
+        self.axes_, self._each_degree = axes, fitted
+        self.settings_: Any = fitted if several else fitted[0]
+        self.box_ = [own.box for own in fitted] if several else fitted[0].box
+        self.weights_ = [own.weights for own in fitted] if several else fitted[0].weights
+        self.max_scale_ = min(found.max_scale for found in surveys)
+        self.shape_ = (len(fitted) * fitted[0].k, *grid.shape)
         return self
+
+    def _workers(self, items: list[Any]) -> Workers:
+        if (modules := modules_among(items)) and np.size(self.degree) > 1:
+            raise InputError(say("A module has one degree. Give filtrations or data, or a single [degree]."))
+        return Workers(self.n_jobs, threads=bool(modules))
 
     def transform(self, X: Any) -> np.ndarray:
         """Their landscapes, on the grid that `fit` chose."""
         check_is_fitted(self)
-        data = [attempt(as_data, item, self.settings_) for item in as_list(X)]
-        with Workers(self.n_jobs) as workers:
-            values = _all_good(workers.map("Computing landscapes", _values, data, len(data), self.settings_))
+        items, fitted = as_list(X), self._each_degree
+        modules_among(items, self.max_scale_)
+        data = [attempt(as_data, item, fitted[0]) for item in items]
+        with self._workers(items) as workers:
+            values = _all_good(workers.map("Computing landscapes", _values, data, len(data), fitted, self.axes_))
         return np.reshape(values, (len(data), *([np.prod(self.shape_)] if self.flatten else self.shape_)))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """k1_0_0 is λ(1) at the first node. With several degrees it is h0_k1_0_0, and so on."""
         check_is_fitted(self)
+        fitted = self._each_degree
         return np.array(
-            ["_".join([f"k{k + 1}", *map(str, node)]) for k, *node in np.ndindex(self.shape_)], object
+            [
+                "_".join([*[f"h{own.degree}"] * (len(fitted) > 1), f"k{k + 1}", *map(str, node)])
+                for own in fitted
+                for k, *node in np.ndindex(own.k, *self.shape_[1:])
+            ],
+            object,
         )

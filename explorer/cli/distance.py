@@ -1,0 +1,35 @@
+"""`landscape-explorer distance`: the matching distance between two files' modules, and its line."""
+
+import argparse
+from pathlib import Path
+
+from explorer.cli.flags import add_settings, print_notes, progress_bar, settings_from
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", metavar="FILE", type=Path, nargs=2, help="two files, which are read with the same settings")
+    add("--error", type=float, metavar="E", help="search until the distance is known to within E")
+    add("--relative-error", type=float, metavar="R",
+        help="or to within this share of itself (default: 0.01, if 50,000 lines reach it)")  # fmt: skip
+    add_settings(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from explorer.collections.sharing import shared_filtration, survey
+    from explorer.modules.matching import matching_distance
+    from explorer.notes import prefixed
+
+    settings = settings_from(args)
+    with progress_bar():
+        data = [settings.read(file) for file in args.files]
+        # A default bandwidth, for one, must be the same for both.
+        settings = shared_filtration(settings, [survey(each, settings) for each in data])
+        filtrations = [settings.filter(each) for each in data]
+        m, n = map(settings.module, filtrations)
+        found = matching_distance(m, n, args.error, relative_error=args.relative_error)
+    for file, filtration in zip(args.files, filtrations, strict=True):
+        print_notes(prefixed(f"{file.name}: ", note) for note in filtration.notes)
+    through, weights = (", ".join(f"{value:.6g}" for value in each) for each in (found.point, found.weights))
+    print(f"Matching distance in H{m.degree}: {found.distance:.6g}, and at most {found.error:.3g} more.")
+    print(f"On the line through ({through}), with weights ({weights}).")

@@ -1,0 +1,81 @@
+"""`landscape-explorer gradient`: how each point moves a value of a landscape, or its integral."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from explorer.cli.flags import add_force, add_settings, print_notes, progress_bar, settings_from
+from explorer.cli.loops import point
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from explorer.filtrations.gradients import Gradient
+
+LAST_COLUMNS = b",influence,format_version\r\n"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", type=Path, help="points, distances, an image or a graph")
+    add("-o", "--output", metavar="OUT.csv", type=Path, required=True, help="a row for each point")
+    add("--point", type=point, metavar="X,Y",
+        help="differentiate the value here (default: the integral over the box)")  # fmt: skip
+    add("--level", type=int, default=1, metavar="K", help="of the K-th landscape (default: 1)")
+    add("--chain", action="store_true", help="count how moving the points changes codensity or dtm")
+    add_force(parser)
+    add_settings(parser)
+
+
+def _is_own(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.readline(1 << 17).endswith(LAST_COLUMNS)
+
+
+def _table(filtration: Any, found: "Gradient") -> "DataFrame":
+    import numpy as np
+    import pandas as pd
+
+    from explorer.formats.writers import FORMAT_VERSION
+
+    data, names = filtration.dataset, [axis.name for axis in filtration.axes[-found.values.shape[1] :]]
+    slopes = list(zip(names, found.values.T, strict=True))
+    if found.positions is not None:
+        slopes += zip(data.names, found.positions.T, strict=True)
+    columns = [
+        *data.table(np.arange(len(data))).items(),
+        *((f"d_{name}", column) for name, column in slopes),
+        ("influence", found.influence),
+        ("format_version", np.full(len(data), FORMAT_VERSION)),
+    ]
+    return pd.concat([pd.Series(column, name=name) for name, column in columns], axis=1)
+
+
+def run(args: argparse.Namespace) -> None:
+    from explorer.filtrations.gradients import gradient
+    from explorer.formats.outputs import check_output, replacing
+    from explorer.formats.writers import write_table
+    from explorer.landscapes import fit_weights
+
+    check_output(args.output, (".csv",), [args.file], args.force or _is_own(args.output))
+    settings = settings_from(args)
+    with progress_bar():
+        filtration = settings.filter(settings.read(args.file))
+        fitted = isinstance(settings.weights, str)
+        box = settings.box or settings.module(filtration).default_box(None if fitted else settings.weights)
+        weights = fit_weights(box) if fitted else settings.weights
+        found = gradient(
+            filtration, args.point, args.level, weights, degree=settings.degree,
+            box=None if args.point else box, resolution=settings.resolution, chain=args.chain,
+        )  # fmt: skip
+    with replacing(args.output) as file:
+        file.write(write_table(_table(filtration, found)).encode())
+    print_notes(filtration.notes)
+    at, weighted = (", ".join(f"{value:.6g}" for value in each) for each in (args.point or (), weights))
+    over = ",".join(f"{low:.6g}:{high:.6g}" for low, high in box)
+    what = f"λ({args.level}) at ({at})" if args.point else f"The integral of λ({args.level}) over {over}"
+    moving = f"{(found.influence > 0).sum():,} of {len(found.values):,}"
+    print(f"{what}, with weights ({weighted}), is {found.value:.6g}. Rows that move it: {moving}.")
+    print(f"Wrote {args.output}.")
