@@ -1,4 +1,6 @@
 import pickle
+from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
@@ -56,3 +58,56 @@ def test_datasets_tiny_samples_and_images():
 def test_a_bad_sample_is_named():
     with pytest.raises(InputError, match="Sample 1: neighbours is 20"):
         explorer.LandscapeTransformer(neighbours=20).fit([RINGS[0], RINGS[0][:5]])
+
+
+def literal_grid(oracle, barcode, box, k, count=4):
+    nodes = product(*(np.linspace(*side, count) for side in box))
+    return np.transpose([oracle.heights(barcode(node), k) for node in nodes]).reshape(k, count, count)
+
+
+def test_several_degrees_and_a_callable(oracle):
+    transformer = explorer.LandscapeTransformer(
+        [0, 1], 2, lambda points: points[:, 0], resolution=4, flatten=False
+    )
+    values, ring = transformer.fit_transform(RINGS), RINGS[0]
+    assert values.shape == (6, 4, 4, 4) and transformer.box_[0] != transformer.box_[1]
+    for degree, box, weights in zip([0, 1], transformer.box_, transformer.weights_, strict=True):
+        barcode = partial(oracle.function_rips_barcode, cdist(ring, ring), ring[:, 0], degree, weights=weights)
+        expected = literal_grid(oracle, barcode, box, 2)
+        assert expected.any()
+        np.testing.assert_allclose(values[0, 2 * degree : 2 * degree + 2], expected, atol=1e-12)
+    assert transformer.get_feature_names_out()[[0, -1]].tolist() == ["h0_k1_0_0", "h1_k2_3_3"]
+
+
+def test_an_array_of_images(oracle):
+    images, box = np.random.default_rng(1).random((3, 2, 4, 4)), ((0, 1), (0, 1))
+    transformer = explorer.LandscapeTransformer(0, 2, box=box, resolution=4, flatten=False)
+    expected = literal_grid(oracle, partial(oracle.image_barcode, images[2], 0), box, 2)
+    np.testing.assert_allclose(transformer.fit_transform(images)[2], expected, atol=1e-12)
+    grey = explorer.LandscapeTransformer(0, 1, box=[(0, 1)], resolution=2, filtration="cubical")
+    np.testing.assert_allclose(grey.fit_transform(images[:, 0])[:, 1], 1 - images[:, 0].min(axis=(1, 2)))
+    with pytest.raises(InputError, match="samples of one kind"):
+        transformer.transform(images[:, :1])
+
+
+def test_graphs(oracle):
+    edges, box = [(0, 1), (1, 2), (2, 3), (3, 0), (0, 2), (3, 4)], ((0, 2), (0, 2))
+    values = np.random.default_rng(2).random((5, 2))
+    graph = explorer.Graph(edges, {"f": values[:, 0], "g": values[:, 1]})
+    transformer = explorer.LandscapeTransformer([0, 1], 2, ["f", "g"], box=box, resolution=4, flatten=False)
+    simplices = [(own, values[list(own)].max(axis=0)) for own in [*edges, *zip(range(5))]]
+    expected = [literal_grid(oracle, partial(oracle.complex_barcode, simplices, d), box, 2) for d in (0, 1)]
+    np.testing.assert_allclose(transformer.fit_transform([graph])[0], np.concatenate(expected), atol=1e-12)
+    assert explorer.LandscapeTransformer(resolution=5).fit_transform([graph, graph]).any()
+
+
+def test_modules():
+    modules = [explorer.rectangles([((0, 0), (side, side))]) for side in (2, 4)]
+    transformer = explorer.LandscapeTransformer(k=1, box=((1, 2), (1, 2)), resolution=2, n_jobs=2)
+    assert transformer.fit_transform(modules).tolist() == [[1, 0, 0, 0], [1, 1, 1, 2]]
+    capped = [explorer.function_rips(ring, max_scale=1.5).homology() for ring in RINGS]
+    assert clone(transformer).fit(capped).transform(capped).shape == (6, 4)
+    with pytest.raises(InputError, match="build all with one"):
+        transformer.transform(capped)
+    with pytest.raises(InputError, match="one degree"):
+        transformer.set_params(degree=[0, 1]).fit(modules)
