@@ -38,26 +38,41 @@ def our_features(task, samples):
         settings = {"function": "f"}
     grid = {"box": inputs.BOXES[task], "resolution": inputs.RESOLUTION}
     tables = [
-        explorer.LandscapeTransformer([0, 1], 5, weights=(1, ratio), **grid, **settings) for ratio in WEIGHT_RATIOS
+        explorer.LandscapeTransformer([0, 1], 5, weights=(1, ratio), **grid, **settings)
+        for ratio in WEIGHT_RATIOS
     ]
     tables[0].fit_transform(data[:2])  # loads the kernels
     start = time.process_time()
     # The box is given, so a fit learns nothing. A batch's modules stay in memory for all three weights.
-    batches = [[table.fit(data[:1]).transform(data[i : i + 100]) for table in tables] for i in range(0, len(data), 100)]
+    batches = [
+        [table.fit(data[:1]).transform(data[i : i + 100]) for table in tables]
+        for i in range(0, len(data), 100)
+    ]
     return np.concatenate(batches, axis=1), time.process_time() - start
 
 
 def their_features(task, args, folder):
     output = Path(folder) / "theirs.npy"
     script = Path(__file__).with_name("learning_rival.py")
-    words = [args.shared / "reference" / "multipers-python", script, task, args.shared, args.orbits, args.length, output]
+    words = [
+        args.shared / "reference" / "multipers-python",
+        script,
+        task,
+        args.shared,
+        args.orbits,
+        args.length,
+        output,
+    ]
     printed = subprocess.check_output(list(map(str, words)), env=os.environ | ONE_CORE)
     return np.load(output), json.loads(printed.splitlines()[-1])["seconds"]
 
 
 def nested_scores(features, labels, folds):
     """Each degree is scaled, and every setting chosen, on the training samples alone."""
-    squares = [[euclidean_distances(part.astype(np.float32), squared=True) for part in np.split(table, 2, axis=1)] for table in features]
+    squares = [
+        [euclidean_distances(part.astype(np.float32), squared=True) for part in np.split(table, 2, axis=1)]
+        for table in features
+    ]
 
     def accuracies(setting, gamma, train, test, penalties):
         rows = np.r_[train, test]
@@ -69,7 +84,10 @@ def nested_scores(features, labels, folds):
     scores, kernels = [], list(product(range(len(features)), GAMMAS))
     for train, test in StratifiedKFold(folds, shuffle=True, random_state=0).split(labels, labels):
         inner = list(StratifiedKFold(3, shuffle=True, random_state=0).split(train, labels[train]))
-        tried = [np.mean([accuracies(*kernel, train[a], train[b], PENALTIES) for a, b in inner], axis=0) for kernel in kernels]
+        tried = [
+            np.mean([accuracies(*kernel, train[a], train[b], PENALTIES) for a, b in inner], axis=0)
+            for kernel in kernels
+        ]
         kernel, penalty = divmod(np.argmax(tried), len(PENALTIES))
         scores += accuracies(*kernels[kernel], train, test, [PENALTIES[penalty]])
     return 100 * np.array(scores)
@@ -92,7 +110,9 @@ def main():
             name = task if task == "MUTAG" else f"{len(samples):,} orbits of {args.length:,} points"
             for tool in "Our landscapes", "multipers' signed measures":
                 ours = tool.startswith("Our")
-                features, seconds = our_features(task, samples) if ours else their_features(task, args, folder)
+                features, seconds = (
+                    our_features(task, samples) if ours else their_features(task, args, folder)
+                )
                 start = time.process_time()
                 scores = nested_scores(features, labels, 10 if task == "MUTAG" else 5)
                 print(

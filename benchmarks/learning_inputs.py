@@ -10,7 +10,7 @@ RATES = (2.5, 3.5, 4.0, 4.1, 4.3)
 
 
 def mutag(folder):
-    """Each graph's edges, with a quarter of the degree and five times the heat kernel signature at time 10."""
+    """Each graph's edges, with its degrees over 4, and 5 times its heat kernel signature at time 10."""
     ends = np.loadtxt(folder / "MUTAG_A.txt", int, delimiter=",") - 1
     owner = np.loadtxt(folder / "MUTAG_graph_indicator.txt", int)
     graphs = []

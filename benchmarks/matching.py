@@ -24,7 +24,10 @@ def regions(shared, names):
     with (shared / "data" / "immune" / "regions.csv").open() as file:
         rows = list(csv.DictReader(file))
     columns = "x", "y", "codensity_10"
-    return [np.array([[row[c] for c in columns] for row in rows if row["region"] == name], float) for name in names]
+    return [
+        np.array([[row[c] for c in columns] for row in rows if row["region"] == name], float)
+        for name in names
+    ]
 
 
 def theirs(shared, names, error):
@@ -49,7 +52,9 @@ def theirs(shared, names, error):
 def main(shared):
     import explorer
 
-    explorer.matching_distance(explorer.rectangles([((0, 0), (1, 1))]), explorer.rectangles([]))  # loads kernels
+    explorer.matching_distance(
+        explorer.rectangles([((0, 0), (1, 1))]), explorer.rectangles([])
+    )  # loads kernels
     print("| Regions | Error | Ours | multipers | Our time | Its time | Times faster |\n" + "|---" * 7 + "|")
     for number, (names, error) in enumerate(CASES):
         tables = regions(shared, names)

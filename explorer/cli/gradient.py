@@ -43,7 +43,7 @@ def _table(filtration: Any, found: "Gradient") -> "DataFrame":
     data, names = filtration.dataset, [axis.name for axis in filtration.axes[-found.values.shape[1] :]]
     slopes = list(zip(names, found.values.T, strict=True))
     if found.positions is not None:
-        slopes += zip(data.names, found.positions.T, strict=True)
+        slopes += zip(data.coordinates, found.positions.T, strict=True)
     columns = [
         *data.table(np.arange(len(data))).items(),
         *((f"d_{name}", column) for name, column in slopes),

@@ -17,6 +17,7 @@ from explorer.collections.labels import IF_NO_UNIT, is_unknown, unit_column, uni
 from explorer.data import Image, from_array
 from explorer.data.dataset import Dataset
 from explorer.data.distances import is_sparse
+from explorer.data.graph import is_networkx
 from explorer.errors import InputError
 from explorer.filtrations import Cubical, Filtration
 from explorer.formats import columns
@@ -85,9 +86,13 @@ def as_list(samples: Any) -> list[Any]:
     """One sample, taken for many, would make a sample of each of its rows or columns."""
     if isinstance(samples, str | Path) and (stack := stack_in(Path(samples), None, alone=True)):
         return [interpret(stack.part(name), None, None, stack.datatype) for name in stack.sizes]
-    single = isinstance(samples, str | Path | pd.DataFrame | Mapping | Dataset | Filtration | Module) or hasattr(samples, "is_directed")
+    single = isinstance(
+        samples, str | Path | pd.DataFrame | Mapping | Dataset | Filtration | Module
+    ) or is_networkx(samples)
     flat = isinstance(samples, np.ndarray) and samples.dtype != object and samples.ndim < 3
-    if single or flat or is_sparse(samples) or not np.iterable(samples):
+    if is_sparse(samples):
+        raise InputError("A sparse matrix holds the distances of one sample; give a list of samples.")
+    if single or flat or not np.iterable(samples):
         raise InputError(
             "Give a list of samples, each an array of points, a DataFrame, a dataset, a module or a file."
         )

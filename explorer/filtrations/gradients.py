@@ -100,7 +100,7 @@ def gradient(
         What multiplies each value of `module.landscape(k, box, grid, weights)`.
     chain : bool
         If False, function values are held fixed as points move. If True, `positions` also counts how
-        moving the points changes their codensity or distance to measure.
+        moving the points changes a function that is codensity, distance to measure or a coordinate.
 
     Returns
     -------

@@ -1,16 +1,19 @@
 """Which numbers of the data are a filtration's grades, and how those move with the data."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import scipy
 
-from explorer.data import DistanceMatrix, Image, MetricSpace
+from explorer.data import DistanceMatrix, Image, MetricSpace, PointCloud
 from explorer.errors import InputError
 from explorer.filtrations.cubical import Cubical, cubical
 from explorer.filtrations.filtration import Filtration
+from explorer.filtrations.function_delaunay import FunctionDelaunay, function_delaunay
 from explorer.filtrations.function_rips import FunctionRips, function_rips
+from explorer.filtrations.lower_star import LowerStar
 from explorer.filtrations.valuation import Ingredients
 from explorer.progress import on_threads
 from explorer.settings import as_tuple
@@ -29,9 +32,11 @@ class Sources(ABC):
         self.filtration = filtration
         self.reverse = [axis.downward for axis in filtration.axes[self.first :]]
 
-    @property
+    @cached_property
     def values(self) -> np.ndarray:
-        return np.column_stack(list(self.filtration.vertex_values().values()))
+        return np.column_stack(
+            [own for axis, own in self.filtration.vertex_values().items() if axis >= self.first]
+        )
 
     def near(self, axis: int, wanted: np.ndarray, margin: float) -> tuple[np.ndarray, np.ndarray]:
         """Grades on an axis, with all within `margin` of a wanted one; and the points that make each."""
@@ -39,8 +44,8 @@ class Sources(ABC):
         return column, np.arange(len(column))
 
     def by_scale(self, owners: np.ndarray, slopes: np.ndarray) -> Any:
-        """The gradient of the sum of these points' scales, each times its slope."""
-        raise NotImplementedError
+        """The gradient of the sum of these points' scales, each times its slope, if scales move."""
+        return None
 
     def require_chain(self) -> None:
         raise InputError(say("These data have no positions for a function to depend on; drop <chain>."))
@@ -66,7 +71,25 @@ class PixelSources(Sources):
         return cubical(Image(values.T.reshape(self.filtration.dataset.channels.shape)), reverse=self.reverse)
 
 
-class RipsSources(Sources):
+class NodeSources(Sources):
+    """A simplex tree's own values, if they are the first axis, are held fixed."""
+
+    def __init__(self, filtration: Any) -> None:
+        self.first = filtration._first
+        super().__init__(filtration)
+
+    def near(self, axis: int, wanted: np.ndarray, margin: float) -> tuple[np.ndarray, np.ndarray]:
+        if axis >= self.first:
+            return super().near(axis, wanted, margin)
+        own = np.unique(np.concatenate(self.filtration._own))
+        return own, np.zeros(len(own), int)
+
+    def _rebuilt(self, values: np.ndarray, random: np.random.Generator) -> Filtration:
+        old = self.filtration
+        return LowerStar(old.dataset, values, old.axes, {}, old._simplices[2:], old._own)
+
+
+class PointSources(Sources):
     """A scale is the distance between two points. 0 and the cap are those of no points."""
 
     first = 1
@@ -164,12 +187,16 @@ class RipsSources(Sources):
                 shares = lengths / (count * np.where(root, root, np.inf))
             pulls = (shares * slopes[rows, column, None]).ravel()
             total = total + self._by_distance(np.repeat(rows, count), others.ravel(), pulls)
+        if isinstance(self.space, PointCloud):
+            for column, name in enumerate(as_tuple(self.filtration.settings.get("function"))):
+                if name in self.space.coordinates and name not in self.space.columns:
+                    total[:, self.space.coordinates.index(name)] += slopes[:, column]
         return total
 
     def _moved(self, random: np.random.Generator) -> Any:
         if self.is_cloud:
             centred = self.array - self.array.mean(axis=0)
-            return centred + NUDGE * np.ptp(centred) * random.random(centred.shape)
+            return PointCloud(centred + NUDGE * np.ptp(centred) * random.random(centred.shape))
         shrink = np.triu(random.random(self.array.shape), 1)
         return DistanceMatrix(self.array * (1 - NUDGE * (shrink + shrink.T)))
 
@@ -178,7 +205,48 @@ class RipsSources(Sources):
         return function_rips(self._moved(random), values, reverse=self.reverse, max_scale=cap)
 
 
-KINDS: dict[type, type[Sources]] = {FunctionRips: RipsSources, Cubical: PixelSources}
+class BallSources(PointSources):
+    """A scale is the diameter of a least enclosing ball. Its owners are on its rim, and may repeat."""
+
+    def _scales(self, wanted: np.ndarray, margin: float) -> tuple[np.ndarray, np.ndarray]:
+        simplices, blocks, width = (
+            self.filtration._simplices,
+            self.filtration._blocks,
+            self.array.shape[1] + 1,
+        )
+        scales, owners = [np.empty(0)], [np.empty((0, width), int)]
+        for table, cells, faces in zip(simplices[1:width], blocks[1:], blocks, strict=False):
+            inherited = faces.grades[cells.boundary.indices, 0].reshape(table.shape).max(axis=1)
+            own = cells.grades[:, 0] > inherited * (1 + 1e-13)
+            scales.append(cells.grades[own, 0])
+            owners.append(np.pad(table[own], ((0, 0), (width - table.shape[1], 0)), "edge"))
+        return np.concatenate(scales), np.concatenate(owners)
+
+    def by_scale(self, owners: np.ndarray, slopes: np.ndarray) -> Any:
+        """If the centre c is Σ sᵢpᵢ, with Σ sᵢ = 1, the radius R grows with pᵢ as sᵢ(pᵢ − c) / R."""
+        owners, ball = np.unique(owners, axis=0, return_inverse=True)
+        slopes, total = np.bincount(ball.ravel(), slopes, len(owners)), np.zeros(self.array.shape)
+        rim = self.array[owners] - self.array[owners[:, :1]]
+        inverse = np.linalg.pinv(rim)
+        centres = np.einsum("bdp,bp->bd", inverse, (rim**2).sum(axis=2) / 2)
+        shares = np.einsum("bdp,bd->bp", inverse, centres)
+        shares[:, 0] += 1 - shares.sum(axis=1)
+        radii = np.linalg.norm(centres, axis=1)
+        shares *= (2 * slopes / np.where(radii, radii, np.inf))[:, None]
+        np.add.at(total, owners, shares[..., None] * (rim - centres[:, None]))
+        return total
+
+    def _rebuilt(self, values: np.ndarray, random: np.random.Generator) -> Filtration:
+        cap = self.filtration.max_scale
+        return function_delaunay(self._moved(random), values, reverse=self.reverse[0], max_scale=cap)
+
+
+KINDS: dict[type, type[Sources]] = {
+    FunctionRips: PointSources,
+    FunctionDelaunay: BallSources,
+    Cubical: PixelSources,
+    LowerStar: NodeSources,
+}
 
 
 def sources_of(filtration: Any) -> Sources | None:

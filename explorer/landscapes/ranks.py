@@ -58,7 +58,9 @@ def rank_from_landscapes(landscapes: Any, a: Any, b: Any) -> int:
             )
     reaching = landscapes.values[:, *node] > halves.max() * (1 - ROUNDING)
     if reaching.all():
-        raise InputError(say("The rank is {} or more, and so is past these landscapes; raise [k].", len(reaching)))
+        raise InputError(
+            say("The rank is {} or more, and so is past these landscapes; raise [k].", len(reaching))
+        )
     return int(reaching.sum())
 
 

@@ -55,7 +55,9 @@ def wasserstein_distance(m: Module, n: Module, p: float = 1, *, weighted: bool =
     costs = _interleavings(ours, theirs)
     if weighted and p < np.inf:
         volumes = _padded(
-            np.array([[volume(a, b) for b in theirs] for a in ours]), [*map(volume, ours)], [*map(volume, theirs)]
+            np.array([[volume(a, b) for b in theirs] for a in ours]),
+            [*map(volume, ours)],
+            [*map(volume, theirs)],
         )
         costs = costs * np.where(costs > 0, volumes, 0) ** (1 / p)
     unit = _bottleneck(costs)
@@ -99,7 +101,7 @@ def _interleavings(ours: Summands, theirs: Summands) -> np.ndarray:
         own = np.r_[shape.lower[0], shape.upper[0]]
         moves = np.subtract(corners, own, out=np.zeros(corners.shape), where=corners != own)
         pairs[i] = np.minimum(pairs[i], abs(moves).max(axis=1))
-        for j in np.flatnonzero(~(rectangular & shape.is_rectangle)):
+        for j in np.flatnonzero(~(rectangular & shape.is_rectangle)).tolist():
             pairs[i, j] = interleaving(shape, theirs[j])
     return _padded(pairs, *radii)
 

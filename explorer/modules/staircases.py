@@ -85,7 +85,9 @@ def _sum_of(shapes: Sequence[Staircase], parameters: int) -> Module:
     corners = [part for shape in shapes for part in shape]
     finite = [own[np.isfinite(own)] for own in np.vstack(corners or [np.zeros((1, parameters))]).T]
     axes = tuple(Axis(f"x{i + 1}") for i in range(parameters))
-    origin = Origin(axes, tuple(Span.between(own.min(), own.max()) for own in finite), digest("intervals", *corners))
+    origin = Origin(
+        axes, tuple(Span.between(own.min(), own.max()) for own in finite), digest("intervals", *corners)
+    )
     module = (
         PresentedSum(minimise(_presented(shapes)), origin)
         if parameters == 2
@@ -97,7 +99,7 @@ def _sum_of(shapes: Sequence[Staircase], parameters: int) -> Module:
 
 def _presented(shapes: Sequence[Staircase]) -> Graded:
     """A generator at each lower corner. It equals the next where both are there, and ends past the top."""
-    generators, relations, columns, first = [np.empty((0, 2))], [np.empty((0, 2))], [], 0
+    generators, relations, columns, first = [np.empty((0, 2))], [np.empty((0, 2))], list[Columns](), 0
     for lower, upper in shapes:
         numbers = first + np.arange(len(lower))
         # What is below no upper corner is at or above one of these.
@@ -105,7 +107,9 @@ def _presented(shapes: Sequence[Staircase]) -> Graded:
         notches = notches[(notches < np.inf).all(axis=1)]
         generators.append(lower)
         relations += [np.maximum(lower[:-1], lower[1:]), np.maximum(lower[:, None], notches).reshape(-1, 2)]
-        columns += map(Columns.of_table, [np.c_[numbers[:-1], numbers[1:]], numbers.repeat(len(notches))[:, None]])
+        columns += map(
+            Columns.of_table, [np.c_[numbers[:-1], numbers[1:]], numbers.repeat(len(notches))[:, None]]
+        )
         first += len(lower)
     return Graded(np.vstack(generators), np.vstack(relations), Columns.joined(columns))
 

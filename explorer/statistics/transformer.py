@@ -29,7 +29,10 @@ def _values(data: Any, each_degree: Sequence[Settings], axes: Sequence[Axis]) ->
             "samples of one kind."
         )
     return np.concatenate(
-        [own.module(filtration).values_on(Grid(own.box, own.resolution), own.weights, own.k) for own in each_degree]
+        [
+            own.module(filtration).values_on(Grid(own.box, own.resolution), own.weights, own.k)
+            for own in each_degree
+        ]
     )
 
 
@@ -101,8 +104,15 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
         self.n_jobs = n_jobs
         for name in settings.keys() - filtration_settings().keys():
             raise TypeError(f"LandscapeTransformer has no setting {name!r}.")
-        for name in filtration_settings().keys() - vars(self).keys():
-            setattr(self, name, settings.get(name))
+        for name, value in settings.items():
+            if value is not None:
+                setattr(self, name, value)
+
+    def __getattr__(self, name: str) -> Any:
+        """A filtration's setting that was not given."""
+        if name.startswith("_") or name not in filtration_settings():
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        return None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """With the settings of every filtration, which the signature does not list."""
@@ -161,7 +171,9 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
         modules_among(items, self.max_scale_)
         data = [attempt(as_data, item, fitted[0]) for item in items]
         with self._workers(items) as workers:
-            values = _all_good(workers.map("Computing landscapes", _values, data, len(data), fitted, self.axes_))
+            values = _all_good(
+                workers.map("Computing landscapes", _values, data, len(data), fitted, self.axes_)
+            )
         return np.reshape(values, (len(data), *([np.prod(self.shape_)] if self.flatten else self.shape_)))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:

@@ -1,7 +1,8 @@
 """Gradients against finite differences of literal landscapes."""
 
-from itertools import product
+from itertools import combinations, product
 
+import gudhi
 import literal
 import numpy as np
 import pytest
@@ -106,6 +107,75 @@ def test_an_image(degree):
     )
     agree(found.values, expected.reshape(2, -1).T)
     assert found.positions is None
+
+
+def enclosing_diameter(points):
+    """The least of the balls that hold all, among those centred in the span of a few on their rim."""
+    diameters = []
+    for size in range(1, min(len(points), points.shape[1] + 1) + 1):
+        for first, *others in combinations(points, size):
+            sides = np.reshape(others, (-1, len(first))) - first
+            centre = first + np.linalg.solve(2 * sides @ sides.T, (sides**2).sum(axis=1)) @ sides
+            diameters.append(2 * np.linalg.norm(points - centre, axis=1).max())
+    return min(diameters)
+
+
+@pytest.mark.parametrize(("dimension", "degree"), [(2, 0), (2, 1), (3, 1), (3, 2)])
+def test_function_delaunay(dimension, degree):
+    points, values, random = ring(7, 6, dimension)
+    box = (0.9, 1.9), (0.9, 1.7)
+    if degree == 2:
+        points = np.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)]) * 0.55 + points[:4] / 20
+        values, box = values[:4], ((1.78, 1.93), (0.9, 1.7))
+    coefficients = random.normal(size=(2, 6, 2))
+    cells = [list(own) for size in range(degree + 2) for own in combinations(range(len(points)), size + 1)]
+
+    def total(p, f):
+        cech = [(own, (enclosing_diameter(p[own]), f[own].max())) for own in cells]
+        return summed(lambda x: literal.complex_barcode(cech, degree, x, WEIGHTS), coefficients, box)
+
+    filtration = explorer.function_delaunay(points, values)
+    found = explorer.gradient(filtration, weights=WEIGHTS, degree=degree, box=box, coefficients=coefficients)
+    agree(found.positions, differences(lambda p: total(p, values), points))
+    np.testing.assert_allclose(found.values[:, 0], differences(lambda f: total(points, f), values), atol=1e-5)
+
+
+@pytest.mark.parametrize("degree", [0, 1])
+def test_a_graph(degree):
+    random, edges = np.random.default_rng(3), [(0, 1), (1, 2), (2, 3), (3, 0), (0, 2), (3, 4), (4, 5)]
+    values, coefficients = random.random((6, 2)), random.normal(size=(2, 3, 3))
+
+    def total(f):
+        simplices = [(own, f[list(own)].max(axis=0)) for own in [*edges, *zip(range(6))]]
+        return summed(lambda x: literal.complex_barcode(simplices, degree, x, WEIGHTS), coefficients)
+
+    filtration = explorer.lower_star(explorer.Graph(edges), values)
+    found = explorer.gradient(filtration, weights=WEIGHTS, degree=degree, box=BOX, coefficients=coefficients)
+    agree(found.values, differences(total, values))
+
+
+def test_ties_on_a_graph_a_tree_and_a_lattice():
+    graph = explorer.Graph([(0, 1), (1, 2), (2, 0), (3, 4)])
+    found = explorer.gradient(explorer.lower_star(graph, np.ones((5, 2))), (2, 3))
+    assert found.values[:3].sum(axis=0).tolist() == [-1, 0] and not found.values[3:].any()
+    tree = gudhi.SimplexTree()
+    for value, edge in enumerate([(0, 1), (1, 2), (0, 2)]):
+        tree.insert(edge, value)
+    filtration = explorer.lower_star(tree, [1.0, 2.0, 2.0])
+    assert explorer.gradient(filtration, (9, 3)).values[1:].sum() == -1
+    assert not explorer.gradient(filtration, (3, 9)).values.any()
+    # Growing the lattice by a share grows the diagonal, at which each loop ends, by that share.
+    lattice = np.argwhere(np.ones((4, 4))).astype(float)
+    found = explorer.gradient(explorer.function_delaunay(lattice, np.zeros(16)), (1.3, 5))
+    assert (found.positions * lattice).sum() == pytest.approx(2**0.5, abs=1e-5)
+
+
+def test_a_coordinate_as_the_function():
+    points = ring(0)[0]
+    found = explorer.gradient(
+        explorer.function_rips(points, "y"), (1.2, points[:, 1].max() + 0.01), chain=True
+    )
+    assert found.positions.tolist() == [[0, -1] if y == points[:, 1].max() else [0, 0] for y in points[:, 1]]
 
 
 def test_among_equal_numbers_the_right_one_is_found():

@@ -21,7 +21,9 @@ def test_modules_go_on_one_grid():
     x, y = np.meshgrid(found.landscapes["x1"], found.landscapes["x2"], indexing="ij")
     for values, ((a, b), (c, d)) in zip(found.landscapes.values, corners.values(), strict=True):
         assert values.any()
-        np.testing.assert_allclose(values[0], np.min([x - a, y - b, c - x, d - y], axis=0).clip(0), atol=1e-12)
+        np.testing.assert_allclose(
+            values[0], np.min([x - a, y - b, c - x, d - y], axis=0).clip(0), atol=1e-12
+        )
 
 
 def test_modules_must_suit_each_other_and_the_settings():

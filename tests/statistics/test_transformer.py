@@ -72,7 +72,9 @@ def test_several_degrees_and_a_callable(oracle):
     values, ring = transformer.fit_transform(RINGS), RINGS[0]
     assert values.shape == (6, 4, 4, 4) and transformer.box_[0] != transformer.box_[1]
     for degree, box, weights in zip([0, 1], transformer.box_, transformer.weights_, strict=True):
-        barcode = partial(oracle.function_rips_barcode, cdist(ring, ring), ring[:, 0], degree, weights=weights)
+        barcode = partial(
+            oracle.function_rips_barcode, cdist(ring, ring), ring[:, 0], degree, weights=weights
+        )
         expected = literal_grid(oracle, barcode, box, 2)
         assert expected.any()
         np.testing.assert_allclose(values[0, 2 * degree : 2 * degree + 2], expected, atol=1e-12)
