@@ -66,9 +66,21 @@ class Reading(param.Parameterized):
         None,
         label="The file holds",
         doc="What bare numbers are: points, points_fn, metric, metric_fn, bifiltration, firep, "
-        "image or graph.",
+        "image, graph or series.",
     )
     sheet: Any = param.Parameter(None, label="Sheet", doc="The sheet of a workbook to read.")
+    dimension: Any = param.Integer(
+        None,
+        bounds=(1, None),
+        label="Dimension",
+        doc="For a time series: how many samples make each point of its delay embedding; by default 3.",
+    )
+    delay: Any = param.Integer(
+        None,
+        bounds=(1, None),
+        label="Delay",
+        doc="For a time series: the step between those samples; by default about a quarter of its period.",
+    )
 
 
 class Placing(param.Parameterized):

@@ -18,7 +18,7 @@ from explorer.data import PointCloud
 from explorer.errors import InputError
 from explorer.filtrations import FUNCTIONS
 from explorer.filtrations.valuation import Ingredients
-from explorer.formats import columns, graphs, points, slides
+from explorer.formats import columns, graphs, points, series, slides
 from explorer.formats.parts import Parts
 from explorer.formats.reader import interpret, is_matrix, load, with_sheet
 from explorer.formats.saved import is_saved_landscape, read_landscape
@@ -124,7 +124,9 @@ class Files:
             if name and role not in self.in_sheet
         }
         named = [*self.in_files.values(), *label_columns(settings.where), *filter(None, [each])]
-        self._read = partial(load, datatype=settings.datatype, labels=named, sheet=settings.sheet)
+        self._embedding = series.Embedding(settings.dimension, settings.delay)
+        self._datatype = self._embedding.datatype(settings.datatype)
+        self._read = partial(load, datatype=self._datatype, labels=named, sheet=settings.sheet)
         self._load = lru_cache(1)(self._read)
 
     @property
@@ -224,7 +226,7 @@ class Files:
 
     def _whole(self, path: Path) -> Any:
         found, settings = self._load(path), self.settings
-        if isinstance(found, Table) and not is_matrix(found, settings.datatype, settings.coordinates):
+        if isinstance(found, Table) and not is_matrix(found, self._datatype, settings.coordinates):
             return self._part(path, np.arange(len(found)), settings.where or {})
         data = interpret(found, settings.coordinates, settings.where, settings.datatype)
         return settings.place(with_sheet(data, settings.sheet))
@@ -236,6 +238,9 @@ class Files:
         assert isinstance(table, Table)
         among = rows if among is None else among
         rows, in_force, notes = select(table, where, rows)
+        if series.is_series(table, self._datatype, coordinates := self.settings.coordinates):
+            windows = series.embedded(table, coordinates, rows, in_force, notes, self._embedding)
+            return self.settings.place(with_sheet(windows, self.settings.sheet))
         functions = [name for name in as_tuple(self.settings.function) if isinstance(name, str)]
         needed = Ingredients.of({"function": functions}).needed
         wanted = set(map(columns.key, needed))

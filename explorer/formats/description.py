@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from explorer.formats import columns, matrices, points, slides
+from explorer.formats import columns, matrices, points, series, slides
 from explorer.formats.graphs import Network
 from explorer.formats.images import Picture
 from explorer.formats.parts import Parts
@@ -74,6 +74,17 @@ def _describe(found: Found, datatype: str | None, coordinates: Sequence[str] | N
     return replace(_table(found, datatype, coordinates), sheets=found.sheets)
 
 
+def _other_datatypes(table: Table) -> tuple[str, ...]:
+    """What else a table whose header names no coordinates may hold."""
+    if table.named:
+        return ("series",) * (table.recognised() is None and series.time_column(table) is not None)
+    names = list(table.columns)
+    pairs = len(names) == 2 and all(
+        name in table.faults or not np.modf(table.columns[name])[0].any() for name in names
+    )
+    return ("graph",) * pairs + ("series",) * (len(names) <= 2 and len(series.value_columns(table)) == 1)
+
+
 def _table(table: Table, datatype: str | None, coordinates: Sequence[str] | None) -> Description:
     question = matrices.doubt(table)
     choices = (
@@ -92,10 +103,15 @@ def _table(table: Table, datatype: str | None, coordinates: Sequence[str] | None
     within = {} if slide is None else slides.within(table, slide, names)
     for column in filter(None, {slide, *within.values()}):
         categories[column] = table.counts(column)
+    if series.is_series(table, datatype, coordinates):
+        values = series.value_columns(table)
+        chosen = values if len(values) == 1 else None
+        return Description("table", "series", ("points", "series"), tuple(table.numeric), categories, chosen)
+    others = _other_datatypes(table)
     return Description(
         "table",
         "points",
-        choices,
+        (*(choices or ("points",) * bool(others)), *others),
         tuple(table.numeric),
         categories,
         recognised.names if recognised else None,

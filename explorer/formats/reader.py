@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.data import Dataset, PointCloud
+from explorer.data.series import DelayCloud
 from explorer.errors import InputError
 from explorer.filtrations import Filtration
 from explorer.formats import (
@@ -31,6 +32,7 @@ from explorer.formats.h5ad import read_h5ad
 from explorer.formats.images import Picture
 from explorer.formats.parts import Parts
 from explorer.formats.selection import label_columns, select
+from explorer.formats.series import Embedding, embedded, is_series
 from explorer.formats.shapes import placed
 from explorer.formats.source import ZIP, contents, first_bytes, no_rows, other_kind, shown, text_of
 from explorer.formats.table import Table, from_frame
@@ -40,7 +42,7 @@ from explorer.words import say
 
 Source: TypeAlias = str | Path | pd.DataFrame
 
-DATATYPES = (*rivet.DATATYPES, "scc2020", "image", "graph")
+DATATYPES = (*rivet.DATATYPES, "scc2020", "image", "graph", "series")
 TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 FOREIGN = (
     b"%PDF",
@@ -104,7 +106,9 @@ def load(
 def _datatypes(found: Found) -> tuple[str, ...]:
     if isinstance(found, Network) or (isinstance(found, Parts) and found.datatype == "graph"):
         return ("graph",)
-    if isinstance(found, Table) or (isinstance(found, Parts) and found.datatype != "image"):
+    if isinstance(found, Table):
+        return "points", "metric", "series"
+    if isinstance(found, Parts) and found.datatype != "image":
         return "points", "metric"
     return (
         (*rivet.DATATYPES, "scc2020")
@@ -164,7 +168,9 @@ def _text(name: str, text: str, datatype: str | None, labels: Sequence[str]) -> 
         return graphs.read_edge_list(name, text)
     if datatype in ("points_fn", "metric_fn", "bifiltration", "firep"):
         return Text(name, text, datatype, rivet.DATATYPES)
-    if datatype != "points" and (triangle := triangles.read_triangle(name, text, 2 if datatype else 3)):
+    if datatype not in ("points", "series") and (
+        triangle := triangles.read_triangle(name, text, 2 if datatype else 3)
+    ):
         return triangle
     if datatype == "metric":
         try:
@@ -195,6 +201,8 @@ def read(
     where: Mapping[str, Any] | None = None,
     datatype: str | None = None,
     sheet: str | None = None,
+    dimension: int | None = None,
+    delay: int | None = None,
     inside: Any = None,
     outside: Any = None,
     length_unit: str | None = None,
@@ -214,6 +222,8 @@ def read(
         What bare numbers mean.
     sheet : str, optional
         The sheet of a workbook.
+    dimension, delay : int, optional
+        A time series is read as its `delay_embedding`. By default the delay is about a quarter of a period.
     inside, outside : optional
         Keeps the points in one region, and leaves out those in the other. Each is a GeoJSON file, a shapely
         geometry, WKT, a polygon's corners, or a tuple with a (low, high) pair for each coordinate.
@@ -230,8 +240,9 @@ def read(
         raise InputError(
             f'where maps columns to values, such as {{"Celltype": "CD8"}}; it was {shown(where)}.'
         )
+    datatype = (embedding := Embedding(dimension, delay)).datatype(datatype)
     found = load(path, datatype, label_columns(where), sheet)
-    data = with_sheet(interpret(found, coordinates, where, datatype), sheet)
+    data = with_sheet(interpret(found, coordinates, where, datatype, embedding), sheet)
     return placed(data, inside, outside, length_unit, pixel_size)
 
 
@@ -246,6 +257,7 @@ def interpret(
     coordinates: Sequence[str] | None,
     where: Mapping[str, Any] | None,
     datatype: str | None,
+    embedding: Embedding | None = None,
 ) -> Dataset | Filtration:
     if isinstance(coordinates, str):
         coordinates = [name.strip() for name in coordinates.split(",")]
@@ -254,6 +266,8 @@ def interpret(
         part = interpret(found.part(chosen), coordinates, None, found.datatype)
         part.settings |= {"where": {found.column: chosen}} | ({"datatype": datatype} if datatype else {})
         return part
+    if isinstance(found, Table) and is_series(found, datatype, coordinates):
+        return embedded(found, coordinates, *select(found, where), embedding or Embedding())
     if isinstance(found, Table) and not is_matrix(found, datatype, coordinates):
         rows, in_force, notes = select(found, where)
         square = matrices.square(found)
@@ -299,9 +313,11 @@ def cells_of(path: Source, cloud: PointCloud) -> pd.DataFrame | None:
     if not isinstance(table, Table):
         return None
     rows = cloud.rows - 1
+    # A window has only its first sample in its row.
+    names = cloud.coordinates[:1] if isinstance(cloud, DelayCloud) else cloud.coordinates
     if rows.max(initial=0) >= len(table) or not all(
         name in table.columns and np.array_equal(table.columns[name][rows], values)
-        for name, values in zip(cloud.coordinates, cloud.points.T, strict=True)
+        for name, values in zip(names, cloud.points.T, strict=False)
     ):
         raise InputError(f"{table.name} has changed since it was read. Open it again.")
     return table.cells(rows).reset_index(drop=True)

@@ -18,6 +18,7 @@ from explorer.data.conditions import EVERY
 from explorer.data.dataset import Dataset
 from explorer.data.graph import Graph
 from explorer.errors import InputError
+from explorer.filtrations.declaration import declarations
 from explorer.filtrations.filtration import Filtration
 from explorer.formats import describe
 from explorer.formats.description import Description
@@ -88,6 +89,22 @@ class _Form(SettingsForm):
         self.state, self.study = state, study
         self.kinds = _columns(state, state.side, description)["cell_type"]
         self.where = dict(self.in_force.get("where") or self.settings.where or {})
+
+    def reading(self) -> list[Field]:
+        fields, is_series = super().reading(), self.description.datatype == "series"
+        for field in fields:
+            if is_series and field["name"] == self.prefix + "coordinates":
+                # Chosen columns alone would be read as points.
+                field.update({"label": "Series", "also": {self.prefix + "datatype": "series"}})
+            elif field["name"] == self.prefix + "datatype":
+                field["also"] = {self.prefix + "dimension": "", self.prefix + "delay": ""}
+        names = [name for name in ("dimension", "delay") if is_series or getattr(self.settings, name)]
+        return fields + [self.field(name) for name in names]
+
+    def filtration(self, assumed: type[Dataset] | None = None) -> list[Field]:
+        fields = super().filtration(Graph if self.description.kind == "graph" else assumed)
+        kind = declarations().get(self.value("filtration", ""))
+        return fields[:-1] if fields and kind and kind.one_function else fields
 
     def _functions(self, setting: param.Parameter) -> list[Field]:
         """A declaration's own functions take the place of those of points."""
@@ -207,6 +224,6 @@ def form_message(
         ("", [shared("source", "Data set (A)" if comparing else "Data set", labels)]),
         ("", comparison),
         ("Data", form.reading() + form.rows() + form.placing(image_field(state, labels) * (not state.side))),
-        ("Filtration", form.filtration(Graph if form.description.kind == "graph" else None)),
+        ("Filtration", form.filtration()),
         ("Landscape", form.homology() + form.grid()),
     )

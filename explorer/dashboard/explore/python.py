@@ -10,6 +10,7 @@ from explorer.dashboard.explore.study import Study
 from explorer.dashboard.sources import OTHER, sample_of
 from explorer.data import Dataset
 from explorer.data.image import CONSTANT
+from explorer.data.series import DelayCloud
 from explorer.data.space import MetricSpace
 from explorer.filtrations import Filtration
 from explorer.filtrations.declaration import declarations
@@ -55,6 +56,8 @@ def _module_lines(study: Study, source: str, place: Any, tag: str, drawn: bool) 
         reading = {name: getattr(study.settings, name) for name in (*READING_SETTINGS, *PLACING_SETTINGS)}
         if study.dataset is not None and study.dataset.positions is not None:
             reading["coordinates"] = in_force.get("coordinates")
+        if isinstance(study.dataset, DelayCloud):
+            reading |= {name: in_force.get(name) for name in ("datatype", "dimension", "delay")}
         lines.append(f"{data} = {_call('explorer.read', path, **reading)}")
     if any(axis.name == CONSTANT for axis in filtration.axes) and not study.described:
         lines.append(f"{data} = {data}.for_heatmap()")
