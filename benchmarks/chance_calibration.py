@@ -64,8 +64,14 @@ def tissue(random, cells=600, side=1000.0, tear=0.0, share=0.15, zone=0.0):
     points = uniform(random, random.poisson(cells), side, tear)
     allowed = np.linalg.norm(points - side / 2, axis=1) > zone
     chosen = allowed & (random.random(len(points)) < share / allowed.mean())
-    kinds = np.where(chosen, "T", np.where(points[:, 0] < 0.2 * side, "tumour", "other"))
+    kinds = np.where(chosen, "T", "other")
     return pd.DataFrame({"x": points[:, 0], "y": points[:, 1], "kind": kinds})
+
+
+def beside_tumour(random):
+    """T cells are at random among the cells that are not tumour."""
+    cells = tissue(random)
+    return cells.assign(kind=cells.kind.mask((cells.x < 250) & (random.random(len(cells)) < 0.8), "tumour"))
 
 
 def valued(random):
@@ -81,7 +87,7 @@ SAMPLES = {
     "100 uniform points of a disc, with no outline": (partial(disc, count=100), {}, EXACT),
     "Random labels, in tissue with a tear": (partial(tissue, tear=200), OF_T, EXACT),
     "Random labels, with the distance to a second type": (
-        tissue, OF_T | {"function": "distance:kind=tumour"}, EXACT,
+        beside_tumour, OF_T | {"function": "distance:kind=tumour"}, EXACT,
     ),
     "Random values on clustered points": (valued, {"function": "marker"}, EXACT),
     "A void of radius 0.25 among 200 points": (partial(uniform, count=200, hole=0.25), SQUARE, POWER),
