@@ -1,6 +1,6 @@
 """Nodes joined by edges, with columns of values on the nodes."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
 from numbers import Real
 from typing import Any
 
@@ -86,7 +86,7 @@ class Graph(Dataset):
         return upper + upper.T
 
     def drawing(self) -> Drawing:
-        drawn = Drawing.of_places(layout(self.adjacency()), ["", ""], "Laid out by distance along edges")
+        drawn = Drawing.of_places(layout(self.adjacency()), ["", ""], "Laid out by its edges")
         return drawn._replace(edges=self.edges)
 
     def table(self, index: np.ndarray) -> dict[str, np.ndarray]:
@@ -104,30 +104,28 @@ def _require_room(nodes: int, edges: int) -> None:
 
 def _numbered(edges: Any, nodes: Iterable[Hashable] | None, size: int | None) -> tuple[np.ndarray, ...]:
     """The nodes' names, and the edges in their numbers."""
+    _require_room(0, len(edges) if isinstance(edges, Sized) else 0)
     try:
-        pairs = edges if hasattr(edges, "__array__") else [tuple(pair) for pair in edges]
-        array = np.asarray(pairs) if pairs is edges else np.array([tuple(map(id, p)) for p in pairs])
+        pairs = np.asarray(edges).tolist() if hasattr(edges, "__array__") else edges
+        listed = [end for first, second in pairs for end in (first, second)]
+        distinct = dict.fromkeys(listed)
     except (TypeError, ValueError):
-        array = np.zeros(1)
-    if array.size and array.shape[1:] != (2,):
-        raise InputError("A graph's edges are pairs of nodes, such as [(0, 1), (1, 2)].")
-    _require_room(0, len(array))
-    listed = array.ravel().tolist() if pairs is edges else [end for pair in pairs for end in pair]
-    if nodes is None and all(isinstance(end, Real) and end % 1 == 0 for end in listed):
-        low, high = min(listed, default=0), int(max(listed, default=-1))
+        raise InputError("A graph's edges are pairs of nodes, such as [(0, 1), (1, 2)].") from None
+    if nodes is None and all(isinstance(end, Real) and end % 1 == 0 for end in distinct):
+        low, high = min(distinct, default=0), int(max(distinct, default=-1))
         size = high + 1 if size is None else size
         if low < 0 or high >= size:
             raise InputError(
                 f"An edge ends at node {low if low < 0 else high}, but the {size:,} nodes are numbered "
                 "from 0. If those numbers are names, list them as nodes."
             )
-        _require_room(size, len(array))
+        _require_room(size, len(listed) // 2)
         return np.arange(size), np.array(listed, np.int64).reshape(-1, 2)
-    names = list(dict.fromkeys(listed) if nodes is None else nodes)
+    names = list(distinct if nodes is None else nodes)
     number = {name: i for i, name in enumerate(names)}
     if len(number) < len(names):
         raise InputError("A node is listed twice; list each once.")
-    _require_room(len(names), len(array))
+    _require_room(len(names), len(listed) // 2)
     try:
         ends = np.array([number[end] for end in listed], np.int64).reshape(-1, 2)
     except KeyError as missing:

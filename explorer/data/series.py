@@ -25,7 +25,7 @@ class DelayCloud(PointCloud):
     def drawing(self) -> Drawing:
         """The series itself, with each window at its first value."""
         order = np.argsort(self.times, kind="stable")
-        edges, caption = np.c_[order[:-1], order[1:]], "Each window is drawn at its first value"
+        edges, caption = np.c_[order[:-1], order[1:]], "Windows' first values"
         return Drawing(
             self.times, self.points[:, 0].copy(), self.labels, caption, edges=edges, to_scale=False
         )

@@ -8,6 +8,7 @@ from explorer.data.dataset import Dataset
 from explorer.errors import InputError
 from explorer.filtrations.declaration import Declaration, declarations
 from explorer.filtrations.filtration import Filtration
+from explorer.filtrations.valuation import FunctionDeclaration
 from explorer.settings import assign, settings_of
 from explorer.words import named
 
@@ -59,7 +60,11 @@ def _rebuilt(original: Filtration, key: str | None, given: dict[str, Any]) -> Fi
         )
     kind = chosen(type(original.dataset), key, given, original.name)
     before = {**original.settings, "max_scale": original.given_cap}
-    names = [name for name in settings_of(kind) if kind.key == original.name or name == "max_scale"]
+    # A file's function also orders its points in another filtration that takes one.
+    alike = kind.key == original.name or all(
+        issubclass(each, FunctionDeclaration) for each in (kind, declarations().get(original.name, object))
+    )
+    names = [name for name in settings_of(kind) if alike or name == "max_scale"]
     values = {name: before.get(name) for name in names} | kind.following(before, given) | given
     values = {name: value for name, value in values.items() if value is not None}
     return build(original.dataset, kind.key, **values).with_defaults(degree=original.default_degree)

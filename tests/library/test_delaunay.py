@@ -219,3 +219,11 @@ def test_refusals(monkeypatch):
 def test_on_the_command_line(more, tmp_path, capsys):
     assert main(["compute", "sample_data/circles.csv", "-o", str(tmp_path / "out.npz"), *more]) == 0
     assert "delaunay" in capsys.readouterr().out and np.load(tmp_path / "out.npz")["landscape"].any()
+
+
+def test_a_file_keeps_its_function(tmp_path):
+    (tmp_path / "square.txt").write_text("--datatype points_fn\n\n1 2 3 7\n0 0\n2 0\n2 2\n0 2\n")
+    filtration = explorer.Settings(filtration="function-delaunay").filter(
+        explorer.read(tmp_path / "square.txt")
+    )
+    assert filtration.homology(1).generators.tolist() == [[2, 7]]
