@@ -173,7 +173,9 @@ class LowerStarDeclaration(Declaration):
         """A function that stays keeps its direction."""
         if "function" not in changes:
             return {}
-        before = {**before, "function": before.get("function") or DEFAULT}
+        # Every filtration is asked. Two directions with no function named can only be a graph's.
+        if not before.get("function") and len(as_tuple(before.get("reverse"))) == len(DEFAULT):
+            before = {**before, "function": DEFAULT}
         unused = {} if "hks" in as_tuple(changes["function"] or DEFAULT) else {"diffusion_time": None}
         return {"reverse": FunctionDeclaration.following(before, changes)["reverse"], **unused}
 

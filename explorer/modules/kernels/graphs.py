@@ -9,7 +9,7 @@ from explorer.modules.kernels import kernel, step
 ABSENT = 2**31 - 1
 
 
-class Graph(NamedTuple):
+class Adjacency(NamedTuple):
     """Each vertex's neighbours, ascending, with the ranks of the edges to them.
 
     The edge of rank i is `ends[order[i]]`.
@@ -22,9 +22,12 @@ class Graph(NamedTuple):
     order: np.ndarray
 
 
+Graph = Adjacency
+
+
 @kernel
 def adjacency(size: int, ends: np.ndarray, order: np.ndarray) -> tuple[np.ndarray, ...]:
-    """The Graph of the edges `ends[order]`. `ends` is sorted, each row (later vertex, earlier vertex)."""
+    """The Adjacency of the edges `ends[order]`. `ends` is sorted, each row (later vertex, earlier vertex)."""
     rank = np.full(len(ends), ABSENT, np.int32)
     for i in range(len(order)):
         rank[order[i]] = i
@@ -56,7 +59,7 @@ def rank_of(indptr: np.ndarray, neighbours: np.ndarray, ranks: np.ndarray, a: in
 
 
 @kernel
-def tile_bounds(graph: Graph, nearby: np.ndarray, least: int) -> np.ndarray:
+def tile_bounds(graph: Adjacency, nearby: np.ndarray, least: int) -> np.ndarray:
     """Cuts `nearby` into runs whose vertices and neighbours are few: `least`, or four neighbourhoods."""
     indptr, neighbours = graph.indptr, graph.neighbours
     seen_in = np.full(len(nearby), -1, np.int64)
@@ -77,7 +80,7 @@ def tile_bounds(graph: Graph, nearby: np.ndarray, least: int) -> np.ndarray:
 
 
 @kernel
-def tile_vertices(graph: Graph, tile: np.ndarray, place: np.ndarray) -> np.ndarray:
+def tile_vertices(graph: Adjacency, tile: np.ndarray, place: np.ndarray) -> np.ndarray:
     """A tile's vertices and their earlier or later neighbours. Marks them in `place`, which starts at -1."""
     indptr, neighbours = graph.indptr, graph.neighbours
     found, count = np.empty(len(place), np.int32), 0
@@ -91,7 +94,7 @@ def tile_vertices(graph: Graph, tile: np.ndarray, place: np.ndarray) -> np.ndarr
 
 
 @kernel
-def tile_edges(graph: Graph, vertices: np.ndarray, place: np.ndarray) -> np.ndarray:
+def tile_edges(graph: Adjacency, vertices: np.ndarray, place: np.ndarray) -> np.ndarray:
     """The edges among `vertices`, each packed as its rank and the 16-bit places of its ends."""
     indptr, neighbours, ranks, _, _ = graph
     count = 0

@@ -13,7 +13,7 @@ import numpy as np
 
 from explorer.modules.kernels import kernel, step
 from explorer.modules.kernels.bits import add, below, bit, drain, grown, lowest, working_column
-from explorer.modules.kernels.graphs import Graph, rank_of
+from explorer.modules.kernels.graphs import Adjacency, rank_of
 
 # Beside a plain 0, numba would make a word a float.
 NONE = np.uint64(0)
@@ -165,7 +165,7 @@ def _apex(
 
 @kernel
 def flow(
-    graph: Graph,
+    graph: Adjacency,
     level: np.ndarray,
     chain_indptr: np.ndarray,
     simplices: np.ndarray,
