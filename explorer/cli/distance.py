@@ -11,7 +11,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("files", metavar="FILE", type=Path, nargs=2, help="two files, which are read with the same settings")
     add("--error", type=float, metavar="E", help="search until the distance is known to within E")
     add("--relative-error", type=float, metavar="R",
-        help="or to within this share of itself (default: 0.01, if 50,000 lines reach it)")  # fmt: skip
+        help="or to within this share of it (default: 0.01, or what a limited search reaches)")  # fmt: skip
     add_settings(parser)
 
 

@@ -16,7 +16,7 @@ import scipy
 from explorer.data import as_numbers
 from explorer.errors import InputError, whole_number
 from explorer.filtrations.filtration import Filtration
-from explorer.filtrations.sources import Sources, sources_of
+from explorer.filtrations.sources import GradeSources, sources_of
 from explorer.landscapes import Grid, heights
 from explorer.landscapes.grid import checked_box, checked_point, fit_weights, normalised_weights
 from explorer.modules import Module
@@ -185,7 +185,7 @@ def _trapezoid(nodes: np.ndarray) -> np.ndarray:
 
 
 def _attributed(
-    sources: Sources, total: _Sum, terms: np.ndarray, counted: np.ndarray
+    sources: GradeSources, total: _Sum, terms: np.ndarray, counted: np.ndarray
 ) -> tuple[tuple[np.ndarray, Any], bool]:
     """The derivatives by values and by scales; and whether just one number of the data fits each term."""
     nodes, terms = total.nodes[counted.nonzero()[1]], terms[counted]

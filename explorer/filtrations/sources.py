@@ -23,7 +23,7 @@ NUDGE = 1e-7
 POINTS_A_BLOCK = 128
 
 
-class Sources(ABC):
+class GradeSources(ABC):
     """`values` has a column for each axis from `first` on. An axis before that is a scale."""
 
     first = 0
@@ -54,7 +54,7 @@ class Sources(ABC):
         """The gradient of the sum of the function values, each times its slope."""
         raise NotImplementedError
 
-    def nudged(self) -> "Sources":
+    def nudged(self) -> "GradeSources":
         """Those of nearly the same data, with no ties."""
         random, values = np.random.default_rng(0), self.values
         # Evenly spaced, so that thousands of equal pixels stay apart by more than rounding.
@@ -66,12 +66,12 @@ class Sources(ABC):
     def _rebuilt(self, values: np.ndarray, random: np.random.Generator) -> Filtration: ...
 
 
-class PixelSources(Sources):
+class PixelSources(GradeSources):
     def _rebuilt(self, values: np.ndarray, random: np.random.Generator) -> Filtration:
         return cubical(Image(values.T.reshape(self.filtration.dataset.channels.shape)), reverse=self.reverse)
 
 
-class NodeSources(Sources):
+class NodeSources(GradeSources):
     """A simplex tree's own values, if they are the first axis, are held fixed."""
 
     def __init__(self, filtration: Any) -> None:
@@ -89,7 +89,7 @@ class NodeSources(Sources):
         return LowerStar(old.dataset, values, old.axes, {}, old._simplices[2:], old._own)
 
 
-class PointSources(Sources):
+class PointSources(GradeSources):
     """A scale is the distance between two points. 0 and the cap are those of no points."""
 
     first = 1
@@ -241,7 +241,7 @@ class BallSources(PointSources):
         return function_delaunay(self._moved(random), values, reverse=self.reverse[0], max_scale=cap)
 
 
-KINDS: dict[type, type[Sources]] = {
+KINDS: dict[type, type[GradeSources]] = {
     FunctionRips: PointSources,
     FunctionDelaunay: BallSources,
     Cubical: PixelSources,
@@ -249,5 +249,5 @@ KINDS: dict[type, type[Sources]] = {
 }
 
 
-def sources_of(filtration: Any) -> Sources | None:
+def sources_of(filtration: Any) -> GradeSources | None:
     return next((own(filtration) for kind, own in KINDS.items() if isinstance(filtration, kind)), None)

@@ -20,6 +20,8 @@ from explorer.words import say
 
 # With no error given, the search ends at this share of the distance, or before it passes so many lines.
 SHARE, MOST_LINES = 0.01, 50_000
+# Large modules get fewer lines: so many generators, summed over the lines.
+MOST_WORK, FEWEST_LINES = 50_000_000, 1_000
 # A task takes about so many generators, summed over its lines, so that it can soon be cancelled.
 TASK = 200_000
 # So many of the longest bars are tried for the place at which two barcodes differ most.
@@ -93,7 +95,8 @@ def matching_distance(
         Of two parameters.
     error, relative_error : float, optional
         The search ends when no line can beat the best by more than `error`, or by `relative_error` times
-        the distance. By default it ends at 1%, or at the error that it reaches with 50,000 lines.
+        the distance. By default it ends at 1%, or at the error that it reaches with 50,000 lines; with
+        fewer, if the modules have over 1,000 generators.
 
     Returns
     -------
@@ -101,10 +104,17 @@ def matching_distance(
         A float, with `distance`, `error`, and the line's `point` and `weights`.
     """
     pair = _presentations(m, n)
-    budget = MOST_LINES if error is None and relative_error is None else np.inf
+    budget = np.inf
+    if error is None and relative_error is None:
+        budget = min(
+            max(MOST_WORK / (1 + sum(len(own.generators) for own in pair)), FEWEST_LINES), MOST_LINES
+        )
     absolute = 0.0 if error is None else positive_number("error", error)
-    share = SHARE * (error is None) if relative_error is None else relative_error
-    share = share if relative_error is None else positive_number("relative_error", share)
+    share = (
+        SHARE * (error is None)
+        if relative_error is None
+        else positive_number("relative_error", relative_error)
+    )
 
     cap = min(m.max_scale, n.max_scale)
     matrices = [_ended(module, cap) for module in pair]
