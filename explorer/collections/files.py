@@ -178,6 +178,8 @@ class Files:
             elif graphs.is_collection(path) and isinstance(many := self._load(path), Parts):
                 members += self._stacked(whole, path, many, len(files) == 1)
                 classed = classed or bool(many.groups)
+                read = {"sample": many.column} | ({"group": "graph label"} if many.groups else {})
+                self.columns = read | self.columns
             elif stack := stack_in(path, self.settings.datatype, alone := len(files) == 1):
                 members += self._stacked(whole, path, stack, alone)
             else:
