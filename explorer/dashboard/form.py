@@ -11,6 +11,7 @@ from explorer.dashboard.sources import sample_of
 from explorer.dashboard.vocabulary import DATATYPES
 from explorer.data.cloud import PointCloud, lies_flat
 from explorer.data.dataset import Dataset
+from explorer.data.graph import Graph
 from explorer.data.image import Image
 from explorer.data.matrix import DistanceMatrix
 from explorer.filtrations import FUNCTIONS
@@ -25,7 +26,12 @@ from explorer.tissue.contents import MOST_KINDS
 Menu = Iterable[tuple[str, str] | tuple[str, str, bool]]
 
 DEGREES = {"0": "0: clusters", "1": "1: loops", "2": "2: voids"}
-KINDS: dict[str, type[Dataset]] = {"table": PointCloud, "matrix": DistanceMatrix, "image": Image}
+KINDS: dict[str, type[Dataset]] = {
+    "table": PointCloud,
+    "matrix": DistanceMatrix,
+    "image": Image,
+    "graph": Graph,
+}
 LONG_FUNCTION = 13  # characters
 MORE = "A further function adds a parameter. The heatmap then shows a slice, along two of the axes."
 
@@ -110,6 +116,7 @@ class SettingsForm:
             about = "What the numbers in this file stand for, such as positions or distances."
             fields.append(
                 self.select("datatype", options, datatype, help=about, wide=True, wanted=not datatype)
+                | {"also": {self.prefix + "dimension": "", self.prefix + "delay": ""}}
             )
         if description.kind in ("table", "image"):
             named = self.in_force.get("coordinates") or settings.coordinates or description.coordinates or ()
@@ -122,7 +129,10 @@ class SettingsForm:
                     "options": [(name, name) for name in description.numeric],
                 }
             )
-        return fields
+        if is_series := description.datatype == "series":
+            # Chosen columns alone would be read as points.
+            fields[-1].update({"label": "Series", "also": {self.prefix + "datatype": "series"}})
+        return fields + [self.field(n) for n in ("dimension", "delay") if is_series or getattr(settings, n)]
 
     def filtration(self, assumed: type[Dataset] | None = None) -> list[Field]:
         """`assumed` is the kind of data, if the file does not show one."""
@@ -145,7 +155,7 @@ class SettingsForm:
         for name in names:
             if isinstance(own[name], Functions):
                 *functions, another = self._functions(own[name])
-                fields, last = fields + functions, [another]
+                fields, last = fields + functions, [another] * (not kind.one_function)
             elif isinstance(own[name], Directions):
                 fields += self._directions(own[name], own)
             else:
@@ -166,7 +176,8 @@ class SettingsForm:
         name = str(setting.name)
         chosen = list(as_tuple(self.value(name, setting.default)))
         columns = self.description.numeric or (() if self.data is None else self.data.numeric)
-        labels = {key: function.label for key, function in FUNCTIONS.items()} | {key: key for key in columns}
+        offered = getattr(setting.owner, "functions", None) or {key: f.label for key, f in FUNCTIONS.items()}
+        labels = {**offered, **{key: key for key in columns}}
         labels |= self._of_other_rows(chosen)
         fields = []
         for i in range(len(chosen) + 1):

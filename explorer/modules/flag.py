@@ -36,7 +36,7 @@ class MorseComplex:
             raise LimitError(
                 f"Degree {degree} is too high for so many points; lower it, or use the gudhi back end."
             )
-        self.graph = graphs.Graph(*graphs.adjacency(len(values), ends, order))
+        self.graph = graphs.Adjacency(*graphs.adjacency(len(values), ends, order))
         self._level = np.searchsorted(values, values, side="right") - 1
         found = np.concatenate([np.empty(0, np.int64), *self._search(nearby)]).reshape(-1, 2)
         self._keys = {dimension: found[found[:, 0] == dimension, 1] for dimension in range(1, degree + 2)}

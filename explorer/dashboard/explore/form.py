@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import param
 
 from explorer.dashboard.config import HELP
 from explorer.dashboard.explore.frame import GUDHI_RESOLUTION
@@ -16,16 +15,13 @@ from explorer.dashboard.sources import OTHER, sample_of
 from explorer.dashboard.underlay import image_field
 from explorer.data.conditions import EVERY
 from explorer.data.dataset import Dataset
-from explorer.data.graph import Graph
 from explorer.errors import InputError
-from explorer.filtrations.declaration import declarations
 from explorer.filtrations.filtration import Filtration
 from explorer.formats import describe
 from explorer.formats.description import Description
 from explorer.modules.module import Module
 from explorer.modules.presentation import Presentation
 from explorer.recipe import Settings, format_setting
-from explorer.settings import as_tuple, written
 
 HALF_WIDTH = 13  # characters
 
@@ -89,40 +85,6 @@ class _Form(SettingsForm):
         self.state, self.study = state, study
         self.kinds = _columns(state, state.side, description)["cell_type"]
         self.where = dict(self.in_force.get("where") or self.settings.where or {})
-
-    def reading(self) -> list[Field]:
-        fields, is_series = super().reading(), self.description.datatype == "series"
-        for field in fields:
-            if is_series and field["name"] == self.prefix + "coordinates":
-                # Chosen columns alone would be read as points.
-                field.update({"label": "Series", "also": {self.prefix + "datatype": "series"}})
-            elif field["name"] == self.prefix + "datatype":
-                field["also"] = {self.prefix + "dimension": "", self.prefix + "delay": ""}
-        names = [name for name in ("dimension", "delay") if is_series or getattr(self.settings, name)]
-        return fields + [self.field(name) for name in names]
-
-    def filtration(self, assumed: type[Dataset] | None = None) -> list[Field]:
-        fields = super().filtration(Graph if self.description.kind == "graph" else assumed)
-        kind = declarations().get(self.value("filtration", ""))
-        return fields[:-1] if fields and kind and kind.one_function else fields
-
-    def _functions(self, setting: param.Parameter) -> list[Field]:
-        """A declaration's own functions take the place of those of points."""
-        fields, own = super()._functions(setting), getattr(setting.owner, "functions", None)
-        if own is None:
-            return fields
-        chosen = list(as_tuple(self.value(str(setting.name), setting.default)))
-        columns = self.description.numeric or (() if self.data is None else self.data.numeric)
-        for i, field in enumerate(fields):
-            before, after = chosen[:i], chosen[i + 1 :]
-            field["options"] = [(written([*before, *after]), "None")] if i else []
-            field["options"] += [
-                (written([*before, key, *after]), label)
-                for key, label in (own | {name: name for name in columns}).items()
-                if key not in before + after
-            ]
-            field["wide"] = True
-        return fields
 
     def rows(self) -> list[Field]:
         description = self.description

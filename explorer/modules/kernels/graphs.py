@@ -22,9 +22,6 @@ class Adjacency(NamedTuple):
     order: np.ndarray
 
 
-Graph = Adjacency
-
-
 @kernel
 def adjacency(size: int, ends: np.ndarray, order: np.ndarray) -> tuple[np.ndarray, ...]:
     """The Adjacency of the edges `ends[order]`. `ends` is sorted, each row (later vertex, earlier vertex)."""
