@@ -38,7 +38,6 @@ from explorer.words import say
 SWEEP_RESOLUTION = 26
 # Below this many, starting processes costs more than it saves.
 FEW_SAMPLES = 100
-PATTERN_DRAWS = 4
 
 
 @dataclass(frozen=True)
@@ -64,9 +63,7 @@ class Collection:
     first_axis: str  # what `scale_only` runs along
     draw: Draw | None
     described: str  # the filtration, in the words of a methods paragraph
-    null: str | None
-    expected: np.ndarray | None  # the mean of PATTERN_DRAWS draws from the null model
-    areas: np.ndarray | None
+    excess: Excesses | None
 
     @property
     def sweep_weights(self) -> list[tuple[float, ...]]:
@@ -94,14 +91,14 @@ class _Computed(NamedTuple):
 
     arrays: tuple[Any, ...]
     described: str
-    expected: np.ndarray | None = None
-    area: float = 0
+    excess: Any = None
+    count: int = 0
 
 
 def _landscapes(
-    sample: tuple[str, Any], settings: Settings, others: list[Settings], null: str | None, seed: int
+    sample: tuple[str, float, Any], settings: Settings, others: list[Settings], null: str | None, seed: int
 ) -> _Computed:
-    name, data = sample
+    name, share, data = sample
     module = settings.module(filtration := settings.filter(data))
     landscape = settings.landscape(module)
     line = scale_only_landscape(module, landscape[landscape.dims[1]].values, settings.k)
@@ -114,32 +111,10 @@ def _landscapes(
     )
     if null is None or dataset is None:
         return found
-    expected = (
-        expected_values(filtration, settings, null, PATTERN_DRAWS, seed, name)
-        if len(dataset)
-        else landscape.values.astype(np.float32)
-    )
-    return found._replace(expected=expected, area=area_of(dataset))
+    excess, count = excess_of(filtration, landscape.values, settings, null, seed, name, share)
+    return found._replace(excess=excess, count=count)
 
 
-def _shared_null(surveys: Sequence[Survey], pattern: bool | None, null: str) -> str | None:
-    """One for all, so that their excesses mean the same."""
-    suited = [found.null for found in surveys if found.count]
-    spatial = all(found.dimension in (2, 3) for found in surveys if found.count) and None not in suited
-    if pattern is False or not (pattern or spatial or null != "auto"):
-        return None
-    if not suited or None in suited:
-        raise InputError(
-            say("The pattern test needs points, or a function that is a column. Drop <pattern> and <null>.")
-        )
-    if null == "labels" and null not in suited:
-        raise InputError(
-            say(
-                "<null=labels> draws from a sample's other cells, and there are none. Choose one cell type "
-                "with <where>."
-            )
-        )
-    return null if null != "auto" else "labels" if "labels" in suited else commonest(suited)
 
 
 def compute_collection(
@@ -198,9 +173,11 @@ def compute_collection(
     beyond = region is not None and covering([shared.box, checked_box(region, parameters)]) != shared.box
     others = swept + [shared.replace(box=region)] * beyond
 
-    model = _shared_null(surveys, pattern, null)
+    model = shared_null(surveys, pattern, null)
+    thinned = thinning(run.members, surveys) if model else {}
+    areas = {member.name: found.area for member, found in zip(run.members, surveys, strict=True)}
     named = (
-        data if isinstance(data, Failure) else (member.name, data)
+        data if isinstance(data, Failure) else (member.name, thinned.get(member.group, 1.0), data)
         for member, data in zip(run.members, run.data(), strict=True)
     )
     found = run.keep(
@@ -245,9 +222,15 @@ def compute_collection(
         "scale" if surveys[0].is_rips else str(template.dims[1]),
         run.draw,
         found[0].described,
-        model,
-        np.stack([each.expected for each in found]) if model else None,
-        np.array([each.area for each in found]) if model else None,
+        Excesses(
+            np.stack([each.excess for each in found]),
+            np.array([each.count for each in found]),
+            np.array([areas[member.name] for member in run.members]),
+            model,
+            thinned,
+        )
+        if model
+        else None,
     )
 
 

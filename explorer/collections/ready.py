@@ -63,7 +63,5 @@ def ready_collection(
         first_axis=str(first.dims[1]),
         draw=None,
         described="each sample's filtration",
-        null=None,
-        expected=None,
-        areas=None,
+        excess=None,
     )

@@ -40,6 +40,7 @@ class Survey:
     is_rips: bool
     fits: bool
     null: str | None
+    area: float
 
 
 def survey(data: Any, settings: Settings) -> Survey:
@@ -61,6 +62,7 @@ def survey(data: Any, settings: Settings) -> Survey:
         filtration._is_rips,
         fits,
         default_null(filtration),
+        area_of(dataset) if isinstance(dataset, PointCloud) and len(dataset) else 0.0,
     )
 
 

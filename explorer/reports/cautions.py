@@ -69,7 +69,7 @@ def _of_tests(result: Inference) -> list[str]:
         if entry["count"] and entry["count"]["p_value"] <= alpha:
             notes.append(
                 f"{a} and {b} differ in their numbers of {cohort.counted}, which alone moves landscapes."
-                + " The pattern test allows for that." * (cohort.expected is not None)
+                + " The pattern test allows for that." * (cohort.excess is not None)
                 + say(" <equal_counts> compares equal numbers in equal areas.") * (cohort.counted == "points")
             )
     if result.design.sizes.min() < FEW_UNITS:

@@ -109,7 +109,7 @@ def _signed(title: str, values: xr.DataArray, k: int, inside: xr.DataArray | Non
 
 
 def _patterns(result: Inference, k: int, means: bool = True) -> list[Captioned]:
-    if result.cohort.expected is None:
+    if result.cohort.excess is None:
         return []
     return [
         *(_signed(f"Excess of {name}", result.excess(name), k) for name in result.design.names if means),

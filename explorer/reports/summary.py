@@ -131,7 +131,7 @@ def groups(result: Inference) -> Section:
 
 
 def tests(result: Inference) -> Section:
-    patterned, (first, *others) = result.cohort.expected is not None, features(result).values()
+    patterned, (first, *others) = result.cohort.excess is not None, features(result).values()
     rows = [
         [
             versus(entry["groups"]),

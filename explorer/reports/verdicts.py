@@ -52,7 +52,7 @@ def _of_groups(result: Inference) -> str:
     )
     if covariates := result.cohort.traits.covariates:
         said += f", allowing for {' and '.join(covariates)}"
-    if result.cohort.expected is None:
+    if result.cohort.excess is None:
         return said + "."
     patterned, p = finding("pattern_p_value")
     if patterned:
@@ -73,7 +73,12 @@ def _of_groups(result: Inference) -> str:
     ]
     caution = (
         f" Count and group cannot be told apart{f' {between(confounded)}' * many}: the number of points, or "
-        "the area, alone separates the groups, so a real difference of pattern may be missed."
+        "the area, alone separates the groups"
+    )
+    caution += (
+        ". The denser samples were thinned for the pattern's test."
+        if result.cohort.excess.thinned
+        else ", so the pattern's p-value is rough, and a real difference may be missed."
     )
     return f"{said} ({p})." + caution * bool(confounded)
 

@@ -46,7 +46,7 @@ def associations(cohort: Cohort, options: Testing) -> list[Association]:
     units = Design([""] * len(members), cohort.sampling.units(members))
     observations, measure = units.observe(cohort.landscapes.values), geometry.measure(cohort.landscapes)
     kernel = gram(observations, measure)
-    of_excess = None if cohort.expected is None else gram(units.observe(cohort.excess), measure)
+    of_excess = None if cohort.excess is None else gram(units.observe(cohort.excess.values), measure)
     groups = (
         pd.get_dummies([member.group for member in members], drop_first=True)
         .to_numpy(float)

@@ -19,20 +19,15 @@ class Cohort(Collection):
     sampling: Sampling
     traits: Traits = field(default_factory=Traits)
 
-    @property
-    def excess(self) -> np.ndarray:
-        """Each sample's landscapes, less what chance gives. In single precision, as that is."""
-        assert self.expected is not None
-        return self.landscapes.values.astype(np.float32) - self.expected
-
-    def sizes(self, design: Design) -> np.ndarray:
+    def sizes(self, design: Design, thinned: bool = True) -> np.ndarray:
         """What the pattern test allows for: the logarithm of the count, and of the area if that varies.
 
         One real pattern has a different excess at another count or area, though chance has none at any.
         """
-        assert self.counts is not None and self.areas is not None
-        counts = design.observe(np.log1p(self.counts))
-        areas = design.observe(np.log(np.where(self.areas > 0, self.areas, self.areas.mean() or 1)))
+        assert self.excess and self.counts is not None
+        counts = design.observe(np.log1p(self.excess.counts if thinned else self.counts))
+        areas = self.excess.areas
+        areas = design.observe(np.log(np.where(areas > 0, areas, areas.mean() or 1)))
         return np.c_[counts, areas] if areas.std() > VARIED_AREA else counts[:, None]
 
     @property

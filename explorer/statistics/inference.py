@@ -162,10 +162,10 @@ class Inference:
 
     def excess(self, group: str) -> xr.DataArray:
         """The group's mean of each sample's landscapes less what chance gives."""
-        if self.cohort.expected is None:
+        if self.cohort.excess is None:
             raise InputError("The pattern was not tested in this comparison.")
         return self.cohort.landscapes[0].copy(
-            data=self.cohort.design([str(group)]).observe(self.cohort.excess).mean(axis=0)
+            data=self.cohort.design([str(group)]).observe(self.cohort.excess.values).mean(axis=0)
         )
 
     def association(self, name: str) -> tuple[xr.DataArray, xr.DataArray]:

@@ -82,12 +82,14 @@ def _regression(design: Design, nuisance: np.ndarray, options: Testing) -> Regre
 def _pattern(
     cohort: Cohort, design: Design, covariates: np.ndarray, options: Testing, pairs: int
 ) -> tuple[PatternResult, np.ndarray, np.ndarray]:
-    sizes, excess = cohort.sizes(design), design.observe(cohort.excess)
+    assert cohort.excess
+    sizes, excess = cohort.sizes(design), design.observe(cohort.excess.values)
     model, kernel = (
         _regression(design, np.c_[covariates, sizes], options),
         gram(excess, geometry.measure(cohort.landscapes)),
     )
     nodes = (model.node_p_values(excess, kernel) * pairs).clip(max=1)
+    sizes = cohort.sizes(design, thinned=False)
     a, b = sizes[design.group == 0], sizes[design.group == 1]
     apart = ((a.min(axis=0) > b.max(axis=0)) | (b.min(axis=0) > a.max(axis=0))).any()
     explained = Regression(design.contrast[:, None], sizes, 0, 0).overlap
@@ -147,7 +149,7 @@ def pair_result(
             p_value=sweep.p_value,
         )
     pattern, *of_excess = (
-        (None,) if cohort.expected is None else _pattern(cohort, design, covariates, options, pairs)
+        (None,) if cohort.excess is None else _pattern(cohort, design, covariates, options, pairs)
     )
     exact = relabellings.exact and model is None
     result = PairResult(

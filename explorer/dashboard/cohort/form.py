@@ -187,7 +187,7 @@ def toolbar(state: CohortState, result: Inference, kinds: Sequence[str] = ()) ->
     pairs = [(str(place), summary.versus(pair)) for place, pair in enumerate(result.pairs)]
     ks = {str(k): str(k) for k in range(1, result.cohort.settings.k + 1)}
     layers = {
-        key: label for key, label in LAYERS.items() if key != "excess" or result.cohort.expected is not None
+        key: label for key, label in LAYERS.items() if key != "excess" or result.cohort.excess is not None
     }
     region = short(tuple(map(tuple, result.integrals["region"])))
     return [

@@ -170,7 +170,7 @@ class Results(pn.viewable.Viewer):
 
     def _draw_heatmaps(self) -> None:
         (result, place, layer, _), k = self.shown, self._k
-        pattern = layer == "excess" and result.cohort.expected is not None
+        pattern = layer == "excess" and result.cohort.excess is not None
         layer = "mean" if layer == "excess" and not pattern else layer
         names, edge = result.pairs[place] if result.pairs else result.design.names, list(LAYERS).index(layer)
         planes = [
