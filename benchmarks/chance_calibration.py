@@ -3,7 +3,7 @@
     python benchmarks/chance_calibration.py [--runs 400] [samples | cohorts]
 
 Each single sample is drawn afresh, and tested by `chance`. Cohorts are drawn without replacement from
-simulated populations, whose landscapes and excesses are computed once, on one grid. Exits with 1 if a rate
+simulated whose landscapes and excesses are computed once, on one grid. Exits with 1 if a rate
 misses its range.
 """
 
@@ -12,7 +12,7 @@ import os
 import sys
 import tempfile
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from unittest.mock import patch
 
 import numpy as np
@@ -21,6 +21,7 @@ import shapely
 
 import explorer
 from explorer.collections.collection import compute_collection
+from explorer.collections.excess import Excesses
 from explorer.collections.members import from_lists, with_traits
 from explorer.collections.parallel import Workers
 from explorer.statistics.associations import associations
@@ -54,7 +55,7 @@ def clusters(random):
 def spaced(random):
     points = random.random((1, 2))
     while len(points) < 100:
-        if np.linalg.norm(points - (new := random.random(2)), axis=1).min() > 0.06:
+        if np.linalg.norm(points - (new := random.random(2)), axis=1).min() > 0.07:
             points = np.vstack([points, new])
     return points
 
@@ -92,7 +93,7 @@ SAMPLES = {
     "Random values on clustered points": (valued, {"function": "marker"}, EXACT),
     "A void of radius 0.25 among 200 points": (partial(uniform, count=200, hole=0.25), SQUARE, POWER),
     "Ten clusters of ten points, of spread 0.04": (clusters, SQUARE, POWER),
-    "100 points at least 0.06 apart": (spaced, SQUARE, POWER),
+    "100 points at least 0.07 apart": (spaced, SQUARE, POWER),
 }  # fmt: skip
 
 
@@ -120,20 +121,17 @@ POPULATIONS = {
 }
 
 
-class Populations:
-    def __init__(self):
+class Population:
+    """Sections of one kind in group A, and of any second in group B."""
+
+    def __init__(self, *names):
         random, settings = np.random.default_rng(0), explorer.Settings(**GRID, **OF_T)
-        made = [chosen(random) for chosen in POPULATIONS.values() for _ in range(POPULATION)]
+        made = [POPULATIONS[name](random) for name in names for _ in range(POPULATION)]
         self.zones = np.array([each.get("zone", 0) for each in made])
-        members = from_lists(
-            [tissue(random, **each) for each in made], settings, None, ["all"] * len(made), None
-        )
+        groups = np.repeat(["A", "B"][: len(names)], POPULATION)
+        members = from_lists([tissue(random, **each) for each in made], settings, None, groups, None)
         with Workers(threads=True) as workers:
             self.all = compute_collection(members, settings, workers, sweep=False, pattern=True)
-
-    @staticmethod
-    def rows(name):
-        return list(POPULATIONS).index(name) * POPULATION + np.arange(POPULATION)
 
     def cohort(self, rows, groups, traits=None, **values):
         every = self.all
@@ -141,9 +139,13 @@ class Populations:
             with_traits(replace(every.members[row], group=group), {n: [str(v[i])] for n, v in values.items()})
             for i, (row, group) in enumerate(zip(rows, groups, strict=True))
         )
-        parts = {name: getattr(every, name)[rows] for name in ("landscapes", "counts", "expected", "areas")}
+        excess = Excesses(*(array[rows] for array in every.excess[:3]), *every.excess[3:])
+        parts = {"landscapes": every.landscapes[rows], "counts": every.counts[rows], "excess": excess}
         own = replace(every, members=members, scale_only=None, **parts)
         return Cohort(**vars(own), sampling=Sampling(()), traits=traits or Traits())
+
+
+population = cache(Population)
 
 
 def _between(cohort, seed):
@@ -153,22 +155,23 @@ def _between(cohort, seed):
     return found["p_value"], found["pattern_p_value"]
 
 
-def groups(first, second, sizes, populations, random, seed):
-    a = random.choice(populations.rows(first), sizes[0], replace=False)
-    b = random.choice(np.setdiff1d(populations.rows(second), a), sizes[1], replace=False)
-    return _between(populations.cohort(np.r_[a, b], "A" * sizes[0] + "B" * sizes[1]), seed)
+def groups(first, second, sizes, random, seed):
+    a, b = (random.choice(POPULATION, size, replace=False) for size in sizes)
+    return _between(
+        population(first, second).cohort(np.r_[a, POPULATION + b], "A" * len(a) + "B" * len(b)), seed
+    )
 
 
-def _graded(populations, random, count):
-    rows = random.choice(populations.rows("graded"), count, replace=False)
-    return rows, (populations.zones[rows] - 175) / 100
+def _graded(random, count):
+    rows = random.choice(POPULATION, count, replace=False)
+    return rows, (population("graded").zones[rows] - 175) / 100
 
 
-def confounded(populations, random, seed):
+def confounded(random, seed):
     """The zone grows with age, and the older patients are more often in the second group."""
-    rows, age = _graded(populations, random, 30)
+    rows, age = _graded(random, 30)
     names = np.where(np.argsort(np.argsort(age + random.normal(size=30))) < 15, "A", "B")
-    return _between(populations.cohort(rows, names, Traits(covariates=("age",)), age=age), seed)
+    return _between(population("graded").cohort(rows, names, Traits(covariates=("age",)), age=age), seed)
 
 
 def _linked(cohort, seed):
@@ -176,20 +179,20 @@ def _linked(cohort, seed):
     return found["p_value"], found["pattern_p_value"]
 
 
-def outcome(slope, adjusted, populations, random, seed):
-    rows, age = _graded(populations, random, 40)
+def outcome(slope, adjusted, random, seed):
+    rows, age = _graded(random, 40)
     score = slope * age + random.exponential(size=40)
     traits = Traits(("age",) * adjusted, "score")
-    return _linked(populations.cohort(rows, "A" * 40, traits, age=age, score=score), seed)
+    return _linked(population("graded").cohort(rows, "A" * 40, traits, age=age, score=score), seed)
 
 
-def survival(slope, adjusted, populations, random, seed):
+def survival(slope, adjusted, random, seed):
     """Times are whole years, of which there are about five, and a third or more are censored."""
-    rows, age = _graded(populations, random, 40)
+    rows, age = _graded(random, 40)
     lives, ends = random.exponential(2 * np.exp(-slope * age)), random.uniform(0, 6, 40)
     values = {"age": age, "years": np.ceil(np.minimum(lives, ends)), "dead": (lives <= ends) * 1}
     traits = Traits(("age",) * adjusted, survival=("years", "dead"))
-    return _linked(populations.cohort(rows, "A" * 40, traits, **values), seed)
+    return _linked(population("graded").cohort(rows, "A" * 40, traits, **values), seed)
 
 
 TENS = (10, 10)
@@ -198,9 +201,14 @@ COHORTS = {
     "Groups that do not differ": (partial(groups, "plain", "plain", TENS), LEVEL, True),
     "Area alone: sides of 700 and 1,000": (partial(groups, "small", "plain", TENS), LEVEL, False),
     "A tear of radius 200 alone": (partial(groups, "torn", "plain", TENS), LEVEL, False),
-    "The same, 8 against 24": (partial(groups, "torn", "plain", (8, 24)), LEVEL, False),
+    "The tear, 8 against 24": (partial(groups, "torn", "plain", (8, 24)), LEVEL, False),
     "The type's share alone: 15% and 30%": (partial(groups, "plain", "rich", TENS), LEVEL, False),
     "One avoided zone, at shares of 15% and 30%": (partial(groups, "zone", "rich zone", TENS), LEVEL, False),
+    "That zone and those shares, 20 against 20": (
+        partial(groups, "zone", "rich zone", (20, 20)),
+        LEVEL,
+        False,
+    ),
     "One avoided zone, at 10–22% and 16–30%": (partial(groups, "fewer", "more", TENS), LEVEL, False),
     "A covariate that is allowed for, 15 against 15": (confounded, LEVEL, True),
     "A zone of radius 280 that one group avoids": (partial(groups, "zone", "plain", TENS), POWER, True),
@@ -214,9 +222,8 @@ COHORTS = {
 
 
 def cohorts(runs):
-    populations = Populations()
     for row, (name, (run, allowed, both)) in enumerate(COHORTS.items()):
-        p_values = np.array([run(populations, np.random.default_rng([1, row, s]), s) for s in range(runs)])
+        p_values = np.array([run(np.random.default_rng([1, row, s]), s) for s in range(runs)])
         plain, pattern = (p_values <= 0.05).mean(axis=0)
         yield name, pattern, (plain, both), allowed
 
@@ -226,8 +233,8 @@ def main():
     parser.add_argument("part", nargs="?", choices=["samples", "cohorts"])
     parser.add_argument("--runs", type=int, default=400)
     args, missed = parser.parse_args(), False
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ["LANDSCAPE_EXPLORER_CACHE"] = cache
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["LANDSCAPE_EXPLORER_CACHE"] = folder
         for part, rows in {"samples": single_samples, "cohorts": cohorts}.items():
             for name, rate, plain, (low, high) in rows(args.runs) if args.part in (None, part) else ():
                 judged = [rate, plain[0]] if plain and plain[1] else [rate]

@@ -9,7 +9,7 @@ import pandas as pd
 import xarray as xr
 
 from explorer import limits
-from explorer.collections.draws import expected_values
+from explorer.collections.excess import Excesses, excess_of, shared_null, thinning
 from explorer.collections.given import modules_among
 from explorer.collections.members import Member, as_list, from_lists
 from explorer.collections.parallel import Failure, Workers
@@ -23,7 +23,7 @@ from explorer.collections.sharing import (
     swept_weights,
 )
 from explorer.collections.stacking import with_samples
-from explorer.collections.windows import Draw, area_of
+from explorer.collections.windows import Draw
 from explorer.errors import InputError, LimitError, whole_number
 from explorer.filtrations.declaration import declarations
 from explorer.formats.source import listed
@@ -92,7 +92,7 @@ class _Computed(NamedTuple):
     arrays: tuple[Any, ...]
     described: str
     excess: Any = None
-    count: int = 0
+    points: int = 0
 
 
 def _landscapes(
@@ -112,9 +112,7 @@ def _landscapes(
     if null is None or dataset is None:
         return found
     excess, count = excess_of(filtration, landscape.values, settings, null, seed, name, share)
-    return found._replace(excess=excess, count=count)
-
-
+    return found._replace(excess=excess, points=count)
 
 
 def compute_collection(
@@ -224,7 +222,7 @@ def compute_collection(
         found[0].described,
         Excesses(
             np.stack([each.excess for each in found]),
-            np.array([each.count for each in found]),
+            np.array([each.points for each in found]),
             np.array([areas[member.name] for member in run.members]),
             model,
             thinned,

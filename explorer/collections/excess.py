@@ -73,7 +73,13 @@ def thinning(members: Sequence[Member], surveys: Sequence[Survey]) -> dict[str, 
 
 
 def excess_of(
-    filtration: Filtration, values: np.ndarray, settings: Settings, null: str, seed: int, name: str, share: float
+    filtration: Filtration,
+    values: np.ndarray,
+    settings: Settings,
+    null: str,
+    seed: int,
+    name: str,
+    share: float,
 ) -> tuple[np.ndarray, int]:
     """Of a sample with these landscapes, or of a random share of its points; and how many those are."""
     count = len(filtration.dataset or ())
@@ -86,4 +92,6 @@ def excess_of(
             values = settings.landscape(settings.module(filtration)).values
     if not count:
         return np.zeros(values.shape, np.float32), 0
-    return values.astype(np.float32) - expected_values(filtration, settings, null, PATTERN_DRAWS, seed, name), count
+    return values.astype(np.float32) - expected_values(
+        filtration, settings, null, PATTERN_DRAWS, seed, name
+    ), count

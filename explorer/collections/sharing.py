@@ -10,6 +10,8 @@ import numpy as np
 
 from explorer.collections.nulls import default_null
 from explorer.collections.parallel import Failure, Workers
+from explorer.collections.windows import area_of
+from explorer.data.cloud import PointCloud
 from explorer.data.dataset import Dataset
 from explorer.errors import LimitError, whole_number
 from explorer.filtrations import Filtration

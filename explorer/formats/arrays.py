@@ -28,10 +28,11 @@ def read_array(name: str, data: bytes) -> np.ndarray:
         # A view of the bytes: a header that claims more than there is fails, with nothing allocated.
         flat = np.frombuffer(data, dtype, math.prod(shape), file.tell())
         array = flat.reshape(shape, order="F" if by_column else "C")
-    if not (array.ndim == 1 if dtype.names else dtype.kind in "biuf" and 1 <= array.ndim <= 3):
+    if not (array.ndim == 1 if dtype.names else dtype.kind in "biuf" and 1 <= array.ndim <= 4):
         raise InputError(
             f"{name} holds {dtype.name} values in shape {array.shape}. Save real numbers as (points, "
-            "dimensions), (points, points) for distances, or (channels, height, width) for an image."
+            "dimensions), (points, points) for distances, (channels, height, width) for an image, or "
+            "(channels, depth, height, width) for a volume."
         )
     return array
 

@@ -62,7 +62,9 @@ def _describe(found: Found, datatype: str | None, coordinates: Sequence[str] | N
     if isinstance(found, Network):
         return Description("graph", "graph", ("points", "graph") * bool(datatype), found.graph.numeric)
     if isinstance(found, Picture):
-        return Description("image", "image", found.datatypes, tuple(found.names), {}, found.varying())
+        return Description(
+            "image", datatype or "image", found.datatypes, tuple(found.names), {}, found.varying()
+        )
     if isinstance(found, Parts):
         if found.datatype is None:
             return Description("filtration", None, found.datatypes)

@@ -18,6 +18,7 @@ from explorer.errors import InputError, LimitError
 from explorer.formats.columns import find
 from explorer.formats.parts import Parts
 from explorer.formats.source import optional, reading, require_size
+from explorer.words import say
 
 COLOURS = {
     1: ("grey",),
@@ -81,7 +82,23 @@ def array_picture(name: str, array: np.ndarray) -> Picture:
         array = np.moveaxis(array, 2, 0)
         notes.append("The last axis, being the shortest, is taken as the channels.")
     _require_pixels(name, *array.shape[1:])
+    if len(array) > 4:
+        notes.append(
+            say("These are read as {} channels. If they are slices, use <datatype=volume>.", len(array))
+        )
     return Picture(name, array, notes=notes)
+
+
+def array_volume(name: str, array: np.ndarray) -> Picture:
+    """Channels come first, or else last."""
+    if not array.size:
+        raise InputError(f"{name} has shape {array.shape}; a volume is (channels, depth, height, width).")
+    channels, notes = array.reshape(-1, *array.shape[-3:]), []
+    if channels.shape[3] <= 4 < len(channels):
+        channels = np.moveaxis(channels, 3, 0)
+        notes.append("The last axis, being the shortest, is taken as the channels.")
+    _require_pixels(name, *channels.shape[1:])
+    return Picture(name, channels, notes=notes, datatypes=("image", "volume") * (array.ndim == 3))
 
 
 def read_png(name: str, data: bytes) -> Picture:

@@ -42,7 +42,7 @@ from explorer.words import say
 
 Source: TypeAlias = str | Path | pd.DataFrame
 
-DATATYPES = (*rivet.DATATYPES, "scc2020", "image", "graph", "series")
+DATATYPES = (*rivet.DATATYPES, "scc2020", "image", "volume", "graph", "series")
 TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 FOREIGN = (
     b"%PDF",
@@ -106,6 +106,8 @@ def load(
 def _datatypes(found: Found) -> tuple[str, ...]:
     if isinstance(found, Network) or (isinstance(found, Parts) and found.datatype == "graph"):
         return ("graph",)
+    if isinstance(found, Picture) and found.channels.ndim == 4:
+        return "image", "volume"
     if isinstance(found, Table):
         return "points", "metric", "series"
     if isinstance(found, Parts) and found.datatype != "image":
@@ -145,10 +147,14 @@ def _open(path: Path, datatype: str | None, labels: Sequence[str], sheet: str | 
 
 
 def _array(name: str, array: np.ndarray, datatype: str | None, labels: Sequence[str]) -> Found:
+    if array.ndim == 4 or (array.ndim == 3 and datatype == "volume"):
+        return images.array_volume(name, array)
     if array.ndim == 3:
         if stack := arrays.array_stack(name, array, datatype):
             return stack
-        choices = ("points", "image") * arrays.could_be_clouds(array)
+        choices = ("points", "image") * arrays.could_be_clouds(array) or ("image", "volume") * (
+            min(array.shape) > 4
+        )
         return replace(images.array_picture(name, array), datatypes=choices)
     if datatype == "image" and not array.dtype.names:
         return images.array_picture(name, array)

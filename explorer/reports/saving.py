@@ -27,7 +27,7 @@ def as_dict(result: Inference) -> dict[str, Any]:
             "methods": methods(result),
             "compared": result.compared,
             "descriptive": result.cohort.sampling.descriptive,
-            "null": result.cohort.null,
+            "null": result.cohort.excess.null if result.cohort.excess else None,
             "settings": result.settings,
             "options": result.options.values | {"region": result.integrals["region"]},
             "notes": for_saving(cautions(result)),

@@ -159,7 +159,7 @@ def tests(result: Inference) -> Section:
         + f", allowing for {' and '.join(result.cohort.traits.covariates)}"
         * bool(result.cohort.traits.covariates)
         + f". The pattern is what is left of each sample's landscapes beyond "
-        f"{NULL_WORDS.get(result.cohort.null or '')}, "
+        f"{result.cohort.excess and NULL_WORDS[result.cohort.excess.null]}, "
         "allowing for count and area"
         * patterned
         + ". p-values are Holm-adjusted across pairs. Beside it, the same test on the number of "

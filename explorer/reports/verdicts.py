@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from explorer.collections.collection import PATTERN_DRAWS
+from explorer.collections.excess import PATTERN_DRAWS
 from explorer.reports.methods import OPENING, cap_words, grid_words, rows_words
 from explorer.reports.numbers import number
 from explorer.statistics.inference import Inference
@@ -161,11 +161,16 @@ def methods(result: Inference) -> str:
             f"{options.permutations:,} permutations. Kaplan–Meier curves divide the units by a score that "
             "was fitted without them, in five folds."
         )
-    if cohort.null and (result.pairs or traits.names):
+    if cohort.excess and (result.pairs or traits.names):
         sentences.append(
             f"For the pattern {BEYOND}, each sample's landscapes were reduced by the mean of "
-            f"{PATTERN_DRAWS} simulations of {NULL_WORDS[cohort.null]}. These excesses were tested in the "
+            f"{PATTERN_DRAWS} simulations of {NULL_WORDS[cohort.excess.null]}. These excesses were tested "
+            f"in the "
             "L2 norm, allowing for the logarithm of the count, and of the area where that varied, by "
             "permuting residuals."
         )
+        sentences += [
+            f"For that test, each sample of {group} was first thinned at random to {share:.0%} of its points."
+            for group, share in cohort.excess.thinned.items()
+        ]
     return " ".join(sentences)

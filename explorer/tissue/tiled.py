@@ -7,8 +7,8 @@ import numpy as np
 import xarray as xr
 
 from explorer import limits
-from explorer.collections.collection import PATTERN_DRAWS
 from explorer.collections.draws import POINTS_A_JOB, expected_values
+from explorer.collections.excess import PATTERN_DRAWS
 from explorer.collections.nulls import default_null
 from explorer.collections.parallel import Failure, Workers
 from explorer.collections.sharing import COARSE_RESOLUTION, shared_filtration, survey
@@ -87,7 +87,8 @@ def tile_landscapes(
     def in_batches(
         title: str, job: Callable[..., list[Any]], items: Sequence[Any], *shared: Any
     ) -> list[Any]:
-        batches, found = [[items[i] for i in np.flatnonzero(batch == each)] for each in np.unique(batch)], []
+        batches = [[items[i] for i in np.flatnonzero(batch == each).tolist()] for each in np.unique(batch)]
+        found: list[Any] = []
         for result in workers.map(title, job, batches, len(batches), *shared):
             if isinstance(result, Failure):
                 raise result.limit or InputError("A tile failed. " + result.cause)

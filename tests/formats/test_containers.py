@@ -154,12 +154,12 @@ def test_tiff(tmp_path, options):
     assert (explorer.read(tmp_path / "a.tif").channels == PIXELS).all()
 
 
-def test_ome_tiff_names_its_channels_and_a_stack_is_refused(tmp_path):
+def test_ome_tiff_names_its_channels_and_a_film_is_refused(tmp_path):
     tifffile.imwrite(
         tmp_path / "a.ome.tif", PIXELS[:2], metadata={"axes": "CYX", "Channel": {"Name": ["DAPI", "CD8"]}}
     )
     assert explorer.read(tmp_path / "a.ome.tif").names == ("DAPI", "CD8")
-    tifffile.imwrite(tmp_path / "b.ome.tif", PIXELS[:2], metadata={"axes": "ZYX"})
+    tifffile.imwrite(tmp_path / "b.ome.tif", PIXELS[:2], metadata={"axes": "TYX"})
     with pytest.raises(InputError, match="is a stack"):
         explorer.read(tmp_path / "b.ome.tif")
 

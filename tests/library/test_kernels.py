@@ -18,7 +18,8 @@ SELECTION = (
 @pytest.mark.parametrize("switch", ["NUMBA_DISABLE_JIT", "NUMBA_BOUNDSCHECK"])
 def test_the_oracle_tests_pass(switch, tmp_path):
     files = [
-        Path(__file__).with_name(name) for name in ("test_rips.py", "test_complexes.py", "test_horizon.py")
+        Path(__file__).with_name(name)
+        for name in ("test_rips.py", "test_complexes.py", "test_horizon.py", "test_delaunay.py")
     ]
     selection = SELECTION if switch == "NUMBA_DISABLE_JIT" else "not gudhi and not shared and not thousands"
     run = subprocess.run(

@@ -164,3 +164,13 @@ def test_parts_of_one_slide_give_no_p_value(parts):
     assert "no test of patients" in result.verdict
     saved = result.to_dict()["comparisons"][0]
     assert saved["p_value"] is None and saved["pattern_p_value"] is None
+
+
+def test_the_denser_group_is_thinned_for_the_pattern_alone():
+    random = np.random.default_rng(0)
+    counts, sides = [40, 120, 120] * 4, [1, 1, 3**0.5] * 4
+    clouds = [side * random.random((count, 2)) for count, side in zip(counts, sides, strict=True)]
+    result = explorer.compare(clouds, group=["sparse", "dense", "large"] * 4, **SMALL)
+    assert result.cohort.counts.tolist() == counts and list(result.cohort.excess.thinned) == ["dense"]
+    np.testing.assert_allclose(result.cohort.excess.counts, [40, 40, 120] * 4, atol=12)
+    assert "dense was first thinned" in result.to_dict()["methods"]

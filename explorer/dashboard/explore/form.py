@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from explorer.dashboard.config import HELP
-from explorer.dashboard.explore.frame import GUDHI_RESOLUTION
 from explorer.dashboard.explore.state import PREFIXES, State
 from explorer.dashboard.explore.study import Study
 from explorer.dashboard.form import SettingsForm, fieldsets, menu, short
@@ -19,8 +18,8 @@ from explorer.errors import InputError
 from explorer.filtrations.filtration import Filtration
 from explorer.formats import describe
 from explorer.formats.description import Description
+from explorer.modules.fibered import Fibered
 from explorer.modules.module import Module
-from explorer.modules.presentation import Presentation
 from explorer.recipe import Settings, format_setting
 
 HALF_WIDTH = 13  # characters
@@ -148,7 +147,7 @@ class _Form(SettingsForm):
     def grid(self) -> list[Field]:
         module, settings = self.study.module if self.study else None, self.state.settings
         resolution = module and (
-            module.default_resolution if isinstance(module, Presentation) else GUDHI_RESOLUTION
+            module.plane_resolution if isinstance(module, Fibered) else module.default_resolution
         )
         box = module.default_box() if module and len(self.state.sides) == 1 else None
         form = SettingsForm(settings, self.description)
