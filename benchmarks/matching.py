@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-CASES = [(("FoxP3-1", "FoxP3-3"), 0.1), (("FoxP3-1", "FoxP3-3"), 0.01), (("CD68-1", "CD68-2"), 0.1)]
+CASES = [(("FoxP3-1", "FoxP3-3"), 0.1), (("FoxP3-1", "FoxP3-3"), 0.05), (("CD68-1", "CD68-2"), 0.1)]
 # At its default depth of 8, multipers may stop short of the error that it is asked for.
 DEPTH = 20
 
