@@ -744,7 +744,7 @@ function toolsView(store, slide) {
 var LOOPS = 10;
 var COUNTS = [5, LOOPS, 20, 50];
 var percent = (share) => `${Math.round(100 * share)}%`;
-var shareText = ([, cells, share, ofSlide]) => `${cells}: ${percent(share)}, slide ${percent(ofSlide)}`;
+var shareText = ([, cells, share, ofSlide]) => `${cells}: ${percent(share)} vs ${percent(ofSlide)}`;
 var COLUMNS = [
   ["Loop", (loop) => loop.number],
   ["Born", (loop) => loop.birth[0]],

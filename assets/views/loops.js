@@ -13,7 +13,7 @@ const percent = (/** @type {number} */ share) => `${Math.round(100 * share)}%`;
 
 /** @param {Share} share */
 export const shareText = ([, cells, share, ofSlide]) =>
-  `${cells}: ${percent(share)}, slide ${percent(ofSlide)}`;
+  `${cells}: ${percent(share)} vs ${percent(ofSlide)}`;
 
 /** @type {[string, (loop: Loop) => number][]} */
 const COLUMNS = [

@@ -12,8 +12,6 @@ if TYPE_CHECKING:
 
     from explorer.filtrations.gradients import Gradient
 
-LAST_COLUMNS = b",influence,format_version\r\n"
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -25,13 +23,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--chain", action="store_true", help="count how moving the points changes codensity or dtm")
     add_force(parser)
     add_settings(parser)
-
-
-def _is_own(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.readline(1 << 17).endswith(LAST_COLUMNS)
 
 
 def _table(filtration: Any, found: "Gradient") -> "DataFrame":
@@ -59,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
     from explorer.formats.writers import write_table
     from explorer.landscapes import fit_weights
 
-    check_output(args.output, (".csv",), [args.file], args.force or _is_own(args.output))
+    check_output(args.output, (".csv",), [args.file], args.force)
     settings = settings_from(args)
     with progress_bar():
         filtration = settings.filter(settings.read(args.file))

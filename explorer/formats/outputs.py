@@ -19,6 +19,7 @@ OWN_BEGINNINGS = (
     rb"name,group,unit,count,original_count,region_integral,map_x,map_y\r\n",
     rb"name,group,unit,count,original_count,region_integral,map_x,map_y,[a-z_,]*,compared,format_version\r\n",
     rb"value,test,median_count,p_value,[a-z_,]*,format_version\r\n",
+    rb"[^\r\n]*,influence,format_version\r\n",
     rb"tile,count,integral,[a-z_,]*,format_version\r\n",
     rb"row(_2)*,[^\r\n]*,(loop(_2)*,on_loop|tile)(_2)*\r\n",
     rb'\{"type": "FeatureCollection", "program": "landscape-explorer ',

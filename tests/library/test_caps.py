@@ -47,8 +47,8 @@ SLOW = {
     "five dimensions": lambda **cap: explorer.function_rips(uniform(600, 5), **cap).homology(1),
     "degree-Rips": lambda **cap: explorer.degree_rips(uniform(150, 2), **cap).homology(1),
     "gudhi": lambda **cap: explorer.function_rips(uniform(60, 2), **cap).homology(1, "gudhi").landscape(),
-    "three parameters": lambda **cap: (
-        explorer.function_rips(uniform(60, 2), uniform(60, 2) ** 2, **cap).homology(1).landscape()
+    "three parameters, by gudhi": lambda **cap: (
+        explorer.function_rips(uniform(60, 2), uniform(60, 2) ** 2, **cap).homology(1, "gudhi").landscape()
     ),
 }
 

@@ -107,20 +107,19 @@ def test_a_coarser_degree_axis_is_exact_for_its_steps_and_recorded(oracle, degre
 
 
 @pytest.mark.parametrize("degree", [0, 1])
-def test_three_parameters_go_to_gudhi(reference, degree):
+@pytest.mark.parametrize("backend", ["presentation", "gudhi"])
+def test_three_parameters(reference, degree, backend):
     rng = np.random.default_rng(degree)
     space, distances = random_space(rng, "plane", 25)
     values = rng.uniform(0, 1, (25, 2))
     filtration = explorer.function_rips(space, values, reverse=(False, True), max_scale=2.5)
-    module = filtration.homology(degree)
-    assert module.backend == "gudhi"
+    module = filtration.homology(degree, backend)
+    assert module.backend == backend
     barcode = partial(reference.function_rips_barcode, distances, values * (1, -1), degree, max_scale=2.5)
     assert (
         assert_equals_oracle(module, barcode, [(1, 2), (0.5, 1.5), (-0.5, 0.5)], (0.8, 1, 0.5), resolution=4)
         > 0
     )
-    with pytest.raises(explorer.InputError, match="two parameters"):
-        filtration.homology(degree, "presentation")
 
 
 def test_the_real_region_has_the_betti_numbers_of_multipers_and_the_oracles_values(shared, reference):
