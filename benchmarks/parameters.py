@@ -22,13 +22,17 @@ from explorer.progress import on_threads
 POINTS = np.random.default_rng(0).random((500, 2))
 FUNCTIONS, NODES, EVERY = ["codensity", "eccentricity"], 21, 13
 
+# The times of the first picture, and of the one at full resolution.
 TYPE_WEIGHTS = """async (last) => {
-    const drawn = new Promise((resolve) => addEventListener("landscape-drawn", resolve, { once: true }));
-    const start = performance.now();
+    const next = () => new Promise((resolve) => addEventListener("landscape-drawn", resolve, { once: true }));
+    const [start, times] = [performance.now(), []];
     landscapeExplorer.store.ask({ weights: [1, 0.8, last] });
-    const { shape } = (await drawn).detail;
-    await new Promise(requestAnimationFrame);
-    return [performance.now() - start, ...shape];
+    for (let rows = 0; rows < 101; times.push(performance.now() - start)) {
+        rows = (await next()).detail.shape[1];
+        await new Promise(requestAnimationFrame);
+    }
+    await new Promise((resolve) => setTimeout(resolve, 2000));
+    return [times[0], times.at(-1)];
 }"""
 
 
@@ -64,13 +68,8 @@ def on_screen(folder):
     np.savetxt(table := folder / "points.csv", POINTS, delimiter=",", header="x,y", comments="")
     with chromium() as browser, server([*COMMAND, table, "--no-browser"], folder / "cache") as running:
         page = open_view(browser, f"{running.url}&source=file:points.csv&function={','.join(FUNCTIONS)}")
-        milliseconds, *shape = np.median(
-            [page.evaluate(TYPE_WEIGHTS, w) for w in np.linspace(0.3, 0.9, 7)], axis=0
-        )
-    print(
-        f"A change of weights is on screen in {milliseconds:.0f} ms (target 1,000), at {shape[0]:g} × "
-        f"{shape[1]:g} nodes"
-    )
+        first, full = np.median([page.evaluate(TYPE_WEIGHTS, w) for w in np.linspace(0.3, 0.9, 7)], axis=0)
+    print(f"A change of weights is on screen in {first:.0f} ms (target 1,000), and whole in {full:.0f} ms")
 
 
 if __name__ == "__main__":

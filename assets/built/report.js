@@ -959,6 +959,7 @@ function barsView(store2) {
 var ABSENT = "#d9dee4";
 var ENDS = ["x0", "y0", "x1", "y1"];
 var INFLUENCE = "influence";
+var MOST_RINGS = 50;
 function presence({ signs }, data, point, feature) {
   const present = feature?.present ? Uint8Array.from(feature.present) : new Uint8Array(data.x.length).fill(1);
   if (!point) return present;
@@ -992,6 +993,12 @@ function dataView(store2) {
   });
   const { plot } = slide;
   plot.layer("loop", "Segment", ENDS, { line_color: theme.highlight, line_width: 2, line_cap: "round" });
+  plot.layer("rings", "Scatter", ["x", "y"], {
+    size: 14,
+    fill_color: null,
+    line_color: theme.ink,
+    line_width: 2
+  });
   const numeral = { text_color: theme.ink, text_font_size: "11px", text_font_style: "bold" };
   plot.layer("numbers", "Text", ["x", "y", "text"], {
     ...numeral,
@@ -1067,6 +1074,11 @@ function dataView(store2) {
     plot.feed(
       "loop",
       data.toScale && data.depth === 1 && !pulled ? segments(data, feature?.edges ?? []) : []
+    );
+    const pulling = pulled ? [...ranks.keys()].filter((i) => ranks[i]).slice(0, MOST_RINGS) : [];
+    plot.feed(
+      "rings",
+      pulling.map((i) => ({ x: data.x[i], y: data.y[i] }))
     );
     const known = point && (feature?.present || data.functions.length);
     const total = ranks.length.toLocaleString("en");
@@ -2120,6 +2132,12 @@ function gridError({ box, shape, weights }, region) {
 var NAMES = { integral: "Integral", excess: "Excess over chance", distance: "Distance to a tile" };
 var LISTED = 8;
 var DRAG_PIXELS = 4;
+function shapeOf(polygons) {
+  const [xs, ys] = [0, 1].map(
+    (axis) => polygons.map((rings) => rings.map((ring) => ring.map((at) => at[axis])))
+  );
+  return { xs, ys };
+}
 function meanView(store2) {
   const { theme, live, help } = store2.state;
   const [plot, mapper] = [new Plot(theme), model("LinearColorMapper", { palette: theme.sequential })];
@@ -2183,13 +2201,13 @@ function mapView(store2, element2, side) {
         line_color: "white",
         line_width: 0.5
       };
-      const hatch = {
-        hatch_pattern: field("hatch"),
-        hatch_color: theme.muted,
-        hatch_weight: 0.5,
-        hatch_scale: 8
-      };
-      plot.layer("tiles", "MultiPolygons", ["xs", "ys", "colour", "alpha", "hatch"], { ...look, ...hatch });
+      plot.layer("tiles", "MultiPolygons", ["xs", "ys", "colour", "alpha"], look);
+      const hatch = { hatch_pattern: "/", hatch_color: theme.muted, hatch_weight: 0.5, hatch_scale: 8 };
+      plot.layer("faults", "MultiPolygons", ["xs", "ys"], {
+        ...hatch,
+        fill_color: null,
+        line_color: "white"
+      });
     }
   });
   slide.plot.layer(
@@ -2248,14 +2266,10 @@ function mapView(store2, element2, side) {
     const kept = values.flatMap((value, tile) => Number.isNaN(value) ? [] : [tile]);
     const top = Math.max(...kept.map((tile) => Math.abs(values[tile])));
     const [palette, low] = colour === "excess" ? [theme.diverging, -top] : [theme.sequential, 0];
-    const rows = tiles.polygons.map((polygons, tile) => {
-      const [xs, ys] = [0, 1].map(
-        (axis) => polygons.map((rings) => rings.map((ring) => ring.map((at) => at[axis])))
-      );
+    const rows = kept.map((tile) => {
       const share = top ? (values[tile] - low) / (top - low) : 0;
-      const shade = palette[Math.round(share * (palette.length - 1))];
-      const look = { colour: shade, alpha: image2 ? 0.55 : 0.9, hatch: " " };
-      return { xs, ys, ...tiles.faults[tile] ? { colour: "white", alpha: 0, hatch: "/" } : look };
+      const colour2 = palette[Math.round(share * (palette.length - 1))];
+      return { ...shapeOf(tiles.polygons[tile]), colour: colour2, alpha: image2 ? 0.55 : 0.9 };
     });
     slide.plot.feed("tiles", rows);
     const chosen = colour === "distance" ? tiles.polygons[tiles.names.indexOf(reference)] : [];
@@ -2285,6 +2299,7 @@ function mapView(store2, element2, side) {
     if (!tiles) return;
     const { x, y } = tiles.data;
     slide.dots = () => store2.state.image ? [] : [{ x, y, colours: packed([theme.muted]) }];
+    slide.plot.feed("faults", tiles.polygons.filter((_, tile) => tiles.faults[tile]).map(shapeOf));
     const corners = polyline(tiles.polygons.flat(3));
     slide.hold({ ...tiles.data, x: Float64Array.from(corners.xs), y: Float64Array.from(corners.ys) });
     slide.repaint();

@@ -12,6 +12,7 @@ import { toolsView } from "./tools.js";
 const ABSENT = "#d9dee4";
 const ENDS = ["x0", "y0", "x1", "y1"];
 const INFLUENCE = "influence";
+const MOST_RINGS = 50;
 
 /**
  * Python says which points are present, unless their own values decide it.
@@ -67,6 +68,12 @@ export function dataView(store) {
   });
   const { plot } = slide;
   plot.layer("loop", "Segment", ENDS, { line_color: theme.highlight, line_width: 2, line_cap: "round" });
+  plot.layer("rings", "Scatter", ["x", "y"], {
+    size: 14,
+    fill_color: null,
+    line_color: theme.ink,
+    line_width: 2,
+  });
   const numeral = { text_color: theme.ink, text_font_size: "11px", text_font_style: "bold" };
   plot.layer("numbers", "Text", ["x", "y", "text"], {
     ...numeral,
@@ -155,6 +162,12 @@ export function dataView(store) {
     plot.feed(
       "loop",
       data.toScale && data.depth === 1 && !pulled ? segments(data, feature?.edges ?? []) : [],
+    );
+    // Often only two points pull, which their colour alone would not show among thousands.
+    const pulling = pulled ? [...ranks.keys()].filter((i) => ranks[i]).slice(0, MOST_RINGS) : [];
+    plot.feed(
+      "rings",
+      pulling.map((i) => ({ x: data.x[i], y: data.y[i] })),
     );
 
     const known = point && (feature?.present || data.functions.length);

@@ -12,8 +12,7 @@ const COUNTS = [5, LOOPS, 20, 50];
 const percent = (/** @type {number} */ share) => `${Math.round(100 * share)}%`;
 
 /** @param {Share} share */
-export const shareText = ([, cells, share, ofSlide]) =>
-  `${cells}: ${percent(share)} vs ${percent(ofSlide)}`;
+export const shareText = ([, cells, share, ofSlide]) => `${cells}: ${percent(share)} vs ${percent(ofSlide)}`;
 
 /** @type {[string, (loop: Loop) => number][]} */
 const COLUMNS = [

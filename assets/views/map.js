@@ -1,6 +1,6 @@
 // A slide's tiles, coloured by a region that is dragged on their mean landscape.
 
-/** @import { Box, Tiles } from "../messages.js" */
+/** @import { Box, Polygons, Tiles } from "../messages.js" */
 /** @import { State, Store } from "../store.js" */
 
 import { button, card, clamp, colourBar, extent, fill, h, number, onDrag, packed, select } from "../dom.js";
@@ -13,6 +13,17 @@ import { menu, toolsView } from "./tools.js";
 const NAMES = { integral: "Integral", excess: "Excess over chance", distance: "Distance to a tile" };
 const LISTED = 8;
 const DRAG_PIXELS = 4;
+
+/**
+ * As Bokeh's MultiPolygons takes it.
+ * @param {Polygons} polygons
+ */
+function shapeOf(polygons) {
+  const [xs, ys] = [0, 1].map((axis) =>
+    polygons.map((rings) => rings.map((ring) => ring.map((at) => at[axis]))),
+  );
+  return { xs, ys };
+}
 
 /**
  * The tiles' mean λ, on which a region is dragged.
@@ -91,13 +102,14 @@ export function mapView(store, element, side) {
         line_color: "white",
         line_width: 0.5,
       };
-      const hatch = {
-        hatch_pattern: field("hatch"),
-        hatch_color: theme.muted,
-        hatch_weight: 0.5,
-        hatch_scale: 8,
-      };
-      plot.layer("tiles", "MultiPolygons", ["xs", "ys", "colour", "alpha", "hatch"], { ...look, ...hatch });
+      plot.layer("tiles", "MultiPolygons", ["xs", "ys", "colour", "alpha"], look);
+      // Apart, since Bokeh makes a canvas for each shape of a layer that has any hatching.
+      const hatch = { hatch_pattern: "/", hatch_color: theme.muted, hatch_weight: 0.5, hatch_scale: 8 };
+      plot.layer("faults", "MultiPolygons", ["xs", "ys"], {
+        ...hatch,
+        fill_color: null,
+        line_color: "white",
+      });
     },
   });
   slide.plot.layer(
@@ -171,14 +183,10 @@ export function mapView(store, element, side) {
     const kept = values.flatMap((value, tile) => (Number.isNaN(value) ? [] : [tile]));
     const top = Math.max(...kept.map((tile) => Math.abs(values[tile])));
     const [palette, low] = colour === "excess" ? [theme.diverging, -top] : [theme.sequential, 0];
-    const rows = tiles.polygons.map((polygons, tile) => {
-      const [xs, ys] = [0, 1].map((axis) =>
-        polygons.map((rings) => rings.map((ring) => ring.map((at) => at[axis]))),
-      );
+    const rows = kept.map((tile) => {
       const share = top ? (values[tile] - low) / (top - low) : 0;
-      const shade = palette[Math.round(share * (palette.length - 1))];
-      const look = { colour: shade, alpha: image ? 0.55 : 0.9, hatch: " " };
-      return { xs, ys, ...(tiles.faults[tile] ? { colour: "white", alpha: 0, hatch: "/" } : look) };
+      const colour = palette[Math.round(share * (palette.length - 1))];
+      return { ...shapeOf(tiles.polygons[tile]), colour, alpha: image ? 0.55 : 0.9 };
     });
     slide.plot.feed("tiles", rows);
     const chosen = colour === "distance" ? tiles.polygons[tiles.names.indexOf(reference)] : [];
@@ -210,6 +218,7 @@ export function mapView(store, element, side) {
     if (!tiles) return;
     const { x, y } = tiles.data;
     slide.dots = () => (store.state.image ? [] : [{ x, y, colours: packed([theme.muted]) }]);
+    slide.plot.feed("faults", tiles.polygons.filter((_, tile) => tiles.faults[tile]).map(shapeOf));
     const corners = polyline(tiles.polygons.flat(3));
     slide.hold({ ...tiles.data, x: Float64Array.from(corners.xs), y: Float64Array.from(corners.ys) });
     slide.repaint();

@@ -86,7 +86,9 @@ def excess_of(
     if count and share < 1:
         model, settings = null_of(filtration, settings, null)
         random = np.random.default_rng([seed, COHORT, zlib.crc32(name.encode()), PATTERN_DRAWS])
-        kept = np.sort(random.permutation(count)[: (count := max(1, round(share * count)))])
+        fewest = (filtration.settings.get("neighbours") or 0) + 1
+        kept = np.sort(random.permutation(count)[: max(fewest, round(share * count))])
+        count = len(kept)
         filtration = settings.filter(model.data.subset(kept))
         with cache.unkept():
             values = settings.landscape(settings.module(filtration)).values

@@ -55,13 +55,13 @@ class Sliced(Fibered):
         slicing: Slicing,
     ) -> None:
         super().__init__(run, origin, guides)
-        self._slicing = slicing
+        self._slicing, self.slice_seconds = slicing, slicing.seconds
 
     def __repr__(self) -> str:
         return f"<H{self.degree} in {self.parameters} parameters, slice by slice>"
 
     def _finest(self, resolutions: tuple[int, ...], slices: Callable[[int], int]) -> int:
-        fitting = (each for each in resolutions if slices(each) * self._slicing.seconds <= USUAL_SECONDS)
+        fitting = (each for each in resolutions if slices(each) * self.slice_seconds <= USUAL_SECONDS)
         return next(fitting, resolutions[-1])
 
     @property
@@ -82,14 +82,14 @@ class Sliced(Fibered):
     def _heights(self, nodes: np.ndarray, weights: tuple[float, ...], k: int) -> np.ndarray:
         offsets, _ = self._lines(nodes, weights, first=1)
         _, own, counts = np.unique(offsets, axis=0, return_inverse=True, return_counts=True)
-        if len(counts) * self._slicing.seconds > 10 * limits.MAX_UNASKED_SECONDS and not self._slicing.waits:
+        if len(counts) * self.slice_seconds > 10 * limits.MAX_UNASKED_SECONDS and not self._slicing.waits:
             raise LimitError(
                 say(
                     "This grid needs {:,} presentations, or about {:,.0f} minutes. Lower [resolution], or "
                     "use "
                     "fitted [weights], whose nodes share them.",
                     len(counts),
-                    len(counts) * self._slicing.seconds / 60,
+                    len(counts) * self.slice_seconds / 60,
                 )
             )
         values = np.zeros((len(nodes), k))

@@ -55,7 +55,7 @@ def test_the_test_against_chance(page, serve_dashboard, slide):
     screen = Screen(page, serve_dashboard(slide[:1]) + "&source=file:slide.csv&simulations=39&resolution=21")
     screen.press("Test against chance")
     expected = explorer.chance(slide[0], simulations=39, resolution=21, weights=screen.weights)
-    assert expected.is_significant and expected.verdict in screen.text(".trial")
+    assert "differs from 859 uniform points in the same convex hull (p = 0.025, 39" in screen.text(".trial")
     screen.choose("layer", "Excess")
     np.testing.assert_allclose(screen.heatmap()[2], expected.excess[0], atol=1e-4)
     assert (
@@ -67,7 +67,7 @@ def test_the_test_against_chance(page, serve_dashboard, slide):
     assert "global envelope" in screen.download("Save test").read_text()
     page.reload()
     screen.settle()
-    assert expected.verdict in screen.text(".trial")
+    assert "p = 0.025" in screen.text(".trial")
 
 
 def test_a_long_test_gives_a_first_answer_and_can_be_cancelled(page, serve_dashboard, slide):

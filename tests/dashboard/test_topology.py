@@ -78,7 +78,7 @@ def test_a_horizontal_line_is_the_barcode_of_the_points_so_far(page, marked):
     bars = literal.flag_barcode(
         DISTANCES[np.ix_(present, present)], np.zeros(present.sum()), 1, (0, 0), (1, 1), np.inf
     )
-    screen.assert_bars(bars, (0, 0), (1, 1))
+    screen.assert_bars(bars, (0, 0), (1, 1), colours=[screen.read("state.theme.accent")])
 
 
 def test_a_volume_is_seen_by_slices(page, serve_dashboard, tmp_path):
@@ -87,7 +87,7 @@ def test_a_volume_is_seen_by_slices(page, serve_dashboard, tmp_path):
     screen = Screen(page, serve_dashboard([path]))
     assert screen.read("state.studies[0].degree") == 2 and screen.heatmap()[2].max() > 0
     middle = screen.read("data.plot.sources.picture.data.image[0]")
-    screen.slide("slice", 0)
+    screen.slide("slice of the volume", 0)
     assert (
         "1 of 9" in screen.text(".data header")
         and screen.read("data.plot.sources.picture.data.image[0]") != middle

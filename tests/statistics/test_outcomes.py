@@ -166,6 +166,11 @@ def test_parts_of_one_slide_give_no_p_value(parts):
     assert saved["p_value"] is None and saved["pattern_p_value"] is None
 
 
+def test_a_small_sample_of_a_thinned_group_keeps_enough_for_its_function():
+    clouds = [np.random.default_rng(i).random((count, 2)) for i, count in enumerate([20, 20, 20, 90, 90, 12])]
+    assert explorer.compare(clouds, group=list("AAABBB"), **SMALL).cohort.excess.counts[-1] == 11
+
+
 def test_the_denser_group_is_thinned_for_the_pattern_alone():
     random = np.random.default_rng(0)
     counts, sides = [40, 120, 120] * 4, [1, 1, 3**0.5] * 4

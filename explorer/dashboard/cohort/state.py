@@ -91,6 +91,9 @@ class CohortState(ViewState, Labelling, Gathering, Outcomes, Patterns, Cutting, 
             state._write(name, text, with_change)
         if not fresh and not texts.keys() <= OF_DISPLAY:
             state.compared = False
+        if "each" in texts and state.each in (where := state.settings.where or {}):
+            others = {column: value for column, value in where.items() if column != state.each}
+            state.settings = state.settings.replace(where=others or None)
         if "filtration" in texts and (kind := declarations().get(state.settings.filtration)):
             foreign = filtration_settings().keys() - settings_of(kind).keys()
             state.settings = state.settings.replace(**dict.fromkeys(foreign))

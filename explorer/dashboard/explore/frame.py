@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 MOST_VALUES = 5_000_000
 MOST_LANDSCAPES = 100
 COARSE_RESOLUTION = 41
+ROUGH_ROWS, SKETCH_SECONDS = 26, 0.5
 PEAKS = 5
 NOUNS = ("clusters", "loops", "voids")
 
@@ -52,6 +53,14 @@ class Request(NamedTuple):
     def holds(self, point: tuple[float, ...] | None) -> bool:
         sides = [self.box[axis] if axis in self.pair else side for axis, side in enumerate(self.home)]
         return point is None or all(low <= x <= high for x, (low, high) in zip(point, sides, strict=True))
+
+    def sketch(self, studies: list[Study]) -> Self | None:
+        """With fewer rows, to be shown first, if each row is a slice of its own and they take long."""
+        modules, rows = [study.module for study in studies], self.shape[self.pair[1]]
+        seconds = rows * sum(module.slice_seconds for module in modules if isinstance(module, Sliced))
+        if self.pair[0] or rows <= 2 * ROUGH_ROWS or seconds < SKETCH_SECONDS:
+            return None
+        return self._replace(shape=(self.shape[0], *(min(count, ROUGH_ROWS) for count in self.shape[1:])))
 
     @classmethod
     def of(cls, state: State, studies: list[Study], coarse: bool = False, tested: Box | None = None) -> Self:

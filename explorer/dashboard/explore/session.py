@@ -40,7 +40,7 @@ TITLES = {
     **dict.fromkeys(("description A", "description B"), "Reading the file"),
     **dict.fromkeys(("study A", "study B"), "Computing the module"),
     "shared cap": "Computing the module",
-    "frame": "Computing the landscape",
+    **dict.fromkeys(("rough frame", "frame"), "Computing the landscape"),
     "barcodes": "Computing the barcode",
     "peaks": "Finding the peaks",
     "feature": "Tracing the feature in the data",
@@ -158,13 +158,13 @@ class Session(View[State]):
             studies = self._studies()
             wanted["loading"] = False
             trial, testing = self._trial(studies)
-            frame = self._frame(studies, trial)
+            frame, rough = self._frame(studies, trial)
             self._show(Scene(self.state.copy(), studies, frame, trial))
-            if self._brief and frame.message["sliced"]:
+            if rough or (self._brief and frame.message["sliced"]):
                 # The page sends its next move once this one is done, so the line keeps up with the pointer.
                 wanted["barcodes"] = self._stages["barcodes"].get(*self._barcodes())
             wanted["done"] = self._serial
-            if not self._brief:
+            if not (self._brief or rough):
                 problem = self._add_details() or self._complaint
                 wanted["unfinished"] |= testing
         except Pending:
@@ -199,7 +199,7 @@ class Session(View[State]):
             studies = self._under_one_cap(studies)
             form[1] = studies[state.side]
         except Exception:
-            for name in ("frame", "barcodes", "feature"):
+            for name in ("rough frame", "frame", "barcodes", "feature"):
                 self._stages[name].abandon()
             raise
         finally:
@@ -264,7 +264,8 @@ class Session(View[State]):
             return None, False
         return found, False
 
-    def _frame(self, studies: list[Study], trial: Trial | None) -> Frame:
+    def _frame(self, studies: list[Study], trial: Trial | None) -> tuple[Frame, bool]:
+        """And whether it is a rough one, which a finer will follow."""
         here, tested = all(study.quick for study in studies), trial.message["box"] if trial else None
         request = Request.of(self.state, studies, self._moving and self._slow, tested)
         if self._reboxed and not request.holds(self.state.point):
@@ -272,19 +273,26 @@ class Session(View[State]):
             request = Request.of(self.state, studies, tested=tested)
         self._reboxed = False
         compute = compute_arrays if here else self._run(compute_arrays)
+
+        def computed(stage: str, request: Request) -> Frame:
+            return self._stages[stage].get((studies, request), partial(frame_of, studies, request, compute))
+
+        rough = None
         try:
-            frame = self._stages["frame"].get(
-                (studies, request), partial(frame_of, studies, request, compute)
-            )
+            if sketch := request.sketch(studies):
+                rough = computed("rough frame", sketch)
+            frame = computed("frame", request)
         except Pending:
+            if rough:
+                return rough, True
             # The frame must not queue for a worker behind the details of the last one.
-            for name in () if here else ("barcodes", "feature"):
+            for name in () if here else ("barcodes", "feature", *["frame"] * bool(sketch)):
                 self._stages[name].abandon()
             raise
         if not self._moving:
             presented = all(isinstance(study.module, Presentation) for study in studies)
             self._slow = presented and frame.seconds > SLOW_FRAME_SECONDS
-        return frame
+        return frame, False
 
     def _show(self, scene: Scene) -> None:
         if self.scene is None or self.scene.studies != scene.studies:
