@@ -108,6 +108,7 @@ def on_screen(folder):
                 sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]) / 2**20
             )
 
+        assert not page.evaluate("landscapeExplorer.data.plot.sources.stain.data.image.length")
         before, start = memory(), time.perf_counter()
         page.select_option(".explore [name=image]", label=image.name)
         page.wait_for_function("landscapeExplorer.data.plot.sources.stain.data.image.length")

@@ -114,7 +114,7 @@ def test_names_stay_text(view, page, tmp_path):
     screen.choose("function", script)
     assert script in set(ElementTree.parse(screen.download("Figure (SVG)")).getroot().itertext())
     (tmp_path / "second.html").write_bytes(screen.download("Save report").read_bytes())
-    screen.type("where", "<i>no</i>=1")
+    screen.type("where", "<i>no</i>=one")
     assert "<i>no</i>" in screen.error
 
     assert_plain(Screen(page, (tmp_path / "first.html").as_uri()))

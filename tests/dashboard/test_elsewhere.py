@@ -69,8 +69,12 @@ explorer.explore(cells, where={{"Celltype": "CD8"}}, function="stain", box={tiss
             """Jupyter ignores the keys until its kernel has started."""
             if "[ ]" not in page.locator(".jp-InputPrompt").first.inner_text():
                 return True
-            page.locator(".jp-Cell .cm-content").first.click()
-            page.keyboard.press("Control+Enter")
+            page.wait_for_timeout(3000)
+            if page.locator("dialog").count():  # which it may also say
+                page.keyboard.press("Escape")
+            elif "[ ]" in page.locator(".jp-InputPrompt").first.inner_text():
+                page.locator(".jp-Cell .cm-content").first.click()
+                page.keyboard.press("Control+Enter")
 
         until(ran)
         screen.settle()

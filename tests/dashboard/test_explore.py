@@ -269,7 +269,7 @@ def test_the_data_view_paints_each_point_where_it_is_and_pans(view, page):
         return "#" + int(picture["image"][0][row * columns + column]).to_bytes(4, "little")[:3].hex()
 
     lowest, highest = CD8.loc[CD8.stain.idxmin()], CD8.loc[CD8.stain.idxmax()]
-    expected = [theme.VALUES[0], "#d9dee4", "#ffffff"]
+    expected = [theme.VALUES[0], "#d9dee4", "#000000"]  # the last is clear, for any image to show through
     assert [pixel(lowest.x, lowest.y), pixel(highest.x, highest.y), pixel(0, 0)] == expected
     before = np.array(screen.read("data.plot.window"))
     page.mouse.move(*screen.read("data.plot.toPage([0, 0])"))

@@ -10,6 +10,7 @@ import shapely
 from dashboard.screen import Groups, Screen
 from PIL import Image
 from playwright.sync_api import expect
+from server.visitor import until
 
 import explorer
 from explorer.cli import main
@@ -56,7 +57,7 @@ def test_the_test_against_chance(page, serve_dashboard, slide):
     screen.press("Test against chance")
     expected = explorer.chance(slide[0], simulations=39, resolution=21, weights=screen.weights)
     assert "differs from 859 uniform points in the same convex hull (p = 0.025, 39" in screen.text(".trial")
-    screen.choose("layer", "Excess")
+    screen.choose("layer", "Excess over chance")
     np.testing.assert_allclose(screen.heatmap()[2], expected.excess[0], atol=1e-4)
     assert (
         len(screen.drawn("bars.curves", "envelope")["xs"])
@@ -118,6 +119,7 @@ def test_a_drawn_region_is_kept_in_the_address_and_in_python(page, serve_dashboa
     screen.control("Leave out a region").click()
     corners = [(100, 20), (200, 20), (200, 180), (100, 180), (100, 20)]
     drag(page, [on_data(screen, corner) for corner in corners])
+    page.wait_for_function("location.search.includes('outside=')")
     screen.settle()
     page.reload()
     screen.settle()
@@ -125,7 +127,7 @@ def test_a_drawn_region_is_kept_in_the_address_and_in_python(page, serve_dashboa
     assert shown == pytest.approx((abs(POINTS - (150, 100)) > (50, 80)).any(axis=1).sum(), abs=12)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     screen.press("Copy as Python")
-    page.wait_for_function("navigator.clipboard.readText().then((text) => text.includes('outside'))")
+    until(lambda: "outside" in page.evaluate("navigator.clipboard.readText()"))
     exec(page.evaluate("navigator.clipboard.readText()"), names := {})
     assert shown in [len(each) for each in names.values() if isinstance(each, explorer.PointCloud)]
 
