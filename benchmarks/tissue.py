@@ -101,7 +101,10 @@ def on_screen(folder):
     write_pyramid(image := folder / "slide.ome.tif")
     pd.DataFrame(workloads.slide()[0], columns=["x", "y"]).to_csv(cells := folder / "slide.csv", index=False)
     with chromium() as browser, server([*COMMAND, cells, image, "--no-browser"], folder / "cache") as running:
-        page, process = open_view(browser, running.url), psutil.Process(running.pid)
+        page, process = (
+            open_view(browser, running.url + "&source=file:slide.csv"),
+            psutil.Process(running.pid),
+        )
 
         def memory():
             return (

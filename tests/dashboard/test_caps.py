@@ -51,7 +51,7 @@ def test_both_sides_have_one_cap(view):
     for text, cap in ("3", 3), ("", 1e308):
         screen.type("max_scale", text)
         assert [study["maxScale"] for study in screen.read("state.studies")] == [cap, cap]
-    assert screen.text(".distance") == "distance 0"
+    assert screen.text(".distance").startswith("distance 0 (") and "limited" not in screen.text(".distance")
 
 
 def test_two_degrees_are_shown_with_no_distance(view, page):

@@ -55,8 +55,8 @@ def colours_at(page, places):
 def test_the_test_against_chance(page, serve_dashboard, slide):
     screen = Screen(page, serve_dashboard(slide[:1]) + "&source=file:slide.csv&simulations=39&resolution=21")
     screen.press("Test against chance")
-    expected = explorer.chance(slide[0], simulations=39, resolution=21, weights=screen.weights)
-    assert "differs from 859 uniform points in the same convex hull (p = 0.025, 39" in screen.text(".trial")
+    expected = explorer.chance(slide[0], simulations=39, resolution=21)
+    assert expected.p_value == 0.025 and expected.verdict in screen.text(".trial")
     screen.choose("layer", "Excess over chance")
     np.testing.assert_allclose(screen.heatmap()[2], expected.excess[0], atol=1e-4)
     assert (
