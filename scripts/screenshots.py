@@ -56,7 +56,7 @@ with chromium() as browser, dashboard() as url:
     save(page, "loops")
     page = open_view(browser, url)
     press(page, "Map", view=".mapped")
-    page.fill(".mapped [name=tile]", "170")
+    page.fill(".mapped [name=tile]", "171")
     page.keyboard.press("Enter")
     rest(page, ".mapped")
     save(page, "map")
