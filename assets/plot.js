@@ -1,5 +1,6 @@
 // A Bokeh plot that lives in the browser alone: built once, then fed new data.
 
+import { lighten } from "./bokeh-internals.js";
 import { h } from "./dom.js";
 
 export const model = (name, attributes) => new Bokeh.Models[name](attributes);
@@ -44,7 +45,7 @@ export class Plot {
     const data_source = (this.sources[name] ??= model("ColumnDataSource", {
       data: Object.fromEntries(columns.map((column) => [column, []])),
     }));
-    const renderer = model("GlyphRenderer", { data_source, glyph: model(glyph, attributes), level });
+    const renderer = model("GlyphRenderer", { data_source, glyph: model(glyph, attributes), level, visible: false });
     this.model.add_renderers(renderer);
   }
 
@@ -53,6 +54,8 @@ export class Plot {
     const source = this.sources[name];
     const columns = Object.keys(source.data);
     if (!rows.length && !source.data[columns[0]].length) return;
+    // An empty layer would take as long to paint as a small one.
+    for (const renderer of this.model.renderers) if (renderer.data_source === source) renderer.visible = rows.length > 0;
     source.data = Object.fromEntries(columns.map((column) => [column, rows.map((row) => row[column])]));
   }
 
@@ -77,10 +80,7 @@ export class Plot {
     document.add_root(this.model);
     const views = await Bokeh.embed.add_document_standalone(document, this.element);
     this.view = views.get_one(this.model);
-    // Bokeh looks in the CSS for each colour and font on every paint, a fifth of a frame. Ours are all set here.
-    for (const view of views.all_views()) for (const visual of view.visuals ?? []) visual._get_css_value = () => "";
-    // Nor need it ask for the font size, which makes the browser lay out the page in the middle of a frame.
-    Object.defineProperty(this.view, "base_font_size", { value: this.view.base_font_size });
+    lighten(this.view, views.all_views());
     this.view.repainted.connect(painted);
     this.view.request_repaint();
   }

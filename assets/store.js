@@ -36,6 +36,7 @@ export class Store {
   #asked = NaN;
   #answered = NaN;
   #resting;
+  #slid;
   #owed = false; // whether the details of the frame were put off
 
   constructor(send) {
@@ -118,7 +119,12 @@ export class Store {
 
   // In a hurry, a slider that is let go asks for its frame alone, and for the details once it rests.
   slide(values, moving) {
-    this.ask(values, moving, moving || Boolean(this.state.hurried));
+    const { hurried, coarsens } = this.state;
+    // Its last move has asked for that frame already.
+    if (hurried && !moving && !coarsens && this.#slid === JSON.stringify(values)) return void (this.#owed = true);
+    this.#slid = JSON.stringify(values);
+    this.#owed = false;
+    this.ask(values, moving, moving || Boolean(hurried));
   }
 
   // While a slider is moving, one request is under way and only the newest waits behind it.
@@ -128,7 +134,7 @@ export class Store {
     const texts = Object.entries(this.#waiting).map(([name, value]) => [name, text(name, value)]);
     if ("weights" in this.#waiting) this.#asked ||= performance.now();
     this.#waiting = null;
-    this.#owed = brief && !moving;
+    if (!moving) this.#owed = brief;
     this.update({ busy: true });
     this.send({ action: "change", values: Object.fromEntries(texts), moving, brief, serial: ++this.#sent });
   }

@@ -294,6 +294,21 @@ function followLines(store2) {
   });
 }
 
+// assets/bokeh-internals.js
+var SPARE_GLYPHS = ["decimated_glyph", "selection_glyph", "nonselection_glyph", "muted_glyph"];
+var UPKEEP = ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"];
+var nothing = () => "";
+function lighten(plot, views) {
+  for (const view of views) for (const visual of view.visuals ?? []) visual._get_css_value = nothing;
+  Object.defineProperty(plot, "base_font_size", { value: plot.base_font_size });
+  for (const renderer of plot.computed_renderer_views) {
+    renderer.update_position = nothing;
+    for (const name of SPARE_GLYPHS.filter((name2) => renderer[name2] && renderer[name2] !== renderer.glyph)) {
+      for (const method of UPKEEP) renderer[name][method] = nothing;
+    }
+  }
+}
+
 // assets/plot.js
 var model = (name, attributes) => new Bokeh.Models[name](attributes);
 var field = (name) => ({ field: name });
@@ -333,7 +348,7 @@ var Plot = class {
     const data_source = this.sources[name] ??= model("ColumnDataSource", {
       data: Object.fromEntries(columns.map((column) => [column, []]))
     });
-    const renderer = model("GlyphRenderer", { data_source, glyph: model(glyph, attributes), level });
+    const renderer = model("GlyphRenderer", { data_source, glyph: model(glyph, attributes), level, visible: false });
     this.model.add_renderers(renderer);
   }
   // `rows` are objects with the layer's columns as keys.
@@ -341,6 +356,7 @@ var Plot = class {
     const source = this.sources[name];
     const columns = Object.keys(source.data);
     if (!rows.length && !source.data[columns[0]].length) return;
+    for (const renderer of this.model.renderers) if (renderer.data_source === source) renderer.visible = rows.length > 0;
     source.data = Object.fromEntries(columns.map((column) => [column, rows.map((row) => row[column])]));
   }
   labels(...texts) {
@@ -361,8 +377,7 @@ var Plot = class {
     document2.add_root(this.model);
     const views = await Bokeh.embed.add_document_standalone(document2, this.element);
     this.view = views.get_one(this.model);
-    for (const view of views.all_views()) for (const visual of view.visuals ?? []) visual._get_css_value = () => "";
-    Object.defineProperty(this.view, "base_font_size", { value: this.view.base_font_size });
+    lighten(this.view, views.all_views());
     this.view.repainted.connect(painted);
     this.view.request_repaint();
   }
@@ -1664,6 +1679,7 @@ var Store = class {
   #asked = NaN;
   #answered = NaN;
   #resting;
+  #slid;
   #owed = false;
   // whether the details of the frame were put off
   constructor(send) {
@@ -1735,7 +1751,11 @@ var Store = class {
   }
   // In a hurry, a slider that is let go asks for its frame alone, and for the details once it rests.
   slide(values, moving) {
-    this.ask(values, moving, moving || Boolean(this.state.hurried));
+    const { hurried, coarsens } = this.state;
+    if (hurried && !moving && !coarsens && this.#slid === JSON.stringify(values)) return void (this.#owed = true);
+    this.#slid = JSON.stringify(values);
+    this.#owed = false;
+    this.ask(values, moving, moving || Boolean(hurried));
   }
   // While a slider is moving, one request is under way and only the newest waits behind it.
   ask(values, moving = false, brief = moving) {
@@ -1744,7 +1764,7 @@ var Store = class {
     const texts = Object.entries(this.#waiting).map(([name, value]) => [name, text(name, value)]);
     if ("weights" in this.#waiting) this.#asked ||= performance.now();
     this.#waiting = null;
-    this.#owed = brief && !moving;
+    if (!moving) this.#owed = brief;
     this.update({ busy: true });
     this.send({ action: "change", values: Object.fromEntries(texts), moving, brief, serial: ++this.#sent });
   }

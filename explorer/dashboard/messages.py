@@ -136,6 +136,7 @@ class Update(TypedDict, total=False):
     # Explore's
     loading: bool
     unfinished: bool
+    coarsens: bool  # whether a moving slider gets a coarser frame
     studies: list[dict[str, Any]]
     frame: dict[str, Any]
     view: dict[str, Any]

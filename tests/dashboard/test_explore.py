@@ -203,6 +203,21 @@ def test_what_a_hurried_page_puts_off_catches_up(view, page):
     page.wait_for_url("**/*weights=0.316*")
 
 
+def test_a_hurried_page_asks_once_for_a_move_and_its_release(view, page):
+    screen = view()
+    asked = page.evaluate("""() => {
+        const { store, element } = landscapeExplorer, { send } = store, asked = [];
+        store.send = (message) => (asked.push(message.values), send(message));
+        store.update({ hurried: true });
+        const slider = Object.assign(element.querySelector("[name=weight]"), { value: -1 });
+        for (const name of ["input", "change"]) slider.dispatchEvent(new Event(name));
+        return asked;
+    }""")
+    assert asked == [{"weights": "0.1,1"}]
+    screen.settle()
+    page.wait_for_url("**/*weights=0.1,1*")
+
+
 def test_zooming_recomputes_the_grid_and_keeps_the_weights(view, page):
     screen = view()
     page.keyboard.down("Shift")

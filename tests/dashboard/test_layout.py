@@ -56,3 +56,21 @@ def test_long_names_can_be_read_and_cover_nothing(page, start_server, tmp_path):
     assert texts.count() == 10
     assert texts.evaluate_all(CUT + ".map((each) => each.textContent)") == []
     assert screen.control("cell_type_value").bounding_box()["width"] > 200
+
+
+def test_what_we_take_from_bokehs_plots_is_where_we_expect_it(view, page):
+    view()
+    missing = page.evaluate("""() => {
+        const { view } = landscapeExplorer.heatmap.tiles[0].plot;
+        const renderer = view.computed_renderer_views.find((each) => each.glyph);
+        const replaced = [renderer, renderer.glyph.visuals.image, renderer.muted_glyph].flatMap((each) =>
+            Object.keys(each).filter((name) => each[name]?.name === "nothing").map((name) => [each, name]));
+        const names = [...replaced, [view, "base_font_size"]];
+        const spares = ["decimated_glyph", "selection_glyph", "nonselection_glyph"];
+        return [
+            names.length,
+            names.filter(([each, name]) => !(name in Object.getPrototypeOf(each))).map(([, name]) => name),
+            spares.filter((name) => !renderer[name]),
+        ];
+    }""")
+    assert missing == [8, [], []]

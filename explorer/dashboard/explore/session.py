@@ -292,6 +292,7 @@ class Session(View[State]):
         if not self._moving:
             presented = all(isinstance(study.module, Presentation) for study in studies)
             self._slow = presented and frame.seconds > SLOW_FRAME_SECONDS
+            self._wanted["coarsens"] = self._slow
         return frame, False
 
     def _show(self, scene: Scene) -> None:
