@@ -65,6 +65,9 @@ export function followFields(store) {
   store.watch(["frame", "layout", "shown", "layer", "chance"], (state) => {
     if (!state.frame) return;
     if (state.shown > state.frame.k) store.update({ shown: state.frame.k });
+    // A moving slider's frame ends with the k then on show; the rest comes with the answer to the next request.
+    const { k, shape, landscapes } = state.frame;
+    if (landscapes[0].length < (state.layout === "all" ? k : state.shown) * shape[0] * shape[1]) return;
     store.update({ fields: fieldsOf(state) });
   });
   // Until the user picks a point, the line goes through the highest one.

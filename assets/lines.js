@@ -32,9 +32,9 @@ export function snapped(point, barcodes, signs) {
 }
 
 // With no presentation, a line has bars only if Python has sent those of the same line.
-function barsOf({ studies, barcodes, frame, dragging, point: moving }, side, { point, weights }) {
+function barsOf({ studies, barcodes, frame, dragging, hurried, point: moving }, side, { point, weights }) {
   const { presentation, signs } = studies[side];
-  if (presentation) return barcodeAlong(presentation, point.map((x, i) => signs[i] * x), weights);
+  if (presentation) return hurried ? null : barcodeAlong(presentation, point.map((x, i) => signs[i] * x), weights);
   const size = Math.max(...frame.home.map(([low, high], i) => (high - low) * weights[i]));
   for (const known of barcodes) {
     const { t, off } = position(known, point, signs);
@@ -50,7 +50,7 @@ function barsOf({ studies, barcodes, frame, dragging, point: moving }, side, { p
 export function followLines(store) {
   let remembered = new Map();
   store.watch(["studies", "barcodes"], () => remembered.clear());
-  store.watch(["studies", "frame", "barcodes", "point", "pinned", "side", "shown", "feature", "direction"], (state) => {
+  store.watch(["studies", "frame", "barcodes", "point", "pinned", "side", "shown", "feature", "direction", "hurried"], (state) => {
     const { frame, point, pinned, side, studies, theme, shown } = state;
     if (!frame || point?.length !== frame.weights.length) return store.update({ lines: [], selection: null });
     const before = remembered;
@@ -78,7 +78,7 @@ export function followLines(store) {
     const still = state.direction === "weighted" || !studies.every((study) => study.presentation) ? -1 : Number(state.direction === "horizontal");
     const ended = (bars) => bars.filter(([birth]) => birth < Math.sqrt(STEEP)).map((bar) => bar.map((t) => (Math.abs(t) > Math.sqrt(STEEP) ? t * Infinity : t)));
     const axial = names.flatMap((name, i) => (still < 0 ? [] : [line(i, point, [1, 1].with(still, STEEP), name, i ? theme.second : theme.accent)]));
-    const parallel = still < 0 ? null : axial.map((each) => ({ ...each, bars: ended(each.bars), axis: 1 - still }));
+    const parallel = still < 0 ? null : axial.map((each) => ({ ...each, bars: each.bars && ended(each.bars), axis: 1 - still }));
     store.update({ lines: [...moving, ...fixed], parallel, selection });
   });
 }

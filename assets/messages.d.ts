@@ -166,6 +166,7 @@ export interface Update {
   tab: ViewName;
   uploads: Upload[];
   unfinished: boolean;
+  coarsens: boolean;
   loading: boolean;
   studies: Study[];
   frame: Grid;

@@ -202,6 +202,8 @@ function followFields(store) {
   store.watch(["frame", "layout", "shown", "layer", "chance"], (state) => {
     if (!state.frame) return;
     if (state.shown > state.frame.k) store.update({ shown: state.frame.k });
+    const { k, shape, landscapes } = state.frame;
+    if (landscapes[0].length < (state.layout === "all" ? k : state.shown) * shape[0] * shape[1]) return;
     store.update({ fields: fieldsOf(state) });
   });
   store.watch(["frame", "point"], ({ frame, point, shown }) => {
@@ -277,9 +279,9 @@ function snapped(point, barcodes, signs) {
   const { known, t } = positions.reduce((best, other) => other.off < best.off ? other : best);
   return along(known, signs, t);
 }
-function barsOf({ studies, barcodes, frame, dragging, point: moving }, side, { point, weights }) {
+function barsOf({ studies, barcodes, frame, dragging, hurried, point: moving }, side, { point, weights }) {
   const { presentation, signs } = studies[side];
-  if (presentation) return barcodeAlong(presentation, point.map((x, i) => signs[i] * x), weights);
+  if (presentation) return hurried ? null : barcodeAlong(presentation, point.map((x, i) => signs[i] * x), weights);
   const size = Math.max(...frame.home.map(([low, high], i) => (high - low) * weights[i]));
   for (const known of barcodes) {
     const { t, off } = position(known, point, signs);
@@ -292,7 +294,7 @@ function barsOf({ studies, barcodes, frame, dragging, point: moving }, side, { p
 function followLines(store) {
   let remembered = /* @__PURE__ */ new Map();
   store.watch(["studies", "barcodes"], () => remembered.clear());
-  store.watch(["studies", "frame", "barcodes", "point", "pinned", "side", "shown", "feature", "direction"], (state) => {
+  store.watch(["studies", "frame", "barcodes", "point", "pinned", "side", "shown", "feature", "direction", "hurried"], (state) => {
     const { frame, point, pinned, side, studies, theme, shown } = state;
     if (!frame || point?.length !== frame.weights.length) return store.update({ lines: [], selection: null });
     const before = remembered;
@@ -317,7 +319,7 @@ function followLines(store) {
     const still = state.direction === "weighted" || !studies.every((study) => study.presentation) ? -1 : Number(state.direction === "horizontal");
     const ended = (bars2) => bars2.filter(([birth]) => birth < Math.sqrt(STEEP)).map((bar2) => bar2.map((t) => Math.abs(t) > Math.sqrt(STEEP) ? t * Infinity : t));
     const axial = names.flatMap((name, i) => still < 0 ? [] : [line(i, point, [1, 1].with(still, STEEP), name, i ? theme.second : theme.accent)]);
-    const parallel = still < 0 ? null : axial.map((each) => ({ ...each, bars: ended(each.bars), axis: 1 - still }));
+    const parallel = still < 0 ? null : axial.map((each) => ({ ...each, bars: each.bars && ended(each.bars), axis: 1 - still }));
     store.update({ lines: [...moving, ...fixed], parallel, selection });
   });
 }

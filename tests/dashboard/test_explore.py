@@ -218,6 +218,16 @@ def test_a_hurried_page_asks_once_for_a_move_and_its_release(view, page):
     page.wait_for_url("**/*weights=0.1,1*")
 
 
+def test_a_moving_slider_gets_the_landscapes_on_show_and_the_others_follow(view):
+    screen = view()
+    screen.control("weight").evaluate("(it) => { it.value = -1; it.dispatchEvent(new Event('input')); }")
+    screen.page.wait_for_function("landscapeExplorer.state.drawn.weights[0] === 0.1")
+    screen.assert_heatmap(tissue.landscape((0.1, 1)))
+    assert screen.read("state.frame.landscapes[0].length") == screen.heatmap()[2].size
+    screen.press("2")
+    screen.assert_heatmap(tissue.landscape((0.1, 1), 2))
+
+
 def test_zooming_recomputes_the_grid_and_keeps_the_weights(view, page):
     screen = view()
     page.keyboard.down("Shift")

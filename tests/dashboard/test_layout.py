@@ -63,7 +63,7 @@ def test_what_we_take_from_bokehs_plots_is_where_we_expect_it(view, page):
     missing = page.evaluate("""() => {
         const { view } = landscapeExplorer.heatmap.tiles[0].plot;
         const renderer = view.computed_renderer_views.find((each) => each.glyph);
-        const replaced = [renderer, renderer.glyph.visuals.image, renderer.muted_glyph].flatMap((each) =>
+        const replaced = [renderer, view.visuals.outline_line, renderer.muted_glyph].flatMap((each) =>
             Object.keys(each).filter((name) => each[name]?.name === "nothing").map((name) => [each, name]));
         const names = [...replaced, [view, "base_font_size"]];
         const spares = ["decimated_glyph", "selection_glyph", "nonselection_glyph"];

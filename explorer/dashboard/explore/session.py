@@ -303,7 +303,11 @@ class Session(View[State]):
             self._wanted.update({"loops": None, "influence": None, "matching": None})
         self.scene, scene.underlay = scene, self._underlay.small
         self._wanted["chance"] = scene.trial.message if scene.trial else None
-        self._wanted.update({"frame": scene.frame.message, "view": scene.view_message()})
+        self._wanted["view"] = scene.view_message()
+        if self._wanted.get("frame") is not scene.frame.message:
+            # The values are most of what a moving slider waits for, so it gets those on show.
+            is_part = self._brief and scene.state.layout == "one"
+            self._wanted["frame"] = scene.frame.first(scene.shown) if is_part else scene.frame.message
         if not self._brief:
             self._wanted["query"] = scene.state.to_query()
 
