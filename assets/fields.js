@@ -62,14 +62,18 @@ function fieldsOf(state) {
 }
 
 export function followFields(store) {
-  store.watch(["frame", "layout", "shown", "layer", "chance"], (state) => {
-    if (!state.frame) return;
-    if (state.shown > state.frame.k) store.update({ shown: state.frame.k });
-    // A moving slider's frame ends with the k then on show; the rest comes with the answer to the next request.
-    const { k, shape, landscapes } = state.frame;
-    if (landscapes[0].length < (state.layout === "all" ? k : state.shown) * shape[0] * shape[1]) return;
-    store.update({ fields: fieldsOf(state) });
-  });
+  // A moving slider's frame ends with the k then on show, and the rest follows.
+  let waits = false;
+  const follow = (state) => {
+    const { frame, layout, shown, rest } = state;
+    if (!frame) return;
+    if (rest) frame.landscapes = rest;
+    if (shown > frame.k) store.update({ shown: frame.k });
+    waits = frame.landscapes[0].length < (layout === "all" ? frame.k : state.shown) * frame.shape[0] * frame.shape[1];
+    if (!waits) store.update({ fields: fieldsOf(state) });
+  };
+  store.watch(["frame", "layout", "shown", "layer", "chance"], follow);
+  store.watch(["rest"], (state) => waits && follow(state));
   // Until the user picks a point, the line goes through the highest one.
   store.watch(["frame", "point"], ({ frame, point, shown }) => {
     if (!frame || point) return;

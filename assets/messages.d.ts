@@ -167,6 +167,7 @@ export interface Update {
   uploads: Upload[];
   unfinished: boolean;
   coarsens: boolean;
+  rest: Float32Array[] | null;
   loading: boolean;
   studies: Study[];
   frame: Grid;

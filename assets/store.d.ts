@@ -5,6 +5,7 @@ interface View {
   busy: boolean;
   live: boolean;
   dragging: boolean;
+  drawn: Update["frame"];
   side: number;
   shown: number;
   layer: string;
@@ -32,6 +33,7 @@ export class Store {
   state: State;
   send(message: Message): void;
   watch(names: (keyof State)[], draw: (state: State) => void): void;
+  watchAtLeisure(names: (keyof State)[], draw: (state: State) => void): void;
   update(values: Partial<State>): void;
   ask(values: Record<string, unknown>): void;
   set(values: Partial<State>): void;

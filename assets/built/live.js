@@ -199,13 +199,17 @@ function fieldsOf(state) {
   return { tiles, surface, top: Math.max(...frame.landscapes.map((values) => extent(level(values, 1))[1])) };
 }
 function followFields(store) {
-  store.watch(["frame", "layout", "shown", "layer", "chance"], (state) => {
-    if (!state.frame) return;
-    if (state.shown > state.frame.k) store.update({ shown: state.frame.k });
-    const { k, shape, landscapes } = state.frame;
-    if (landscapes[0].length < (state.layout === "all" ? k : state.shown) * shape[0] * shape[1]) return;
-    store.update({ fields: fieldsOf(state) });
-  });
+  let waits = false;
+  const follow = (state) => {
+    const { frame, layout, shown, rest } = state;
+    if (!frame) return;
+    if (rest) frame.landscapes = rest;
+    if (shown > frame.k) store.update({ shown: frame.k });
+    waits = frame.landscapes[0].length < (layout === "all" ? frame.k : state.shown) * frame.shape[0] * frame.shape[1];
+    if (!waits) store.update({ fields: fieldsOf(state) });
+  };
+  store.watch(["frame", "layout", "shown", "layer", "chance"], follow);
+  store.watch(["rest"], (state) => waits && follow(state));
   store.watch(["frame", "point"], ({ frame, point, shown }) => {
     if (!frame || point) return;
     const size = frame.shape[0] * frame.shape[1];
@@ -1178,7 +1182,9 @@ function dataView(store) {
     tint(data);
   });
   store.watch(["influence"], () => slide.data && tint(slide.data));
-  store.watch(["studies", "selection", "influence"], store.seldom(mark));
+  const markSeldom = store.seldom(mark);
+  store.watch(["studies", "side", "influence"], markSeldom);
+  store.watchAtLeisure(["selection", "drawn"], (state) => state.frame === state.drawn && markSeldom(state));
   const ring = ({ vertices }) => Array.from(vertices, (i) => [slide.data?.x[i] ?? 0, slide.data?.y[i] ?? 0]);
   const listed = () => store.state.aside === "loops" && store.state.loops?.found || [];
   store.watch(["loops", "chosenLoop", "aside", "studies"], ({ chosenLoop }) => {
@@ -2000,7 +2006,7 @@ function surfaceView(store) {
     clearTimeout(timer);
     timer = setTimeout(() => {
       draw(1);
-      timer = setTimeout(() => draw(2), REST_MS);
+      timer = setTimeout(() => store.state.hurried || draw(2), REST_MS);
     }, delay);
   };
   store.watchAtLeisure(["fields", "drawn"], ({ frame, drawn }) => frame === drawn && redraw(0));

@@ -171,13 +171,17 @@ function fieldsOf(state) {
   return { tiles, surface, top: Math.max(...frame.landscapes.map((values) => extent(level(values, 1))[1])) };
 }
 function followFields(store2) {
-  store2.watch(["frame", "layout", "shown", "layer", "chance"], (state) => {
-    if (!state.frame) return;
-    if (state.shown > state.frame.k) store2.update({ shown: state.frame.k });
-    const { k, shape, landscapes } = state.frame;
-    if (landscapes[0].length < (state.layout === "all" ? k : state.shown) * shape[0] * shape[1]) return;
-    store2.update({ fields: fieldsOf(state) });
-  });
+  let waits = false;
+  const follow = (state) => {
+    const { frame, layout, shown, rest } = state;
+    if (!frame) return;
+    if (rest) frame.landscapes = rest;
+    if (shown > frame.k) store2.update({ shown: frame.k });
+    waits = frame.landscapes[0].length < (layout === "all" ? frame.k : state.shown) * frame.shape[0] * frame.shape[1];
+    if (!waits) store2.update({ fields: fieldsOf(state) });
+  };
+  store2.watch(["frame", "layout", "shown", "layer", "chance"], follow);
+  store2.watch(["rest"], (state) => waits && follow(state));
   store2.watch(["frame", "point"], ({ frame, point, shown }) => {
     if (!frame || point) return;
     const size = frame.shape[0] * frame.shape[1];
@@ -1150,7 +1154,9 @@ function dataView(store2) {
     tint(data);
   });
   store2.watch(["influence"], () => slide.data && tint(slide.data));
-  store2.watch(["studies", "selection", "influence"], store2.seldom(mark));
+  const markSeldom = store2.seldom(mark);
+  store2.watch(["studies", "side", "influence"], markSeldom);
+  store2.watchAtLeisure(["selection", "drawn"], (state) => state.frame === state.drawn && markSeldom(state));
   const ring = ({ vertices }) => Array.from(vertices, (i) => [slide.data?.x[i] ?? 0, slide.data?.y[i] ?? 0]);
   const listed = () => store2.state.aside === "loops" && store2.state.loops?.found || [];
   store2.watch(["loops", "chosenLoop", "aside", "studies"], ({ chosenLoop }) => {
@@ -1972,7 +1978,7 @@ function surfaceView(store2) {
     clearTimeout(timer);
     timer = setTimeout(() => {
       draw(1);
-      timer = setTimeout(() => draw(2), REST_MS);
+      timer = setTimeout(() => store2.state.hurried || draw(2), REST_MS);
     }, delay);
   };
   store2.watchAtLeisure(["fields", "drawn"], ({ frame, drawn }) => frame === drawn && redraw(0));

@@ -228,7 +228,10 @@ export function dataView(store) {
     tint(data);
   });
   store.watch(["influence"], () => slide.data && tint(slide.data));
-  store.watch(["studies", "selection", "influence"], store.seldom(mark));
+  const markSeldom = store.seldom(mark);
+  store.watch(["studies", "side", "influence"], markSeldom);
+  // A new frame's heatmap is painted first.
+  store.watchAtLeisure(["selection", "drawn"], (state) => state.frame === state.drawn && markSeldom(state));
 
   /** @param {Loop} loop */
   const ring = ({ vertices }) => Array.from(vertices, (i) => [slide.data?.x[i] ?? 0, slide.data?.y[i] ?? 0]);

@@ -207,7 +207,7 @@ export function surfaceView(store) {
     clearTimeout(timer);
     timer = setTimeout(() => {
       draw(1);
-      timer = setTimeout(() => draw(2), REST_MS);
+      timer = setTimeout(() => store.state.hurried || draw(2), REST_MS);
     }, delay);
   };
 

@@ -139,6 +139,7 @@ class Update(TypedDict, total=False):
     coarsens: bool  # whether a moving slider gets a coarser frame
     studies: list[dict[str, Any]]
     frame: dict[str, Any]
+    rest: list[Any] | None  # all the landscapes of a frame that came with the first few
     view: dict[str, Any]
     peaks: list[dict[str, Any]]
     barcodes: list[dict[str, Any]]

@@ -28,6 +28,7 @@ Choices = TypeVar("Choices", bound=param.Parameterized)
 LARGE = (
     "studies",
     "frame",
+    "rest",
     "barcodes",
     "feature",
     "chance",

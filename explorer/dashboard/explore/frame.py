@@ -1,7 +1,7 @@
 """The arrays on screen: each side's landscapes on one grid, and the layer shown in their place."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from math import prod
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -163,15 +163,11 @@ class Frame:
     counts: "DataArray | None"
     message: dict[str, Any]
     seconds: float
-    _firsts: dict[int, dict[str, Any]] = field(default_factory=dict)
 
     def first(self, levels: int) -> dict[str, Any]:
         """Its message, with the values of so many landscapes only."""
         end = levels * prod(self.message["shape"])
-        cut = {"landscapes": [values[:end] for values in self.message["landscapes"]]}
-        return (
-            self.message if levels >= self.request.k else self._firsts.setdefault(levels, self.message | cut)
-        )
+        return self.message | {"landscapes": [values[:end] for values in self.message["landscapes"]]}
 
     def peaks(self, side: int) -> list[dict[str, Any]]:
         return [peak._asdict() for peak in peaks(self.landscapes[side], PEAKS)]

@@ -301,15 +301,24 @@ class Session(View[State]):
             studies = studies_message(scene.studies, sample.description if sample else "")
             self._wanted.update({"studies": studies, "barcodes": [], "feature": None, "peaks": []})
             self._wanted.update({"loops": None, "influence": None, "matching": None})
+        self._show_frame(scene)
         self.scene, scene.underlay = scene, self._underlay.small
         self._wanted["chance"] = scene.trial.message if scene.trial else None
         self._wanted["view"] = scene.view_message()
-        if self._wanted.get("frame") is not scene.frame.message:
-            # The values are most of what a moving slider waits for, so it gets those on show.
-            is_part = self._brief and scene.state.layout == "one"
-            self._wanted["frame"] = scene.frame.first(scene.shown) if is_part else scene.frame.message
         if not self._brief:
             self._wanted["query"] = scene.state.to_query()
+
+    def _show_frame(self, scene: Scene) -> None:
+        """The values are most of what a moving slider waits for, so it gets those on show, and then
+        the rest.
+        """
+        frame, is_part = scene.frame, self._brief and scene.state.layout == "one"
+        if self.scene is None or self.scene.frame is not frame:
+            self._wanted.update(
+                {"frame": frame.first(scene.shown) if is_part else frame.message, "rest": None}
+            )
+        elif not self._brief and self._wanted["frame"] is not frame.message:
+            self._wanted["rest"] = frame.message["landscapes"]
 
     def _barcodes(self) -> tuple[Any, ...]:
         scene = self.scene
