@@ -129,6 +129,8 @@ export interface Tiles extends Grid {
   counts: number[];
   faults: string[];
   polygons: Polygons[];
+  /** What is coloured of tiles that overlap. */
+  cores: Polygons[] | null;
   values: Float32Array;
   expected: Float32Array | null;
   k: number;

@@ -50,7 +50,7 @@ def compare(
     pattern: bool | None = None,
     null: str = "auto",
     tile: float | None = None,
-    overlap: float = 0,
+    overlap: float | None = None,
     subsamples: int | None = None,
     name: str | None = None,
     equal_counts: bool | int = False,
@@ -158,7 +158,7 @@ def compare(
             )
             columns = {role: column for role, column in sampling.columns.items() if role != "sample"}
             sampling = replace(sampling, columns=columns, otherwise={**sampling.otherwise, **otherwise})
-            members = cut_up(members, tile, overlap, subsamples, chosen.seed, notes)
+            members = cut_up(members, tile, overlap or 0, subsamples, chosen.seed, notes)
         members, sampling = described_if_single(*with_implied_units(members, sampling, unit, notes))
         if not any(member.cause for member in members):
             sampling.checked_design(members)

@@ -122,6 +122,24 @@ def test_excess_and_distance_point_at_the_void(slide):
     assert distances[0] == pytest.approx(explorer.distance(*found.landscapes[:2]))
 
 
+@pytest.mark.parametrize("middle", [(500, 500), (330, 640)])
+def test_the_default_tiles_hold_a_void_wider_than_a_hundred_cells(middle):
+    points = np.random.default_rng(0).uniform(0, 1000, (2500, 2))
+    found = explorer.slide_map(points[np.hypot(*(points - middle).T) > 130], k=1)
+    highest = found.tiles[np.nanargmax(found.values())]
+    assert highest.shape.contains(shapely.Point(middle).buffer(130))
+    cores = [tile.core for tile in found.tiles]
+    assert sum(core.area for core in cores) == pytest.approx(shapely.union_all(cores).area)
+    assert shapely.union_all(cores).area == pytest.approx(np.ptp(points, axis=0).prod())
+
+
+def test_the_default_tiles_fit_on_a_narrow_biopsy():
+    points = np.random.default_rng(0).uniform(0, (4000, 300), (2500, 2))
+    points = points[np.hypot(*(points - (2000, 150)).T) > 130] @ np.array([[1, 1], [-1, 1]]) / np.sqrt(2)
+    table = explorer.slide_map(points, k=1).table()
+    assert (table.left_out == "").sum() > 10
+
+
 def test_overlap_and_regions(slide, tmp_path):
     tiles = explorer.slide_map(slide, 100, 50).table().set_index("tile")
     assert tiles["count"]["row 2, column 2"] == len(slide.query("50 <= x < 150 and 50 <= y < 150"))

@@ -119,6 +119,8 @@ export function mapView(store, element, side) {
     { line_color: theme.highlight, line_width: 2.5 },
     "overlay",
   );
+  const dashes = { line_color: theme.ink, line_width: 1.5, line_dash: [5, 3] };
+  slide.plot.layer("reach", "MultiLine", ["xs", "ys"], dashes);
   const [tools, mean] = [toolsView(store, slide), meanView(store)];
   const [header, footer, ranking, files] = [h("header"), h("footer"), h(".listing"), h(".card")];
   const [problem, notes, tip] = [
@@ -138,7 +140,8 @@ export function mapView(store, element, side) {
 
   /** @param {number[]} point */
   const tileAt = (point) => {
-    const hits = (store.state.tiles?.polygons ?? []).flatMap((polygons, tile) => {
+    const { cores, polygons: whole } = store.state.tiles ?? {};
+    const hits = (cores ?? whole ?? []).flatMap((polygons, tile) => {
       if (!encloses(polygons, point)) return [];
       const { xs, ys } = polyline(polygons[0][0]);
       const [x, y] = around(xs, ys, 0).map(([low, high]) => (low + high) / 2);
@@ -158,11 +161,20 @@ export function mapView(store, element, side) {
     else open(tiles.names[tile]);
   };
 
-  slide.plot.element.addEventListener("pointerleave", () => Object.assign(tip, { hidden: true }));
+  let hovered = -1;
+  /** @param {number} tile Only its core is coloured, if it overlaps others, so all of it is outlined. */
+  const hover = (tile) => {
+    const { tiles } = store.state;
+    tip.hidden = tile < 0;
+    if (tile !== hovered)
+      slide.plot.feed("reach", (tiles?.cores && tiles.polygons[tile]?.flat().map(polyline)) || []);
+    hovered = tile;
+  };
+  slide.plot.element.addEventListener("pointerleave", () => hover(-1));
   slide.plot.element.addEventListener("pointermove", (event) => {
     const { tiles, colour } = store.state;
     const tile = !event.buttons && slide.plot.contains(event) ? tileAt(slide.plot.toData(event)) : -1;
-    tip.hidden = tile < 0;
+    hover(tile);
     if (!tiles || tile < 0) return;
     const value = tiles.faults[tile]
       ? `Left out: ${tiles.faults[tile]}`
@@ -186,7 +198,7 @@ export function mapView(store, element, side) {
     const rows = kept.map((tile) => {
       const share = top ? (values[tile] - low) / (top - low) : 0;
       const colour = palette[Math.round(share * (palette.length - 1))];
-      return { ...shapeOf(tiles.polygons[tile]), colour, alpha: image ? 0.55 : 0.9 };
+      return { ...shapeOf((tiles.cores ?? tiles.polygons)[tile]), colour, alpha: image ? 0.55 : 0.9 };
     });
     slide.plot.feed("tiles", rows);
     const chosen = colour === "distance" ? tiles.polygons[tiles.names.indexOf(reference)] : [];
@@ -218,8 +230,12 @@ export function mapView(store, element, side) {
     if (!tiles) return;
     const { x, y } = tiles.data;
     slide.dots = () => (store.state.image ? [] : [{ x, y, colours: packed([theme.muted]) }]);
-    slide.plot.feed("faults", tiles.polygons.filter((_, tile) => tiles.faults[tile]).map(shapeOf));
-    const corners = polyline(tiles.polygons.flat(3));
+    slide.plot.feed(
+      "faults",
+      (tiles.cores ?? tiles.polygons).filter((_, tile) => tiles.faults[tile]).map(shapeOf),
+    );
+    hover(-1);
+    const corners = polyline((tiles.cores ?? tiles.polygons).flat(3));
     slide.hold({ ...tiles.data, x: Float64Array.from(corners.xs), y: Float64Array.from(corners.ys) });
     slide.repaint();
     tools.update();

@@ -79,6 +79,7 @@ def run(args: argparse.Namespace) -> None:
         .drop(columns="left_out")
     )
     kind = f"tiles of side {found.side:g}" if found.side else "regions"
+    kind += f", which overlap by {found.overlap:g}" if found.overlap else ""
     print(f"{len(table):,} {kind}; the highest by {args.colour}:")
     print(table.nlargest(5, args.colour).to_string(index=False, float_format="{:.4g}".format))
     print(

@@ -77,13 +77,18 @@ class Collection:
         return table.dropna(axis=1, how="all")
 
 
-def scale_only_landscape(module: Module, nodes: np.ndarray, k: int) -> np.ndarray:
-    """The one-parameter landscapes along the first axis, with every other parameter at its end."""
-    sign, box = signs(module.axes), np.array(module.whole_box())
-    # So far out, every grade enters the line by its first coordinate alone.
+def far_point(module: Module, box: Any) -> np.ndarray:
+    """So far past a box of all grades that each enters its line by the first coordinate alone."""
+    sign, box = signs(module.axes), np.array(box)
     point = sign * ((sign[:, None] * box).max(axis=1) + 2 * np.ptp(box, axis=1).sum())
     point[0] = sign[0] * (sign[0] * box[0]).min()
-    return heights(module.barcode_along(tuple(point)), sign[0] * (nodes - point[0]), k)
+    return point
+
+
+def scale_only_landscape(module: Module, nodes: np.ndarray, k: int) -> np.ndarray:
+    """The one-parameter landscapes along the first axis, with every other parameter at its end."""
+    point = far_point(module, module.whole_box())
+    return heights(module.barcode_along(tuple(point)), signs(module.axes)[0] * (nodes - point[0]), k)
 
 
 class _Computed(NamedTuple):
@@ -130,13 +135,13 @@ def compute_collection(
     null: str = "auto",
 ) -> Collection:
     run, notes = Passes(members, settings, workers, skip_failed, seed), list(notes)
-    surveys = run.surveys()
+    surveys = run.surveys(with_areas=pattern is not False)
     if all(found.count == 0 for found in surveys):
         raise InputError(say("No sample has any point. Check the files, and the spelling of <where>."))
     before = {member.name: found.count for member, found in zip(run.members, surveys, strict=True)}
     if choose_draw:
         run.draw = choose_draw(run, surveys[0], notes)
-        surveys = run.surveys()
+        surveys = run.surveys(with_areas=pattern is not False)
     notes += _sample_notes(run.members, surveys)
     counts = {member.name: found.count for member, found in zip(run.members, surveys, strict=True)}
 

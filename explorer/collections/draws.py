@@ -1,7 +1,6 @@
 """The landscapes of simulated patterns, on a grid that favours none of them over the real one."""
 
 import math
-import zlib
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -10,12 +9,13 @@ import numpy as np
 from explorer import limits
 from explorer.collections.nulls import Null, null_of
 from explorer.collections.parallel import Failure, Workers
-from explorer.collections.sharing import COARSE_RESOLUTION, RESOLUTION, SLICED_RESOLUTION
+from explorer.collections.seeds import seed_of
+from explorer.collections.sharing import box_of_all, with_grid
 from explorer.errors import InputError, LimitError
 from explorer.filtrations import Filtration
 from explorer.filtrations.batches import modules_of
-from explorer.landscapes import Box, Grid, fit_weights, normalised_weights
-from explorer.landscapes.grid import checked_box, covering, signs
+from explorer.landscapes import Box, Grid
+from explorer.landscapes.grid import checked_box, signs
 from explorer.modules import Module
 from explorer.progress import report
 from explorer.recipe import Settings
@@ -68,31 +68,25 @@ def expected_values(
     """The mean of a few draws, on a cohort's grid. They depend on the sample's name, not on its place."""
     model, settings = null_of(filtration, settings, null)
     mesh = Mesh(settings.degree, settings.box, settings.weights, settings.resolution)
-    seeds = [[seed, COHORT, zlib.crc32(name.encode()), i] for i in range(count)]
+    seeds = [[seed, COHORT, seed_of(name), i] for i in range(count)]
     return _values(seeds, model, settings, [mesh])[0].mean(axis=0)
 
 
 def _ladder(pilots: Sequence[Module], settings: Settings) -> list[Mesh]:
     """From small to large. Further draws choose it, and the real pattern has no say."""
-    first, fitted = pilots[0], isinstance(settings.weights, str)
-    given = None if fitted else normalised_weights(settings.weights, first.parameters)
-    quick = first.backend != "gudhi"
-    usual = {2: RESOLUTION, 3: SLICED_RESOLUTION}.get(first.parameters, COARSE_RESOLUTION)
-    resolution = settings.resolution or (usual if quick else COARSE_RESOLUTION)
+    first = pilots[0]
     if settings.box is not None:
         boxes = [checked_box(settings.box, first.parameters)]
     else:
         sign = signs(first.axes)[:, None]
-        own = [module.default_box(given) for module in pilots if not module.is_zero] or [
-            first.default_box(given)
-        ]
-        sides = np.sort(np.array(covering(own)) * sign)
+        sides = np.sort(np.array(box_of_all(pilots, settings)) * sign)
         # A clustered pattern's points enter sooner than any pilot's.
         sides[[span.is_length for span in first.origin.spans], 0] = 0
         steps = GROWTH if first.origin.is_rips else GROWTH[:1]
         grown = [np.c_[sides[:, 0], sides[:, 0] + step * np.ptp(sides, axis=1)] for step in steps]
         boxes = [checked_box(np.sort(box * sign) + 0.0) for box in grown]
-    return [Mesh(first.degree, box, given or fit_weights(boxes[0]), resolution) for box in boxes]
+    least = with_grid(settings, boxes[0], first.backend)
+    return [Mesh(first.degree, box, least.weights, least.resolution) for box in boxes]
 
 
 def _still_rising(values: np.ndarray, degree: int) -> bool:

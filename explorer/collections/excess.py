@@ -1,6 +1,5 @@
 """What is left of each of a cohort's landscapes, once what chance gives is taken away."""
 
-import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,7 +9,8 @@ import pandas as pd
 from explorer.collections.draws import COHORT, expected_values
 from explorer.collections.members import Member
 from explorer.collections.nulls import null_of
-from explorer.collections.sharing import Survey, commonest
+from explorer.collections.seeds import seed_of
+from explorer.collections.sharing import FEWEST_POINTS, Survey, commonest
 from explorer.errors import InputError
 from explorer.filtrations import Filtration
 from explorer.modules import cache
@@ -20,8 +20,6 @@ from explorer.words import say
 PATTERN_DRAWS = 4
 # Regression on the count bridges a smaller ratio between groups than this, and not a larger one.
 DENSER = 1.25
-# A group whose samples have fewer points has no pattern to speak of, and others are not thinned to match it.
-FEWEST_POINTS = 15
 
 
 class Excesses(NamedTuple):
@@ -65,6 +63,7 @@ def thinning(members: Sequence[Member], surveys: Sequence[Survey]) -> dict[str, 
     sizes = pd.DataFrame([(each.count or 0, each.area) for each in surveys], columns=["count", "area"])
     sizes["density"] = sizes["count"] / sizes.pop("area").where(lambda area: area > 0, 1)
     usual = sizes.groupby([member.group for member in members]).median()
+    # Others are not thinned to match a group that has no pattern.
     usual = usual[usual["count"] >= FEWEST_POINTS]
     if usual.empty:
         return {}
@@ -85,7 +84,7 @@ def excess_of(
     count = len(filtration.dataset or ())
     if count and share < 1:
         model, settings = null_of(filtration, settings, null)
-        random = np.random.default_rng([seed, COHORT, zlib.crc32(name.encode()), PATTERN_DRAWS])
+        random = np.random.default_rng([seed, COHORT, seed_of(name), PATTERN_DRAWS])
         fewest = (filtration.settings.get("neighbours") or 0) + 1
         kept = np.sort(random.permutation(count)[: max(fewest, round(share * count))])
         count = len(kept)

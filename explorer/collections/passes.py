@@ -38,8 +38,8 @@ class Passes:
     def map(self, stage: str, function: Callable[..., Any], *arguments: Any) -> list[Any]:
         return list(self.workers.map(stage, function, self.data(), len(self.members), *arguments))
 
-    def surveys(self) -> list[Survey]:
-        return self.keep(mismatches(self.map("Reading samples", survey, self.settings)))
+    def surveys(self, with_areas: bool) -> list[Survey]:
+        return self.keep(mismatches(self.map("Reading samples", survey, self.settings, with_areas)))
 
     def require_room(self, shared: Settings) -> None:
         """Fail the samples that are past a limit, before any time is spent on the others."""

@@ -17,7 +17,8 @@ from explorer.errors import LimitError, whole_number
 from explorer.filtrations import Filtration
 from explorer.filtrations.declaration import declarations
 from explorer.landscapes import Axis, Box, Grid, fit_weights, normalised_weights
-from explorer.landscapes.grid import checked_box, typical
+from explorer.landscapes.grid import checked_box, covering, typical
+from explorer.modules import Module
 from explorer.recipe import Settings
 
 # Steps in a whole-number ratio to the weights let many nodes share a line.
@@ -25,6 +26,7 @@ RATIOS = (1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
 RESOLUTION = 51
 SLICED_RESOLUTION = 21  # for three parameters
 COARSE_RESOLUTION = 9  # for gudhi, where a line can cost seconds
+FEWEST_POINTS = 15  # that have a pattern to speak of
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,8 @@ class Survey:
     area: float
 
 
-def survey(data: Any, settings: Settings) -> Survey:
+def survey(data: Any, settings: Settings, with_area: bool = False) -> Survey:
+    """Only a pattern test needs the area, which takes a convex hull."""
     filtration, fits = settings.filter(data), True
     try:
         _require_room(filtration, settings)
@@ -64,7 +67,7 @@ def survey(data: Any, settings: Settings) -> Survey:
         filtration._is_rips,
         fits,
         default_null(filtration),
-        area_of(dataset) if isinstance(dataset, PointCloud) and len(dataset) else 0.0,
+        area_of(dataset) if with_area and isinstance(dataset, PointCloud) and len(dataset) else 0.0,
     )
 
 
@@ -93,7 +96,16 @@ def _require_room(filtration: Filtration, settings: Settings) -> None:
 
 def extent(data: Any, settings: Settings) -> tuple[Box, bool]:
     module = settings.module(settings.filter(data))
-    return module.default_box(None if isinstance(settings.weights, str) else settings.weights), module.is_zero
+    return own_box(module, settings), module.is_zero
+
+
+def own_box(module: Module, settings: Settings) -> Box:
+    return module.default_box(None if isinstance(settings.weights, str) else settings.weights)
+
+
+def box_of_all(modules: Sequence[Module], settings: Settings) -> Box:
+    """A zero module's box is arbitrary, and must not stretch the others'."""
+    return covering(own_box(each, settings) for each in [m for m in modules if not m.is_zero] or modules[:1])
 
 
 def commonest(values: Iterable[Any]) -> Any:
@@ -138,8 +150,7 @@ def shared_grid(
     settings: Settings, parameters: int, workers: Workers, data: Callable[[], Iterable[Any]], total: int
 ) -> Settings:
     """A box that suits the samples, which no one of them decides, and the weights for it."""
-    box, presented = settings.box, parameters == 2 and settings.backend != "gudhi"
-    if box is None:
+    if (box := settings.box) is None:
         found = [
             e
             for e in workers.map("Computing modules", extent, data(), total, settings)
@@ -148,13 +159,18 @@ def shared_grid(
         # A zero module's box is arbitrary, and must not stretch the others'.
         boxes = [own for own, zero in found if not zero] or [own for own, _ in found]
         box = typical(boxes or [((0.0, 1.0),) * parameters])
-    box = checked_box(box, parameters)
+    return with_grid(settings, checked_box(box, parameters), settings.backend)
+
+
+def with_grid(settings: Settings, box: Box, backend: str, resolution: int = RESOLUTION) -> Settings:
+    """The settings with this box, and with weights and a resolution for it, unless they give their own."""
     fitted = isinstance(settings.weights, str) and settings.weights == "fit"
-    weights = fit_weights(box) if fitted else normalised_weights(settings.weights, parameters)
-    sliced = parameters == 3 and settings.backend != "gudhi"
-    default = RESOLUTION if presented else SLICED_RESOLUTION if sliced else COARSE_RESOLUTION
-    resolution = default if settings.resolution is None else settings.resolution
-    return settings.replace(box=box, weights=weights, resolution=resolution)
+    weights = fit_weights(box) if fitted else normalised_weights(settings.weights, len(box))
+    quick = {} if backend == "gudhi" else {2: resolution, 3: SLICED_RESOLUTION}
+    usual = quick.get(len(box), COARSE_RESOLUTION)
+    return settings.replace(
+        box=box, weights=weights, resolution=usual if settings.resolution is None else settings.resolution
+    )
 
 
 def swept_weights(box: Box, ratios: Sequence[float] = RATIOS) -> list[tuple[float, ...]]:

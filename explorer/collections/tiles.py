@@ -1,7 +1,6 @@
 """A slide cut into parts: square tiles, given regions, or random halves."""
 
 import math
-import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -15,7 +14,8 @@ import shapely
 
 from explorer import limits
 from explorer.collections.members import Member
-from explorer.collections.windows import area_of
+from explorer.collections.seeds import seed_of
+from explorer.collections.sharing import FEWEST_POINTS
 from explorer.data import PointCloud
 from explorer.data.cloud import lies_flat
 from explorer.data.outline import Extent
@@ -25,21 +25,23 @@ from explorer.formats.shapes import shape_text
 from explorer.formats.source import listed
 from explorer.words import say
 
-FEWEST_POINTS = 15
-POINTS_A_TILE = 100  # by default
 PROBES = 8  # along each side of a tile, to see how much of it is tissue
 SQUARE = "tile"
 FEW, OFF = "too few cells", "mostly outside the tissue"
 
 
 class Patch(NamedTuple):
-    """`points` are places in the cloud. `fault` says why it is left out, if it is."""
+    """`points` are places in the cloud. `fault` says why it is left out, if it is.
+
+    Of a tile that overlaps others, `core` is the part that is nearer to its middle than to theirs.
+    """
 
     name: str
     shape: Any
     points: np.ndarray
     fault: str = ""
     kind: str = ""
+    core: Any = None
 
 
 def planar(data: Any) -> PointCloud:
@@ -47,15 +49,6 @@ def planar(data: Any) -> PointCloud:
     if not isinstance(cloud, PointCloud) or not lies_flat(cloud):
         raise InputError(say("This needs points in the plane. Choose two columns as <coordinates>."))
     return cloud
-
-
-def default_side(cloud: PointCloud) -> float:
-    """A round length that gives about POINTS_A_TILE points a tile, and four tiles or more."""
-    side = np.sqrt((area_of(cloud) or 1) * min(POINTS_A_TILE / max(len(cloud), 1), 1 / 4))
-    power = 10.0 ** np.floor(np.log10(side))
-    return float(
-        min(power * np.array([1, 1.5, 2, 2.5, 3, 4, 5, 7.5, 10]), key=lambda round_: abs(round_ - side))
-    )
 
 
 def tiles_of(cloud: PointCloud, side: float, overlap: float = 0) -> list[Patch]:
@@ -89,20 +82,16 @@ def tiles_of(cloud: PointCloud, side: float, overlap: float = 0) -> list[Patch]:
     if len(places) > limits.MAX_TILES:
         raise _too_many(side)
     corners = origin + step * np.array(places)[:, ::-1]
+    end = cells.max(axis=0)
     covered = _tissue_shares(cloud, corners, side)
     found = []
     for (row, column), corner, share in zip(places, corners, covered, strict=True):
         points = own.get((row, column), np.empty(0, int))
         fault = OFF if share < 0.5 else FEW if len(points) < FEWEST_POINTS else ""
-        found.append(
-            Patch(
-                f"row {row + 1}, column {column + 1}",
-                shapely.box(*corner, *corner + side),
-                points,
-                fault,
-                SQUARE,
-            )
-        )
+        place, name = np.array([column, row]), f"row {row + 1}, column {column + 1}"
+        near, far = corner + overlap / 2 * (place > 0), corner + side - overlap / 2 * (place < counts - 1)
+        core = shapely.box(*near, *np.minimum(far, end)) if overlap else None
+        found.append(Patch(name, shapely.box(*corner, *corner + side), points, fault, SQUARE, core))
     return found
 
 
@@ -211,7 +200,7 @@ def cut_up(
             )
             parts += [made] * (not tile.fault)
         for half in range(halves or 0):
-            random = np.random.default_rng([seed, zlib.crc32(f"{member.name} {member.group}".encode()), half])
+            random = np.random.default_rng([seed, seed_of(f"{member.name} {member.group}"), half])
             rows = np.sort(random.permutation(len(cloud))[: len(cloud) // 2])
             parts.append(
                 replace(

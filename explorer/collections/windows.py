@@ -4,7 +4,6 @@ Thinning alone would turn a difference of area into one of density, to which lan
 So each sample is first cut to one area, by shrinking its outline about its middle.
 """
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
+from explorer.collections.seeds import seed_of
 from explorer.data import MetricSpace
 from explorer.data.cloud import PointCloud
 from explorer.data.dataset import Dataset
@@ -117,7 +117,7 @@ def subsample(data: Any, draw: Draw, seed: int, name: str) -> MetricSpace:
                 f"It has {len(rows):,} points in the area that is kept of each sample, fewer than the "
                 f"{draw.count:,} to be drawn."
             )
-    random = np.random.default_rng([seed, zlib.crc32(name.encode())])
+    random = np.random.default_rng([seed, seed_of(name)])
     drawn = data.subset(np.sort(random.choice(rows, draw.count, replace=False)))
     if isinstance(drawn, PointCloud) and len(rows) < len(data):
         # Chance must draw from the area that is kept, too.

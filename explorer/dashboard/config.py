@@ -43,7 +43,7 @@ HELP = {
     "zoom": "Undo the zoom.",
     "whole_box": "Show every value at which anything changes. The weights stay.",
     "offer": "Join no points that are farther apart than this. Values that it limits are marked.",
-    "unlike": "A distance is measured only between landscapes of one degree, under one Max scale.",
+    "unlike": "A distance is measured only between landscapes of one degree and unit, under one Max scale.",
     "p": "How far apart the two landscapes are, over all k and the box on screen; ∞ takes the largest gap.",
     "cap": "Here a feature is still alive at Max scale, so the true value may be higher.",
     "bars": "The bars on this line; where there are many, the longest that cross the box are drawn.",

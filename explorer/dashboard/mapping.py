@@ -222,7 +222,7 @@ class MapSession(View[MapState]):
         if not state.regions:
             cutting += [
                 field_of(CHOICES["tile"], state.tile, found and found.side),
-                field_of(CHOICES["overlap"], state.overlap or None),
+                field_of(CHOICES["overlap"], state.overlap, found and found.overlap),
             ]
         slides = {key: label for key, label in labels.items() if key not in files and not is_image(label)}
         filtration: list[Field] = [each for each in form.filtration() if each["label"] != "Add a function"]

@@ -40,6 +40,11 @@ def signs(axes: Sequence[Axis]) -> np.ndarray:
     return np.array([-1.0 if axis.downward else 1.0 for axis in axes])
 
 
+def units_differ(first: Iterable[str], second: Iterable[str]) -> bool:
+    """On any axis for which both name one."""
+    return any(a and b and a.casefold() != b.casefold() for a, b in zip(first, second, strict=False))
+
+
 def distinct_axes(axes: Iterable[Axis]) -> tuple[Axis, ...]:
     """The axes, renamed where two dimensions of a landscape would share a name."""
     taken, distinct = {"k", "landscape"}, []

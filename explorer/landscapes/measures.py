@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.errors import InputError
 from explorer.landscapes.attributes import recorded
-from explorer.landscapes.grid import checked_box
+from explorer.landscapes.grid import checked_box, units_differ
 
 if TYPE_CHECKING:
     from xarray import DataArray
@@ -122,6 +122,10 @@ def require_comparable(a: "DataArray", b: "DataArray") -> None:
         first, second = (np.asarray(recorded(x).get(name, ()), float) for x in (a, b))
         if first.shape != second.shape or not np.allclose(first, second, rtol=1e-12, atol=0):
             raise InputError(f"The landscapes are incomparable; compute both with the same {words}.")
+    if units_differ(*(recorded(x).get("units", ()) for x in (a, b))):
+        raise InputError(
+            "Landscapes in different units are incomparable; convert one's data to the other's unit."
+        )
 
 
 def distance(a: "DataArray", b: "DataArray", p: float = 2) -> float:

@@ -14,6 +14,12 @@ from explorer.modules.paths import Line, MonotonePath, Steps
 from explorer.progress import on_threads
 
 
+def alike(rows: np.ndarray) -> list[np.ndarray]:
+    """The places of equal rows, in groups."""
+    _, group, counts = np.unique(rows, axis=0, return_inverse=True, return_counts=True)
+    return np.split(np.argsort(group.ravel(), kind="stable"), np.cumsum(counts))[:-1]
+
+
 class Fibered(Module):
     """`run(degree, path)` gives a barcode. Each is cached, under its line and not the point given on it.
 
@@ -94,8 +100,7 @@ class Fibered(Module):
     def _heights(self, nodes: np.ndarray, weights: tuple[float, ...], k: int) -> np.ndarray:
         offsets, times = self._lines(nodes, weights)
         known = np.flatnonzero(nodes[:, 0] < self.max_scale)
-        _, line, counts = np.unique(offsets[known], axis=0, return_inverse=True, return_counts=True)
-        lines = np.split(known[np.argsort(line.ravel(), kind="stable")], np.cumsum(counts))[:-1]
+        lines = [known[members] for members in alike(offsets[known])]
         values = np.zeros((len(nodes), k))
         if self._require_time:
             self._require_time(len(lines))

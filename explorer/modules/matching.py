@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.errors import InputError, positive_number
 from explorer.landscapes import heights
-from explorer.landscapes.grid import signs
+from explorer.landscapes.grid import signs, units_differ
 from explorer.modules.kernels.bands import Matrix
 from explorer.modules.kernels.matchings import judge_cells
 from explorer.modules.module import Module
@@ -149,6 +149,8 @@ def _presentations(m: Any, n: Any) -> tuple[Presentation, Presentation]:
             )
         if not isinstance(module, Presentation):
             raise InputError(say("The matching distance needs presentations; give <backend=presentation>."))
+    if units_differ(*([axis.unit for axis in module.axes] for module in (m, n))):
+        raise InputError("The modules are in different units; convert one's data to the other's unit.")
     for ours, theirs in zip(m.axes, n.axes, strict=True):
         if ours.downward != theirs.downward:
             raise InputError(

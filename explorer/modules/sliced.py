@@ -11,7 +11,7 @@ import numpy as np
 
 from explorer import limits
 from explorer.errors import LimitError
-from explorer.modules.fibered import Fibered
+from explorer.modules.fibered import Fibered, alike
 from explorer.modules.module import Guides, Origin
 from explorer.modules.paths import AxisLine, Line, MonotonePath, Steps
 from explorer.modules.presentation import Presentation
@@ -80,17 +80,16 @@ class Sliced(Fibered):
         return self._slicing.present(path)._bars(in_slice(path))
 
     def _heights(self, nodes: np.ndarray, weights: tuple[float, ...], k: int) -> np.ndarray:
-        offsets, _ = self._lines(nodes, weights, first=1)
-        _, own, counts = np.unique(offsets, axis=0, return_inverse=True, return_counts=True)
-        if len(counts) * self.slice_seconds > 10 * limits.MAX_UNASKED_SECONDS and not self._slicing.waits:
+        slices = alike(self._lines(nodes, weights, first=1)[0])
+        seconds = len(slices) * self.slice_seconds
+        if seconds > 10 * limits.MAX_UNASKED_SECONDS and not self._slicing.waits:
             raise LimitError(
                 say(
-                    "This grid needs {:,} presentations, or about {:,.0f} minutes. Lower [resolution], or "
-                    "use "
-                    "fitted [weights], whose nodes share them.",
-                    len(counts),
-                    len(counts) * self.slice_seconds / 60,
+                    "This grid needs {:,} presentations, or about {:,.0f} minutes. ",
+                    len(slices),
+                    seconds / 60,
                 )
+                + say("Lower [resolution], or use fitted [weights], whose nodes share them.")
             )
         values = np.zeros((len(nodes), k))
 
@@ -101,6 +100,5 @@ class Sliced(Fibered):
                 placed, (weights[0], 1.0), k
             )
 
-        slices = np.split(np.argsort(own.ravel(), kind="stable"), np.cumsum(counts))[:-1]
         on_threads("Presenting each slice", fill, slices)
         return values

@@ -100,7 +100,7 @@ class Cutting(param.Parameterized):
         label="Tile size", doc="Cut each slide into square tiles with this side, in the table's unit."
     )
     overlap: Any = param.Number(
-        0.0,
+        None,
         bounds=(0, None),
         label="Overlap",
         doc="How far each tile reaches into the next, in the table's unit.",

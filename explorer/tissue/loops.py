@@ -191,11 +191,16 @@ def loops(
     """
     settings = (settings or Settings()).replace(**options)
     planar(loaded := as_data(data, settings))
-    module = settings.module(filtration := settings.filter(loaded))
-    landscape = settings.replace(k=1).landscape(module)
+    source = Path(data) if isinstance(data, str) else data
+    return highest_loops(settings.filter(loaded), settings, count, point, source)
+
+
+def highest_loops(
+    filtration: Filtration, settings: Settings, count: int, point: Any = None, source: Any = None
+) -> Loops:
+    landscape = settings.replace(k=1).landscape(module := settings.module(filtration))
     if point is None:
         point = next((peak.point for peak in peaks(landscape, 1)), np.mean(landscape.attrs["box"], axis=1))
-    source = Path(data) if isinstance(data, str) else data
     return loops_along(
         filtration, module, checked_point(point, module.parameters), landscape.attrs["weights"], count, source
     )

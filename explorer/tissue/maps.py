@@ -15,11 +15,10 @@ import xarray as xr
 from explorer.collections.members import as_data
 from explorer.collections.nulls import null_of
 from explorer.collections.parallel import Workers
+from explorer.collections.sharing import FEWEST_POINTS
 from explorer.collections.tiles import (
-    FEWEST_POINTS,
     Patch,
     cloud_of,
-    default_side,
     left_out_notes,
     planar,
     regions_by,
@@ -46,6 +45,7 @@ from explorer.settings import as_tuple, assign
 from explorer.statistics import geometry
 from explorer.statistics.choices import Cutting
 from explorer.tissue.tiled import tile_landscapes
+from explorer.tissue.tiling import default_tiling
 from explorer.words import say
 
 FORMAT_VERSION = 1
@@ -64,6 +64,8 @@ class SlideMap:
         Each has a `name`, a shapely `shape`, and a `fault` that says why it is left out, if it is.
     landscapes : xarray.DataArray
         Those of the tiles that are kept, along its first dimension.
+    side, overlap : float or None
+        Those of square tiles.
     notes : tuple of str
     """
 
@@ -73,6 +75,7 @@ class SlideMap:
     cloud: PointCloud
     settings: Settings
     side: float | None
+    overlap: float | None
     column: str | None  # whose values are the regions
     notes: tuple[str, ...]
     source: Any
@@ -182,6 +185,7 @@ class SlideMap:
         about = {name: value for name, value in self.landscapes.attrs.items() if name in all_settings()}
         about |= {
             "tile": self.side,
+            "overlap": self.overlap,
             "region": region,
             "region_k": k,
             "reference": reference,
@@ -233,7 +237,7 @@ def _fault(part: PointCloud, ingredients: Ingredients) -> str:
 def slide_map(
     data: Any,
     tile: float | None = None,
-    overlap: float = 0,
+    overlap: float | None = None,
     *,
     regions: Any = None,
     excess: bool = False,
@@ -250,9 +254,10 @@ def slide_map(
     data : path, DataFrame, PointCloud or array
         Points in the plane.
     tile : float, optional
-        The side of a square, in the table's unit. By default, one that holds about 100 points.
-    overlap : float
-        How far each tile reaches into the next.
+        The side of a square, in the table's unit. By default, one that holds the slide's highest loop,
+        and 100 points or more.
+    overlap : float, optional
+        How far each tile reaches into the next. With a given `tile` it is 0; else about that loop's width.
     regions : str, path or dict, optional
         In place of tiles: a column that names each cell's region, or GeoJSON.
     excess : bool
@@ -280,7 +285,8 @@ def slide_map(
     ingredients = Ingredients.of({"function": settings.function})
     found = [name for name in ingredients.needed if cloud.column(name)]
     if regions is None:
-        tiles = tiles_of(cloud, tile := tile or default_side(cloud), overlap)
+        tile, usual = (tile, 0.0) if tile else default_tiling(cloud, settings)
+        tiles = tiles_of(cloud, tile, overlap := usual if overlap is None else overlap)
     elif tile or overlap:
         raise InputError(say("Give <tile> or <regions>, and not both."))
     elif _is_column(regions):
@@ -314,17 +320,7 @@ def slide_map(
     notes = (*cloud.notes, *left_out_notes(Counter(each.fault for each in tiles)))
     light = cloud.keeping(filter(None, [column]))
     source = Path(data) if isinstance(data, str) else data
-    return SlideMap(
-        tiles,
-        landscapes,
-        expected,
-        light,
-        shared,
-        tile,
-        column,
-        notes,
-        source,
-    )
+    return SlideMap(tiles, landscapes, expected, light, shared, tile, overlap, column, notes, source)
 
 
 def _is_column(regions: Any) -> bool:

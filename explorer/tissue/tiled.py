@@ -1,5 +1,6 @@
 """The landscapes of a slide's tiles, on a grid that holds the usual tile's and the most striking one's."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -7,17 +8,18 @@ import numpy as np
 import xarray as xr
 
 from explorer import limits
+from explorer.collections.collection import far_point
 from explorer.collections.draws import POINTS_A_JOB, expected_values
 from explorer.collections.excess import PATTERN_DRAWS
 from explorer.collections.nulls import default_null
 from explorer.collections.parallel import Failure, Workers
-from explorer.collections.sharing import COARSE_RESOLUTION, shared_filtration, survey
+from explorer.collections.sharing import box_of_all, shared_filtration, survey, with_grid
 from explorer.collections.stacking import with_samples
 from explorer.data import PointCloud
 from explorer.errors import InputError, LimitError
 from explorer.filtrations.batches import modules_of
-from explorer.landscapes import Grid, fit_weights, normalised_weights
-from explorer.landscapes.grid import checked_box, covering, signs
+from explorer.landscapes import Grid
+from explorer.landscapes.grid import checked_box, signs
 from explorer.modules import Module
 from explorer.progress import report
 from explorer.recipe import Settings
@@ -43,9 +45,9 @@ def _presented(tiles: Sequence[tuple[str, PointCloud]], settings: Settings) -> l
     ):
         if module.parameters != 2:
             raise InputError(say("A map needs two parameters. Choose one [function]."))
-        low, high = module.origin.bounds
-        far = signs(module.axes) * (low[0], high[1] + 2 * (high - low).sum())
-        lengths = np.diff(module.barcode_along(far))
+        lengths = np.diff(
+            module.barcode_along(far_point(module, module.origin.bounds.T * signs(module.axes)[:, None]))
+        )
         found.append(Presented(*tile, module, lengths[np.isfinite(lengths)].max(initial=0)))
     return found
 
@@ -66,21 +68,30 @@ def _spread(tiles: Sequence[Any]) -> list[Any]:
 
 
 def _with_grid(tiles: Sequence[Presented], settings: Settings) -> Settings:
-    given = None if isinstance(settings.weights, str) else normalised_weights(settings.weights, 2)
-    some = [
-        tile.module for tile in (*_spread(tiles), *sorted(tiles, key=lambda tile: -tile.longest)[:STRIKING])
-    ]
-    box = settings.box or covering(
-        each.default_box(given) for each in [m for m in some if not m.is_zero] or some
-    )
-    resolution = settings.resolution or (COARSE_RESOLUTION if settings.backend == "gudhi" else RESOLUTION)
-    return settings.replace(box=checked_box(box, 2), weights=given or fit_weights(box), resolution=resolution)
+    striking = sorted(tiles, key=lambda tile: -tile.longest)[:STRIKING]
+    box = settings.box or box_of_all([tile.module for tile in (*_spread(tiles), *striking)], settings)
+    return with_grid(settings, checked_box(box, 2), settings.backend, RESOLUTION)
+
+
+def _require_room(count: int, settings: Settings) -> None:
+    square = ((0.0, 1.0),) * 2
+    shape = Grid(
+        square, with_grid(settings.replace(weights="fit"), square, settings.backend, RESOLUTION).resolution
+    ).shape
+    if count * settings.k * math.prod(shape) > limits.MAX_VALUES:
+        raise LimitError(
+            say(
+                "The tiles would hold over {:,} values; raise [tile], or lower [resolution].",
+                limits.MAX_VALUES,
+            )
+        )
 
 
 def tile_landscapes(
     tiles: Sequence[tuple[str, PointCloud]], settings: Settings, excess: bool, seed: int, workers: Workers
 ) -> tuple[xr.DataArray, np.ndarray | None, Settings]:
     """With what chance gives, if `excess`; and the settings that all share."""
+    _require_room(len(tiles), settings)
     sizes = np.cumsum([len(cloud) for _, cloud in tiles])
     batch = sizes // min(POINTS_A_JOB, sizes[-1] // limits.threads() + 1)
 
@@ -100,13 +111,6 @@ def tile_landscapes(
     report("Choosing the grid")
     settings = _with_grid(presented, settings)
     template = settings.landscape(presented[0].module)
-    if len(tiles) * template.size > limits.MAX_VALUES:
-        raise LimitError(
-            say(
-                "The tiles would hold over {:,} values; raise [tile], or lower [resolution].",
-                limits.MAX_VALUES,
-            )
-        )
     null = default_null(settings.filter(tiles[0][1])) if excess else None
     values = np.array(in_batches("Computing the tiles", _values, presented, settings, null, seed))
     return with_samples(template, values[:, 0]), values[:, 1] if null else None, settings

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import explorer
@@ -49,3 +50,17 @@ def test_one_k_is_measured_as_all_are():
     assert explorer.integral(first) == pytest.approx(4 / 3, abs=1e-3)
     assert explorer.norm(first, 1) == pytest.approx(4 / 3, abs=1e-3)
     assert explorer.peaks(first) == [(1, (1, 1), 1, False)]
+
+
+def test_micrometres_are_not_measured_against_pixels():
+    def module(unit):
+        table = pd.DataFrame(np.random.default_rng(0).random((30, 2)), columns=[f"x{unit}", f"y{unit}"])
+        return explorer.function_rips(explorer.read(table)).homology(1)
+
+    def between_landscapes(*modules):
+        return explorer.distance(*(each.landscape(1, ((0, 1), (0, 1)), 5) for each in modules))
+
+    for distance in between_landscapes, explorer.matching_distance:
+        assert distance(module(" (µm)"), module("")) == distance(module(" (µm)"), module(" (um)")) == 0
+        with pytest.raises(explorer.InputError, match="different units"):
+            distance(module(" (µm)"), module(" (px)"))

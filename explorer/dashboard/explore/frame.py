@@ -13,7 +13,7 @@ from explorer.dashboard.explore.study import Study
 from explorer.dashboard.vocabulary import on_screen
 from explorer.errors import InputError, LimitError, whole_number
 from explorer.landscapes import Box, Grid, distance, fit_weights, normalised_weights, peaks
-from explorer.landscapes.grid import checked_box, checked_point, covering
+from explorer.landscapes.grid import checked_box, checked_point, covering, units_differ
 from explorer.landscapes.measures import distance_error
 from explorer.modules import Module, Presentation, rectangles
 from explorer.modules.fibered import Fibered
@@ -196,6 +196,8 @@ def frame_of(studies: list[Study], request: Request, compute: Any = compute_arra
     started = time.perf_counter()
     landscapes, counts = compute(modules, request)
 
+    other_units = units_differ(*([axis.unit for axis in each.axes] for each in (modules[0], modules[-1])))
+
     def flat(values: np.ndarray) -> np.ndarray:
         return values.astype(np.float32).ravel()
 
@@ -209,7 +211,9 @@ def frame_of(studies: list[Study], request: Request, compute: Any = compute_arra
         "landscapes": [flat(landscape.values) for landscape in landscapes],
         "layers": layers_of(modules),
         "sliced": all(isinstance(module, Sliced) for module in modules),
-        "matchable": len(modules) == 2 and all(isinstance(module, Presentation) for module in modules),
+        "matchable": len(modules) == 2
+        and not other_units
+        and all(isinstance(module, Presentation) for module in modules),
         "unavailable": _unavailable(studies),
         "empty": None
         if any(landscape.values.any() for landscape in landscapes)
@@ -218,7 +222,7 @@ def frame_of(studies: list[Study], request: Request, compute: Any = compute_arra
     if len(landscapes) > 1:
         message["difference"] = flat(landscapes[0].values - landscapes[1].values)
         # Both are worth seeing all the same.
-        unlike = len({(module.degree, module.max_scale) for module in modules}) > 1
+        unlike = other_units or len({(module.degree, module.max_scale) for module in modules}) > 1
         message["distance"] = None if unlike else distance(landscapes[0], landscapes[1], request.p)
         message["distanceError"] = distance_error(landscapes[0], request.p)
     if counts is not None:

@@ -15,7 +15,7 @@ from explorer.tissue.maps import SlideMap, slide_map
 
 
 def map_of(
-    place: Any, settings: Settings, tile: float | None, overlap: float, regions: Any, excess: bool
+    place: Any, settings: Settings, tile: float | None, overlap: float | None, regions: Any, excess: bool
 ) -> SlideMap:
     cut = {"regions": regions} if regions else {"tile": tile, "overlap": overlap}
     return slide_map(place, excess=excess, settings=settings, **cut)
@@ -29,6 +29,7 @@ def tiles_message(found: SlideMap, k: int) -> dict[str, Any]:
         "counts": [len(tile.points) for tile in found.tiles],
         "faults": [tile.fault for tile in found.tiles],
         "polygons": [rings_of(tile.shape) for tile in found.tiles],
+        "cores": [rings_of(tile.core or tile.shape) for tile in found.tiles] if found.overlap else None,
         "values": landscapes.values[:, k - 1].astype(np.float32).ravel(),
         "expected": None if found.expected is None else found.expected[:, k - 1].astype(np.float32).ravel(),
         "k": landscapes.sizes["k"],

@@ -1,0 +1,50 @@
+"""The tiles that a slide gets when the user gives none."""
+
+import numpy as np
+
+from explorer.collections.sharing import FEWEST_POINTS
+from explorer.collections.tiles import tiles_of
+from explorer.collections.windows import area_of
+from explorer.data import PointCloud
+from explorer.recipe import Settings
+from explorer.tissue.loops import highest_loops
+
+POINTS_A_TILE = 100
+# Each point is in nine tiles; on a slide with more points than this, in four.
+MANY_POINTS = 50_000
+# Wide tiles do not fit on narrow tissue. Those that are kept must hold this share of the points.
+COVERED = 0.9
+
+
+def _round_lengths(length: float) -> np.ndarray:
+    """In order, from well below this one to above it."""
+    return np.outer(
+        10.0 ** (np.floor(np.log10(length)) + np.r_[-1:2]), [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8]
+    ).ravel()
+
+
+def _loop_width(cloud: PointCloud, settings: Settings) -> float:
+    """That of the whole slide's highest loop, where that is quick to find; else 0."""
+    if settings.degree not in (None, 1) or len(cloud) < 4 * FEWEST_POINTS:
+        return 0
+    filtration = settings.filter(cloud)
+    if filtration.name != "function-rips" or len(filtration.axes) != 2:
+        return 0
+    found = highest_loops(filtration, settings.without_grid.replace(backend="auto"), 1)
+    return max((float(np.ptp(found.cloud.points[loop.vertices], axis=0).max()) for loop in found), default=0)
+
+
+def default_tiling(cloud: PointCloud, settings: Settings) -> tuple[float, float]:
+    """A side, and an overlap so wide that the highest loop lies whole in some tile, wherever it is."""
+    least = np.sqrt((area_of(cloud) or 1) * min(POINTS_A_TILE / max(len(cloud), 1), 1 / 4))
+    if width := _loop_width(cloud, settings):
+        steps = 3 if len(cloud) <= MANY_POINTS else 2
+        wanted = max(least / steps, width / (steps - 1))
+        longest = np.ptp(cloud.cells.points, axis=0).max() / (steps + 0.5)  # that leaves two tiles
+        lengths = _round_lengths(min(wanted, longest))
+        step = min(lengths[lengths >= min(wanted, longest)][0], lengths[lengths <= longest][-1])
+        side, overlap = (float(f"{count * step:.12g}") for count in (steps, steps - 1))
+        held = [tile.points for tile in tiles_of(cloud, side, overlap) if not tile.fault]
+        if held and len(np.unique(np.concatenate(held))) >= COVERED * len(cloud):
+            return side, overlap
+    return float(min(_round_lengths(least), key=lambda length: abs(length - least))), 0.0
