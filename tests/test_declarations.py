@@ -56,6 +56,7 @@ def test_on_the_command_line(toy, file, tmp_path, capsys):
     assert "The way uphill" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_in_the_transformer_and_its_processes(toy):
     transformer = explorer.LandscapeTransformer(
         k=1, box=BOX, resolution=5, filtration="slope", angle=10, n_jobs=2

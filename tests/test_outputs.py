@@ -47,6 +47,7 @@ def study(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", RESULTS)
+@pytest.mark.slow
 def test_only_a_result_is_replaced_unless_forced(name, capsys):
     output, command = Path(name), [*COMMANDS[RESULTS[name]], "-o", name]
     output.write_text("x,y\n1,2\n")

@@ -80,6 +80,7 @@ def outcome(path):
 
 
 @pytest.mark.parametrize("kind", TEXTS)
+@pytest.mark.slow
 def test_text(file, kind):
     rng = random.Random(kind)
     assert outcome(file(TEXTS[kind])) is None

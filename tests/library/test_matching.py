@@ -26,6 +26,7 @@ def cloud(seed, count=12):
     ("seed", "degree", "cap", "sign"),
     [(0, 1, np.inf, 1), (2, 0, np.inf, 1), (4, 1, 1.5, -1), (6, 0, 0.8, 1), (8, 1, np.inf, -1)],
 )
+@pytest.mark.slow
 def test_the_line_attains_it_and_no_line_beats_it(seed, degree, cap, sign):
     clouds = cloud(seed), cloud(seed + 1)
     m, n = (

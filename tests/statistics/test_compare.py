@@ -114,6 +114,7 @@ def test_folders_columns_and_a_sheet_give_the_same_answer(folder, table, cells):
         assert found.comparisons[0]["paired_units"] == 5
 
 
+@pytest.mark.slow
 def test_a_failed_sample_is_named_and_one_with_no_loops_is_zero(folder):
     (folder / "ring/broken.csv").write_text("x,y,patient\n1,2,Q\n3,oops,Q\n4,5,Q\n6,7,Q\n")
     (folder / "ring/microns.csv").write_text("x (µm),y (µm),patient\n1,2,R\n3,4,R\n")
@@ -141,6 +142,7 @@ def test_where_chooses_samples_or_points_and_drops_no_sample_silently(cells, tmp
     assert any("leaves out" in note and '"3.1"' in note for note in result.notes)
 
 
+@pytest.mark.slow
 def test_equal_counts_are_seeded_and_leave_the_count_nothing(table):
     first, again, other = (
         explorer.compare(table, **COLUMNS, function="f", equal_counts=True, seed=s, **SMALL)

@@ -38,6 +38,7 @@ def test_one_odd_sample_leaves_the_box_the_verdict_and_the_features(spoil):
     assert cross_val_score(LogisticRegression(), features, groups).mean() >= 0.95
 
 
+@pytest.mark.slow
 def test_one_more_cell_changes_nothing():
     samples, groups = cohort(10, 3000)
     more = [np.vstack([samples[0], [(0.5, 0.5)]]), *samples[1:]]

@@ -26,6 +26,7 @@ def test_circles_agree_with_an_independent_exact_run(tmp_path, capsys):
     )
 
 
+@pytest.mark.slow
 def test_modes_agree_with_one_persistence_run_a_line(tmp_path):
     found, sample = run("modes", tmp_path), SAMPLES["chondrites"]
     module = sample.settings.filter(sample.settings.read(sample.path)).homology(0, "gudhi")

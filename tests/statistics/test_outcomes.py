@@ -91,6 +91,7 @@ def test_a_covariate_explains_a_difference(study):
     assert "allowing for age" in adjusted.verdict
 
 
+@pytest.mark.slow
 def test_an_outcome_and_survival(study, tmp_path):
     study.to_csv(table := tmp_path / "cells.csv", index=False)
     flags = "--sample patient --where kind=T --k 2 --resolution 11 --permutations 199 --outcome score"
@@ -121,6 +122,7 @@ def test_refusals(study, options, said):
         explorer.compare(study, **options, **OF_T)
 
 
+@pytest.mark.slow
 def test_each_type_is_adjusted_across_types(study, tmp_path):
     overview = explorer.compare(study, sample="patient", group="arm", each="kind", **SMALL)
     alone = explorer.compare(study, group="arm", **OF_T).comparisons[0]

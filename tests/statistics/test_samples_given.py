@@ -20,6 +20,7 @@ def groups(frames):
     return [frame["shape"].iloc[0] for frame in frames.values()]
 
 
+@pytest.mark.slow
 def test_frames_give_what_their_coordinates_do(cells, frames, groups):
     arrays = [frame[["x", "y"]].to_numpy() for frame in frames.values()]
     expected = explorer.compare(arrays, group=groups, **SMALL).cohort.landscapes.values

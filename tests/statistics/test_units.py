@@ -92,6 +92,7 @@ def test_files_may_be_named_after_their_patients(cells, tmp_path):
     assert counts(explorer.compare(tmp_path, labels=tmp_path / "sheet.csv", **SMALL)) == (6, 6, 0)
 
 
+@pytest.mark.slow
 def test_mice_numbered_alike_can_be_unpaired(cells):
     paired, apart = (explorer.compare(cells, **COLUMNS, paired=each, **SMALL) for each in (None, False))
     renamed = cells.assign(patient=cells.patient + cells["shape"])
@@ -118,6 +119,7 @@ def test_an_unknown_unit_is_no_patient(cells, files, tmp_path, missing):
         explorer.compare([np.eye(2)] * 4, group=list("abab"), unit=["p", "q", missing, missing], **SMALL)
 
 
+@pytest.mark.slow
 def test_na_is_a_group_unless_it_is_plainly_a_gap(cells, files, tmp_path):
     named = cells.assign(shape=cells["shape"].replace("ring", "NA"))
     named.to_csv(tmp_path / "named.csv", index=False)
@@ -136,6 +138,7 @@ def test_na_is_a_group_unless_it_is_plainly_a_gap(cells, files, tmp_path):
         explorer.compare(numbers, **COLUMNS, **SMALL)
 
 
+@pytest.mark.slow
 def test_every_result_begins_with_what_was_compared(table, tmp_path, capsys):
     outputs = [f"-o{tmp_path}/out.{suffix}" for suffix in ("json", "html", "csv")]
     assert (
