@@ -37,6 +37,14 @@ def test_panel(monkeypatch):
     assert hasattr(panel.io.document, "_WRITE_MSGS") or Version(panel.__version__) >= Version("1.10")
 
 
+def test_panel_is_told_that_the_script_is_a_bundle():
+    class Page(panel_internals.Bundled):
+        _esm = "export function render() {}"
+
+    model = Page().get_root()
+    assert model.bundle and model.esm == Page._esm
+
+
 def test_bokeh():
     assert bokeh_internals.headers_in(generate_jwt_token("id", extra_payload={"headers": {"a": "b"}})) == {
         "a": "b"

@@ -3,6 +3,8 @@
 import ast
 import re
 import runpy
+import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -42,3 +44,18 @@ def test_no_error_of_the_library_spells_out_a_flag():
 def test_the_reference_is_that_of_the_docstrings():
     reference = runpy.run_path(str(ROOT.parent / "scripts" / "reference.py"))
     assert reference["PAGE"].read_text(encoding="utf-8") == reference["page"](), "run scripts/reference.py"
+
+
+def test_a_server_starts_without_the_libraries_that_the_first_picture_does_not_need():
+    script = "import sys, explorer.server.site; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "panel" in loaded
+    assert not loaded & {
+        "scipy.stats",
+        "scipy.spatial",
+        "xarray",
+        "matplotlib",
+        "holoviews",
+        "sklearn",
+        "joblib",
+    }

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.spatial import ConvexHull, QhullError
+import scipy
 
 from explorer.collections.seeds import seed_of
 from explorer.data import MetricSpace
@@ -60,8 +60,8 @@ def outline(data: Dataset) -> Outline | None:
     body = points[~Metric(_space(data)).strays()]
     middle = body.mean(axis=0)
     try:
-        hull = ConvexHull(body - middle)
-    except QhullError:
+        hull = scipy.spatial.ConvexHull(body - middle)
+    except scipy.spatial.QhullError:
         return None
     faces, normals = (
         np.zeros((len(hull.equations), len(varying) + 1)),

@@ -6,16 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import panel as pn
 import param
-from panel.custom import Child, JSComponent
+from panel.custom import Child
 
 from explorer.dashboard import bundle, panel_internals
 from explorer.dashboard.config import config
 from explorer.dashboard.explore.session import Session
 from explorer.dashboard.explore.state import State
-from explorer.dashboard.mapping import MapSession
 from explorer.dashboard.messages import Addressed, Update, ViewName
 from explorer.dashboard.outbox import Outbox
-from explorer.dashboard.slide.state import MapState
 from explorer.dashboard.sources import Sources, sample_of
 from explorer.dashboard.underlay import OF_LOOK, is_image
 from explorer.dashboard.workspace import Workspace
@@ -24,6 +22,8 @@ from explorer.recipe import Settings
 
 if TYPE_CHECKING:
     from explorer.dashboard.cohort.session import CohortSession
+    from explorer.dashboard.mapping import MapSession
+    from explorer.dashboard.slide.state import MapState
 
 NOTEBOOK_HEIGHT = 820
 GONE = "The upload that was on screen has been removed."
@@ -31,7 +31,7 @@ GONE = "The upload that was on screen has been removed."
 COHORT_FILES = 3
 
 
-class LandscapePage(JSComponent):
+class LandscapePage(panel_internals.Bundled):
     """The views of assets/, as one Panel object: a slider's move is one message each way."""
 
     config = param.Dict()
@@ -94,8 +94,10 @@ class Dashboard(pn.viewable.Viewer):
             self._groups = CohortPane(*parts).session
         return self._groups
 
-    def _slide(self) -> MapState:
+    def _slide(self) -> "MapState":
         """What Explore shows, as the map would."""
+        from explorer.dashboard.slide.state import MapState
+
         state = self.session.state
         look = {name: getattr(state, name) for name in ("image", *OF_LOOK)}
         return MapState(source=state.source, settings=state.settings.without_grid, **look)
@@ -105,8 +107,10 @@ class Dashboard(pn.viewable.Viewer):
         return state.sides[0], state.image
 
     @property
-    def map(self) -> MapSession:
+    def map(self) -> "MapSession":
+        """It too starts on first use."""
         if self._map is None:
+            from explorer.dashboard.mapping import MapSession
 
             def explore(source: str, settings: Settings, **texts: str) -> None:
                 self.session.open(source, settings, **texts)

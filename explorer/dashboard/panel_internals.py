@@ -1,10 +1,20 @@
 """All that we use of Panel beyond its public interface. tests/test_internals.py fails if any of it moves."""
 
+from hashlib import sha256
 from typing import Any
 
 import panel.io.document
+from panel.custom import JSComponent
 from panel.io.server import get_server as get_server
 from panel.models.esm import ESMEvent
+
+
+class Bundled(JSComponent):
+    """Its script needs no translating, on which the browser would spend a sixth of a second."""
+
+    def _get_properties(self, doc: Any) -> dict[str, Any]:
+        properties = super()._get_properties(doc)
+        return properties | {"bundle": sha256(properties["esm"].encode()).hexdigest()}
 
 
 def send(component: Any, message: object) -> None:

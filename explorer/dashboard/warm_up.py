@@ -1,5 +1,6 @@
 """What a worker process does before anyone waits for it."""
 
+import bs4  # noqa: F401
 import scipy.spatial  # noqa: F401
 
 import explorer.dashboard.explore.form  # noqa: F401

@@ -10,8 +10,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 
-from bs4 import UnicodeDammit
-
 from explorer import limits
 from explorer.errors import Cancelled, InputError, LimitError, missing_extra
 from explorer.words import say
@@ -99,6 +97,8 @@ def text_of(name: str, data: bytes) -> str:
     """A text file's contents, with one kind of line end."""
     if not data:
         raise no_rows(name, "is empty")
+    from bs4 import UnicodeDammit  # which a server leaves to its workers
+
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
     if "\0" in text:
         raise other_kind(name, 'holds NUL bytes. If it is a table, save it again as "CSV UTF-8"')

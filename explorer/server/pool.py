@@ -25,6 +25,8 @@ log = logging.getLogger("explorer")
 SMALL_JOB_BYTES = 100_000
 # Unless they are needed sooner, all workers but one start this late, after the first picture.
 SPARE_SECONDS = 6
+# They are needed once a job has waited this long: a start takes more than most jobs do.
+NEEDED_SECONDS = 0.5
 # A job that gave way takes the last worker again only after this much quiet: one view is several jobs.
 QUIET_SECONDS = 10
 
@@ -35,6 +37,7 @@ class _Ticket:
     name: str
     key: Hashable
     wanted_by: list[str] = field(default_factory=list)
+    asked: float = field(default_factory=time.monotonic)
     gave_way: bool = False
     stage: tuple[str, int, int] | None = None
     outcome: bytes = b""
@@ -156,12 +159,17 @@ class Pool:
                 self._changed.wait(1 if self._waiting else None)
         return None
 
+    def _await_need(self) -> None:
+        end = time.monotonic() + SPARE_SECONDS
+        with self._changed:
+            while not self._closed and (now := time.monotonic()) < end:
+                if self._running and any(now > each.asked + NEEDED_SECONDS for each in self._waiting):
+                    return
+                self._changed.wait(POLL_SECONDS if self._waiting else end - now)
+
     def _work(self, worker: Worker | RemoteWorker) -> None:
         if worker is not self.workers[0]:
-            with self._changed:
-                self._changed.wait_for(
-                    lambda: self._closed or (self._waiting and self._running), SPARE_SECONDS
-                )
+            self._await_need()
         while not self._closed:
             with suppress(OSError):  # the next job tries again, and tells its user
                 worker.revive()

@@ -1,33 +1,37 @@
-"""Chance, the highest loops, gradients and the matching distance, as jobs and as the page takes them."""
+"""Chance, the highest loops, gradients and the matching distance, as jobs and as the page takes them.
 
-from typing import Any, NamedTuple
+Each job imports its own libraries, which the first picture would otherwise wait for.
+"""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from explorer.collections.draws import pattern
 from explorer.collections.nulls import null_of
-from explorer.collections.parallel import Workers
 from explorer.dashboard.explore.study import Study
 from explorer.dashboard.picture import picture_of
 from explorer.filtrations import Filtration
 from explorer.filtrations.gradients import gradient
-from explorer.modules.matching import matching_distance
 from explorer.modules.module import Module
 from explorer.recipe import Settings
-from explorer.reports.chance import Chance
-from explorer.simulating import against_chance
 from explorer.statistics.choices import NULLS, Simulating
-from explorer.tissue.loops import loops_along
+
+if TYPE_CHECKING:
+    from explorer.reports.chance import Chance
 
 FIRST_ANSWER = 19  # simulations
 
 
 class Trial(NamedTuple):
-    result: Chance
+    result: "Chance"
     message: dict[str, Any]
 
 
 def run_test(filtration: Filtration, settings: Settings, null: str, simulations: int, name: str) -> Trial:
+    from explorer.collections.draws import pattern
+    from explorer.collections.parallel import Workers
+    from explorer.simulating import against_chance
+
     with Workers(threads=True) as workers:
         result = against_chance(
             filtration, settings, Simulating(null=null, simulations=simulations), workers, name
@@ -56,6 +60,8 @@ def run_test(filtration: Filtration, settings: Settings, null: str, simulations:
 def loops_message(
     filtration: Filtration, module: Module, point: Any, weights: Any, count: int
 ) -> dict[str, Any]:
+    from explorer.tissue.loops import loops_along
+
     found = loops_along(filtration, module, point, weights, count)
     rows = [
         {
@@ -85,5 +91,7 @@ def influence_message(
 
 
 def matching_message(first: Module, second: Module) -> dict[str, Any]:
+    from explorer.modules.matching import matching_distance
+
     found = matching_distance(first, second)
     return {name: getattr(found, name) for name in ("distance", "error", "weights", "point")}

@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, cast
 
-from explorer.dashboard.explore import downloads
 from explorer.dashboard.explore.findings import (
     FIRST_ANSWER,
     Trial,
@@ -88,6 +87,8 @@ class Session(View[State]):
         elif message["action"] == "look":
             self._underlay.look = message["window"], message["side"]
         elif message["action"] == "download" and self.scene:
+            from explorer.dashboard.explore import downloads  # too slow for the first picture
+
             self._download = object(), partial(downloads.prepare, message["what"], self.scene, self.sources)
 
     def _as_finished(self, scene: Scene) -> State:
