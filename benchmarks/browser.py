@@ -4,6 +4,7 @@ Times are taken in the page, from a gesture to the frame after the one that pain
 A workload is (points, function values, max_scale), as in the reference folder's workloads.py.
 """
 
+import compileall
 import os
 import re
 import shutil
@@ -215,6 +216,7 @@ def report(browser, workload):
 
 
 def measure(region, slide):
+    compileall.compile_dir(Path(__file__).parent.parent / "explorer", quiet=1)  # as installing it does
     with chromium() as browser:
         figures = {"region": interaction(browser, region), "slide": interaction(browser, slide)}
         figures["uncapped"] = interaction(browser, (*slide[:2], np.inf))

@@ -2011,7 +2011,7 @@ function surfaceView(store) {
   };
   store.watchAtLeisure(["fields", "drawn"], ({ frame, drawn }) => frame === drawn && redraw(0));
   store.watchAtLeisure(["lines"], store.seldom(drawLines));
-  new ResizeObserver(() => redraw(0)).observe(stage);
+  new ResizeObserver(() => store.state.drawn && redraw(0)).observe(stage);
   onDrag(stage, (down) => {
     const { azimuth, elevation } = view.angles;
     const move = ({ clientX, clientY }) => {

@@ -1983,7 +1983,7 @@ function surfaceView(store2) {
   };
   store2.watchAtLeisure(["fields", "drawn"], ({ frame, drawn }) => frame === drawn && redraw(0));
   store2.watchAtLeisure(["lines"], store2.seldom(drawLines));
-  new ResizeObserver(() => redraw(0)).observe(stage);
+  new ResizeObserver(() => store2.state.drawn && redraw(0)).observe(stage);
   onDrag(stage, (down) => {
     const { azimuth, elevation } = view.angles;
     const move = ({ clientX, clientY }) => {

@@ -214,7 +214,7 @@ export function surfaceView(store) {
   // A new frame waits until the heatmap has been painted.
   store.watchAtLeisure(["fields", "drawn"], ({ frame, drawn }) => frame === drawn && redraw(0));
   store.watchAtLeisure(["lines"], store.seldom(drawLines));
-  new ResizeObserver(() => redraw(0)).observe(stage);
+  new ResizeObserver(() => store.state.drawn && redraw(0)).observe(stage);
   onDrag(stage, (down) => {
     const { azimuth, elevation } = view.angles;
     const move = ({ clientX, clientY }) => {

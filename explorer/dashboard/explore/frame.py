@@ -15,8 +15,9 @@ from explorer.errors import InputError, LimitError, whole_number
 from explorer.landscapes import Box, Grid, distance, fit_weights, normalised_weights, peaks
 from explorer.landscapes.grid import checked_box, checked_point, covering, units_differ
 from explorer.landscapes.measures import distance_error
-from explorer.modules import Module, Presentation, rectangles
+from explorer.modules import Module, Presentation
 from explorer.modules.fibered import Fibered
+from explorer.modules.presentation import load_kernel
 from explorer.modules.sliced import Sliced
 from explorer.words import say
 
@@ -186,7 +187,9 @@ def compute_arrays(modules: list[Module], request: Request) -> tuple[list["DataA
 @cache
 def _load_kernels() -> None:
     """Apart from the first frame, which would otherwise be taken for a slow one."""
-    rectangles([((0, 0), (1, 1))]).landscape(1, resolution=2)
+    import xarray  # noqa: F401
+
+    load_kernel()
 
 
 def frame_of(studies: list[Study], request: Request, compute: Any = compute_arrays) -> Frame:
