@@ -98,7 +98,7 @@ def _without_comments(name: str, body: str, layout: Layout, notes: list[str]) ->
 
 
 def _visium_header(layout: Layout) -> list[str]:
-    """Before version 2, MetricSpace Ranger wrote its table of positions with none."""
+    """Before version 2, Space Ranger wrote its table of positions with none."""
     spots = layout.width == len(VISIUM) and re.fullmatch(r"[ACGT]{16}-\d+", "".join(layout.model[:1]))
     return list(VISIUM) if spots else []
 

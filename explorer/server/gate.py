@@ -86,9 +86,9 @@ class Gate(AuthProvider, ABC):
     def screen(self, handler: RequestHandler) -> None:
         """Turns away other sites' pages, however they ask."""
         request = handler.request
-        handler.set_header("X-Frame-ServerOptions", "DENY")
+        handler.set_header("X-Frame-Options", "DENY")
         handler.set_header("Referrer-Policy", "same-origin")
-        handler.set_header("X-Content-Type-ServerOptions", "nosniff")
+        handler.set_header("X-Content-Type-Options", "nosniff")
         # A site can point its own name at 127.0.0.1, and is then of the same origin as itself.
         if not self.options.signs_in and not is_loopback(request.host_name):
             raise _refuse(handler, "This server answers to localhost and 127.0.0.1 only.")

@@ -33,6 +33,17 @@ def test_sign_in_covers_the_page_the_websocket_and_uploads(team, users, cache):
     assert secret.stat().st_mode & 0o077 == cache.stat().st_mode & 0o077 == 0
 
 
+def test_no_other_site_may_frame_a_page_or_guess_its_type(team, users):
+    visitor = Visitor(team("--users", users).url)
+    login = visitor.ask("GET", "login")
+    visitor.sign_in("ann")
+    for answer in login, visitor.ask("GET"):
+        assert answer.status_code == 200
+        assert answer.headers["X-Frame-Options"] == "DENY"
+        assert answer.headers["X-Content-Type-Options"] == "nosniff"
+        assert answer.headers["Referrer-Policy"] == "same-origin"
+
+
 def test_signing_out_closes_every_tab_and_ends_the_cookie(team, users, page, tmp_path):
     server = team("--users", users)
     url, bob = server.url, Visitor(server.url)
