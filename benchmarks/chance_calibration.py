@@ -3,8 +3,8 @@
     python benchmarks/chance_calibration.py [--runs 400] [samples | cohorts]
 
 Each single sample is drawn afresh, and tested by `chance`. Cohorts are drawn without replacement from
-simulated whose landscapes and excesses are computed once, on one grid. Exits with 1 if a rate
-misses its range.
+simulated populations, whose landscapes and excesses are computed once, on one grid. Exits with 1 if a
+rate misses its range.
 """
 
 import argparse

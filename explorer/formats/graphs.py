@@ -19,7 +19,10 @@ from explorer.formats.parts import Parts
 from explorer.formats.source import ZIP, contents, naming, no_rows, reading, shown, text_of
 
 EDGE_SUFFIXES = (".edges", ".edgelist")
-HEADERS = {("source", "target"), ("from", "to"), ("src", "dst"), ("node1", "node2"), ("node_1", "node_2")}
+HEADERS = (("source", "target"), ("from", "to"), ("src", "dst"), ("node1", "node2"), ("node_1", "node_2"))
+# In a table with more columns, those names make an edge list only if they come first.
+NARROW = 4
+TITLE_LINES = 10
 EDGES, INDICATOR = "_A.txt", "_graph_indicator.txt"
 _COMPANION = re.compile(r"(.*)_(?:graph|node|edge)_(?:indicator|labels|attributes)\.txt")
 
@@ -43,32 +46,44 @@ def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _is_header(line: str) -> bool:
-    return len(line) < 10_000 and tuple(cell.casefold() for cell in _cells(line)[:2]) in HEADERS
+def _filled(text: str) -> list[tuple[int, str]]:
+    """The lines that are neither comments nor empty rows, with their numbers."""
+    numbered = enumerate(text.split("\n"), 1)
+    return [(number, line) for number, line in numbered if line.strip(" \t,;") and line[0] not in "#%"]
+
+
+def _header(text: str) -> tuple[int, list[int]] | None:
+    """Its line, which may follow a title, and the columns of an edge's ends. Coordinates rule it out."""
+    for number, line in _filled(text[:10_000])[:TITLE_LINES]:
+        names = _cells(line.casefold())
+        among = names if len(names) <= NARROW else names[:2]
+        for pair in HEADERS:
+            if set(pair) <= set(among) and not {"x", "y"} <= set(names):
+                return number, [names.index(name) for name in pair]
+    return None
 
 
 def is_edge_list(name: str, text: str) -> bool:
-    """A header of source and target says so, unless coordinates follow."""
-    first = next((line for line in text[:10_000].split("\n") if line.strip() and line[0] not in "#%"), "")
-    by_header = _is_header(first) and not {"x", "y"} <= set(_cells(first.casefold()))
-    return by_header or name.lower().removesuffix(".gz").endswith(EDGE_SUFFIXES)
+    return name.lower().removesuffix(".gz").endswith(EDGE_SUFFIXES) or _header(text) is not None
 
 
 def read_edge_list(name: str, text: str) -> Network:
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip() and line[0] not in "#%"]
+    start, ends = _header(text) or (0, [0, 1])
     pairs, further = [], False
-    for number, line in lines[bool(lines) and _is_header(lines[0][1]) :]:
+    for number, line in _filled(text):
+        if number <= start:
+            continue
         try:
             cells = _cells(line)
         except csv.Error:
             cells = []
-        if len(cells) < 2 or not all(cells[:2]):
+        if len(cells) <= max(ends) or not all(pair := [cells[end] for end in ends]):
             raise InputError(f"{name}, line {number}: {shown(line)} is no edge. Name its two nodes.")
-        pairs.append(cells[:2])
-        further = further or cells[2:] not in ([], ["{}"])
+        pairs.append(pair)
+        further = further or sum(cell not in ("", "{}") for cell in cells) > 2
     if not pairs:
         raise no_rows(name, "has no edges")
-    notes = ["Only the first two columns are used; edges have no weights."] * further
+    notes = ["Only the two columns of nodes are used; edges have no weights."] * further
     with naming(name):
         return Network(name, Graph(pairs, notes=notes))
 

@@ -39,7 +39,10 @@ def time_column(table: Table) -> str | None:
 def value_columns(table: Table) -> tuple[str, ...]:
     """Those that could be the series. Of two bare columns, a first that increases is time."""
     time = _time_of(table)
-    return tuple(name for name in table.numeric if name != time and not columns.is_label(name))
+    others = tuple(name for name in table.columns if name != time and not columns.is_label(name))
+    numeric = tuple(name for name in others if name not in table.faults)
+    # The only column beside the times is the series, even if one of its cells needs mending.
+    return others if time and len(others) == 1 else numeric
 
 
 def _time_of(table: Table) -> str | None:

@@ -165,9 +165,10 @@ def methods(result: Inference) -> str:
         sentences.append(
             f"For the pattern {BEYOND}, each sample's landscapes were reduced by the mean of "
             f"{PATTERN_DRAWS} simulations of {NULL_WORDS[cohort.excess.null]}. These excesses were tested "
-            f"in the "
-            "L2 norm, allowing for the logarithm of the count, and of the area where that varied, by "
+            "in the L2 norm, allowing for the logarithm of the count, and of the area where that varied, by "
             "permuting residuals."
+            + " Between groups, p is the larger of those with and without a quadratic term in the log count."
+            * bool(result.pairs)
         )
         sentences += [
             f"For that test, each sample of {group} was first thinned at random to {share:.0%} of its points."

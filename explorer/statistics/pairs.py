@@ -84,17 +84,20 @@ def _pattern(
 ) -> tuple[PatternResult, np.ndarray, np.ndarray]:
     assert cohort.excess
     sizes, excess = cohort.sizes(design), design.observe(cohort.excess.values)
-    model, kernel = (
-        _regression(design, np.c_[covariates, sizes], options),
-        gram(excess, geometry.measure(cohort.landscapes)),
+    kernel = gram(excess, geometry.measure(cohort.landscapes))
+    # The excess may bend with the count, which a straight line takes for a difference between the groups.
+    bend = (sizes[:, 0] - sizes[:, 0].mean()) ** 2
+    model, bent = (
+        _regression(design, np.c_[covariates, each], options) for each in (sizes, np.c_[sizes, bend])
     )
-    nodes = (model.node_p_values(excess, kernel) * pairs).clip(max=1)
+    models = [model, bent] if bent.is_possible else [model]
+    nodes = (np.max([each.node_p_values(excess, kernel) for each in models], axis=0) * pairs).clip(max=1)
     sizes = cohort.sizes(design, thinned=False)
     a, b = sizes[design.group == 0], sizes[design.group == 1]
     apart = ((a.min(axis=0) > b.max(axis=0)) | (b.min(axis=0) > a.max(axis=0))).any()
     explained = Regression(design.contrast[:, None], sizes, 0, 0).overlap
     result = PatternResult(
-        p_value=model.p_value(kernel),
+        p_value=max(each.p_value(kernel) for each in models),
         confounded=bool(apart or explained >= CONFOUNDED),
         nodes_differing=int(differing(nodes, options.level).sum()),
     )

@@ -104,6 +104,8 @@ def named_edges(graph):
     [
         ("g.csv", 'Source,Target,Weight\n1,007,3\n007,"b",1\n', None),
         ("g.edges", "# made by hand\n1 007 {}\n007 b {}\n", None),
+        ("g.csv", "Contacts;;\n;;\ntarget;id;source\n007;1;1\n;;\nb;2;007\n", None),
+        ("g.csv", "sep=,\nfrom,to\n1,007\n007,b\n", None),
         ("g.txt", "1\t007\r\n007\tb\r\n", "graph"),
     ],
 )

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from refusals import refused
 
 import explorer
 from explorer.cli import main
@@ -51,6 +52,12 @@ def test_files(tmp_path):
     assert "series" in describe(tmp_path / "bare.txt").datatypes
     assert main(["compute", str(tmp_path / "dated.csv"), "--delay", "9", "-o", str(tmp_path / "o.npz")]) == 0
     assert np.load(tmp_path / "o.npz")["landscape"].any()
+
+
+def test_a_cell_that_is_no_number_is_named(tmp_path):
+    (path := tmp_path / "s.csv").write_text("time,level\n1,0.5\n2,about 3\n3,0.1\n4,0.2\n")
+    with refused('line 3: "about 3" in column "level"'):
+        explorer.read(path)
 
 
 def test_a_cohort_of_series_in_one_table(tmp_path):

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,8 @@ from statsmodels.stats.multitest import multipletests
 
 import explorer
 from explorer.cli import main
-from explorer.statistics import survival
+from explorer.statistics import choices, survival
+from explorer.statistics.pairs import pair_result
 from explorer.statistics.regression import Regression
 
 SMALL = {"k": 2, "resolution": 11, "permutations": 199, "sweep": False}
@@ -76,6 +78,19 @@ def test_a_tear_changes_the_landscapes_and_only_a_zone_the_pattern(differing, is
     assert found["p_value"] <= 0.01 and (found["pattern_p_value"] <= 0.05) == is_pattern
     assert ("does not" in result.verdict) != is_pattern
     assert bool(result.differs("A", "B", pattern=True).any()) == is_pattern
+
+
+def test_an_excess_that_bends_with_the_count_is_no_difference_of_pattern():
+    """One group has the middling counts and the other the extreme ones, so a line cannot allow for them."""
+    random = np.random.default_rng(0)
+    counts = np.r_[random.integers(45, 56, 12), random.integers(25, 30, 6), random.integers(85, 100, 6)]
+    clouds = [random.random((count, 2)) for count in counts]
+    cohort = explorer.compare(clouds, group=list("A" * 12 + "B" * 12), **SMALL).cohort
+    bend = (np.log1p(counts) - 4).reshape(-1, 1, 1, 1) ** 2
+    values = bend + random.normal(0, 0.01, cohort.excess.values.shape)
+    cohort = replace(cohort, excess=cohort.excess._replace(values=values, counts=counts))
+    found, _ = pair_result(cohort, {"groups": ["A", "B"]}, choices.testing(permutations=199), 1)
+    assert found["pattern_p_value"] > 0.05
 
 
 def test_counts_that_tell_the_groups_apart_are_said_to():

@@ -326,10 +326,9 @@ class Session(View[State]):
         assert scene
         return (scene.studies, scene.lines), partial(self._run(barcodes_message), scene.modules, scene.lines)
 
-    def _add_details(self) -> str | None:
-        """They are computed side by side, and a view is good without them."""
-        assert self.scene
-        scene, state = self.scene, self.state
+    def _details(self, scene: Scene) -> dict[str, tuple[Any, ...]]:
+        """For each that the view should have, what its stage is asked for."""
+        state = self.state
         study, weights = scene.studies[state.side], scene.frame.request.weights
         details: dict[str, tuple[Any, ...]] = {
             "peaks": ((scene.frame, state.side), partial(scene.frame.peaks, state.side))
@@ -356,6 +355,13 @@ class Session(View[State]):
             details["influence"] = value, partial(self._run(influence_message), *value), delay
         if state.matching and scene.frame.message["matchable"]:
             details["matching"] = scene.studies, partial(self._run(matching_message), *scene.modules)
+        return details
+
+    def _add_details(self) -> str | None:
+        """They are computed side by side, and a view is good without them."""
+        assert self.scene
+        scene, state = self.scene, self.state
+        study, details = scene.studies[state.side], self._details(scene)
         for name in {"loops", "influence", "matching"} - details.keys():
             self._stages[name].forget()
             self._wanted.update(cast(Update, {name: None}))
