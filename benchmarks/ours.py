@@ -77,9 +77,13 @@ def measure(given, output, cache, repeats=1, lines=0):
     for repeat in range(repeats):
         os.environ["LANDSCAPE_EXPLORER_CACHE"] = f"{cache}/{repeat}"
         module, building = timed(lambda: filtration(given).homology(given.degree))
+        choosing = 0 if given.box else timed(module.default_box)[1]
         landscape, raising = timed(module.landscape, 5, given.box, 101, "fit")
-        times.append((building, raising, timed(module.landscape, 5, given.box, 101, ANY_WEIGHTS)[1]))
-    figures = dict(zip(("module_s", "landscape_s", "any_weights_s"), np.median(times, axis=0), strict=True))
+        times.append(
+            (building, choosing, raising, timed(module.landscape, 5, given.box, 101, ANY_WEIGHTS)[1])
+        )
+    names = "module_s", "box_s", "landscape_s", "any_weights_s"
+    figures = dict(zip(names, np.median(times, axis=0), strict=True))
     # getrusage would count the parent's memory, which is more than a small run takes.
     figures["peak_mb"] = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1024
     figures["generators"], figures["relations"] = len(module.generators), len(module.relations)

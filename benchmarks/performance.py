@@ -49,6 +49,7 @@ WEAK = {
     "no_cap": "3,000 cells of `slide`",
     "uniform": "150,000 points uniform in a square, capped at about 90 neighbours each",
 }
+SLOWEST = ("no_metric", "uniform")
 COPIES = (1, 2, 4, 10, 30, 150)
 
 
@@ -61,7 +62,7 @@ class Bench:
         output = subprocess.check_output(list(map(str, words)), env=environment)
         figures = json.loads(output.splitlines()[-1])
         print(words[2], figures, file=sys.stderr)
-        return figures | {"s": figures["module_s"] + figures["landscape_s"]}
+        return figures | {"s": figures["module_s"] + figures.get("box_s", 0) + figures["landscape_s"]}
 
     def ours(self, name, repeats=1, lines=0):
         figures = self._run(
@@ -198,14 +199,15 @@ def large(bench, slide):
     return table("Work|Here|Aim", rows)
 
 
-def sizes(rows):
+def sizes(rows, with_box=False):
+    steps = ["module", *["box"] * with_box, "landscape"]
     return table(
-        "Input|Edges|Generators|Module|Landscape|Memory",
+        f"Input|Edges|Generators|{'|'.join(steps).title()}|Memory",
         (
             (
                 words,
                 *(f"{figures[name]:,}" for name in ("edges", "generators")),
-                *(duration(figures[name]) for name in ("module_s", "landscape_s")),
+                *(duration(figures[f"{step}_s"]) for step in steps),
                 f"{figures['peak_mb']:,} MB",
             )
             for words, figures in rows
@@ -302,7 +304,10 @@ def page(shared, folder):
         large=large_work,
         scaling=sizes((f"{15_724 * count:,} cells", run) for count, run in zip(COPIES, scaling, strict=True)),
         per_edge=" to ".join(f"{1e6 * run['s'] / run['edges']:.2f} µs" for run in (scaling[0], scaling[-1])),
-        weak=sizes((words, bench.ours(name)) for name, words in WEAK.items()),
+        weak=sizes(
+            ((words, bench.ours(name, 1 if name in SLOWEST else 3)) for name, words in WEAK.items()),
+            with_box=True,
+        ),
         waits=waiting,
     )
 

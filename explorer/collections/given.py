@@ -16,7 +16,7 @@ from explorer.words import say
 
 
 class GivenModule(Filtration):
-    """Its homology in every degree is the module."""
+    """Its homology is the module, in that one's degree alone."""
 
     name = "module"
 
@@ -32,6 +32,10 @@ class GivenModule(Filtration):
         return cls(module)
 
     def homology(self, degree: int | None = None, backend: str = "auto") -> Module:
+        if degree not in (None, self.module.degree):
+            raise InputError(
+                f"It is a module of degree {self.module.degree}, not {degree}. Build all in one degree."
+            )
         return self.module
 
     def _spans(self) -> tuple[Span, ...]:
@@ -45,11 +49,13 @@ class GivenModule(Filtration):
 
 
 def modules_among(samples: Iterable[Any], max_scale: float | None = None) -> list[Module]:
-    """They must share one cap, since a cap lowers the landscapes and cannot be changed now."""
+    """They must share one degree and one cap, since neither can be changed now."""
     modules = [sample for sample in samples if isinstance(sample, Module)]
     caps = {module.max_scale for module in modules} | ({max_scale} if modules and max_scale else set())
     if len(caps) > 1:
         raise InputError(
             say("The modules' [max_scale] runs from {:g} to {:g}; build all with one.", min(caps), max(caps))
         )
+    if len(degrees := sorted({module.degree for module in modules})) > 1:
+        raise InputError(f"The modules' degrees run from {degrees[0]} to {degrees[-1]}; build all in one.")
     return modules

@@ -47,7 +47,7 @@ class FunctionDelaunay(Delaunay):
 
     def _spans(self) -> tuple[Span, ...]:
         lengths = [own and own.is_length for own in self._built_ins]
-        return self._scales(), *spans_of(self._grades, self.axes[1:], lengths)
+        return self._scales(), *spans_of(self._grades, self.axes[1:], lengths, self.dataset.positions)
 
     def _built(self) -> tuple[Sequence[np.ndarray], Sequence[Cells]]:
         report("Triangulating")

@@ -58,7 +58,7 @@ class FunctionRips(Rips):
         return part
 
     def _spans(self) -> tuple[Span, ...]:
-        return self._scales(), *spans_of(self._grades, self.axes[1:], self._lengths)
+        return self._scales(), *spans_of(self._grades, self.axes[1:], self._lengths, self.dataset.positions)
 
     def _guides(self, degree: int, backend: str) -> Guides:
         """With more functions, scale and each function in turn."""

@@ -15,6 +15,7 @@ from explorer.filtrations.function_delaunay import FunctionDelaunay, function_de
 from explorer.filtrations.function_rips import FunctionRips, function_rips
 from explorer.filtrations.lower_star import LowerStar
 from explorer.filtrations.valuation import Ingredients
+from explorer.modules.boxes import usual_ranges
 from explorer.progress import on_threads
 from explorer.settings import as_tuple
 from explorer.words import say
@@ -59,7 +60,8 @@ class GradeSources(ABC):
         random, values = np.random.default_rng(0), self.values
         # Evenly spaced, so that thousands of equal pixels stay apart by more than rounding.
         places = np.column_stack([random.permutation(len(values)) + 1 for _ in values.T]) / len(values)
-        size = np.maximum(np.ptp(values, axis=0), abs(values).max(axis=0) / 100)
+        usual = usual_ranges(values)
+        size = np.maximum(np.ptp(usual, axis=0), abs(usual).max(axis=0) / 100)
         return type(self)(self._rebuilt(values + NUDGE * np.where(size, size, 1) * places, random))
 
     @abstractmethod
@@ -195,8 +197,8 @@ class PointSources(GradeSources):
 
     def _moved(self, random: np.random.Generator) -> Any:
         if self.is_cloud:
-            centred = self.array - self.array.mean(axis=0)
-            return PointCloud(centred + NUDGE * np.ptp(centred) * random.random(centred.shape))
+            centred = self.array - np.median(self.array, axis=0)
+            return PointCloud(centred + NUDGE * np.ptp(usual_ranges(centred)) * random.random(centred.shape))
         shrink = np.triu(random.random(self.array.shape), 1)
         return DistanceMatrix(self.array * (1 - NUDGE * (shrink + shrink.T)))
 

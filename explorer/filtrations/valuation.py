@@ -1,6 +1,7 @@
 """The values of the functions that order a space's points, and the settings that choose them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -15,7 +16,8 @@ from explorer.filtrations.filtration import Filtration
 from explorer.filtrations.functions import FUNCTIONS, Function, built_in
 from explorer.filtrations.metric import Metric
 from explorer.landscapes.grid import Axis, signs
-from explorer.modules.boxes import Span
+from explorer.landscapes.ranks import ROUNDING
+from explorer.modules.boxes import Span, usual_ranges
 from explorer.progress import report
 from explorer.settings import Directions, Functions, as_tuple, positive, settings_of
 from explorer.words import Mention, say
@@ -38,17 +40,27 @@ class Valuation(NamedTuple):
         return self.values * signs(self.axes) + 0.0
 
 
-def spans_of(grades: np.ndarray, axes: Sequence[Axis], lengths: Sequence[bool | None]) -> list[Span]:
+def spans_of(
+    grades: np.ndarray, axes: Sequence[Axis], lengths: Sequence[bool | None], positions: np.ndarray | None
+) -> list[Span]:
     """`lengths` says of each built-in function whether it is a length, and is None for any other."""
-    # No built-in function is below 0.
-    return [
-        Span.of_values(
-            column,
-            0 if is_length is not None and axis.downward else np.inf,
-            bool(is_length) and not axis.downward,
-        )
-        for column, axis, is_length in zip(grades.T, axes, lengths, strict=True)
-    ]
+    spans = []
+    for column, axis, is_length in zip(grades.T, axes, lengths, strict=True):
+        # No built-in function is below 0.
+        stop = 0 if is_length is not None and axis.downward else np.inf
+        span = Span.of_values(column, stop, bool(is_length) and not axis.downward)
+        is_rounding = span.is_length and positions is not None and _is_rounding(span.usual[1], positions)
+        spans.append(replace(span, usual=(0, 0)) if is_rounding else span)
+    return spans
+
+
+def _is_rounding(length: float, positions: np.ndarray) -> bool:
+    """Such is the codensity of points that repeat, as the windows of a periodic series do."""
+    # The whole range is sooner found, and nearly always decides it.
+    return (
+        0 < length < ROUNDING * np.ptp(positions)
+        and length < ROUNDING * np.ptp(usual_ranges(positions), axis=0).max()
+    )
 
 
 def valuation(

@@ -130,7 +130,7 @@ def _open(path: Path, datatype: str | None, labels: Sequence[str], sheet: str | 
     if data.startswith(b"\x89PNG"):
         return images.read_png(name, data)
     if data.startswith(TIFF):
-        return images.read_tiff(name, data)
+        return _tiff(name, data, datatype)
     if data.startswith(triangles.MATRIX_MARKET) or (
         data.startswith(ZIP) and triangles.is_sparse_archive(name, data)
     ):
@@ -144,6 +144,16 @@ def _open(path: Path, datatype: str | None, labels: Sequence[str], sheet: str | 
     text = text_of(name, data)
     del data
     return _text(name, text, datatype, labels)
+
+
+def _tiff(name: str, data: bytes, datatype: str | None) -> Found:
+    """With no metadata, a volume's slices look like channels."""
+    found = images.read_tiff(name, data)
+    if not isinstance(found, Picture) or found.channels.ndim != 3:
+        return found
+    if datatype == "volume":
+        return images.array_volume(name, found.channels)
+    return replace(found, datatypes=("image", "volume") * (len(found.channels) > 4))
 
 
 def _array(name: str, array: np.ndarray, datatype: str | None, labels: Sequence[str]) -> Found:

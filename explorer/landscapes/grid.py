@@ -10,8 +10,12 @@ import numpy as np
 from explorer import limits
 from explorer.data.dataset import as_numbers
 from explorer.errors import InputError, LimitError, whole_number
+from explorer.words import say
 
 Box = tuple[tuple[float, float], ...]
+
+# With more parameters than this, nearly every node needs a run of its own.
+MANY_PARAMETERS, MOST_NODES_OF_MANY = 6, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -125,6 +129,14 @@ class Grid:
         )
 
     def require_room(self, k: int) -> None:
+        if len(self.shape) > MANY_PARAMETERS and prod(self.shape) > MOST_NODES_OF_MANY:
+            raise LimitError(
+                say(
+                    "{} parameters are too many for a grid. If they are an image's channels, choose two or "
+                    "three as <coordinates>; if they are its slices, use <datatype=volume>.",
+                    len(self.shape),
+                )
+            )
         if k * prod(self.shape) > limits.MAX_VALUES:
             fitting = int((limits.MAX_VALUES / k) ** (1 / len(self.shape)))
             advice = f"resolution to {fitting:,}" if fitting >= 2 else "k"

@@ -49,6 +49,11 @@ class Span:
         return cls(values.min(), values.max(), (usual.min(), usual.max()), stop, is_length)
 
 
+def usual_ranges(table: np.ndarray) -> np.ndarray:
+    """Two rows, with the least and the greatest of each column's usual values."""
+    return np.transpose([Span.of_values(column).usual for column in table.T])
+
+
 def _is_flat(low: float, high: float) -> bool:
     """A side within rounding of zero is none: such is the codensity of evenly spaced points."""
     return high - low <= 1e-12 * max(abs(low), abs(high))

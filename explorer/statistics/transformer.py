@@ -8,22 +8,36 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from explorer.collections.given import modules_among
+from explorer.collections.given import GivenModule, modules_among
 from explorer.collections.members import as_data, as_list
 from explorer.collections.parallel import Failure, Workers, attempt
-from explorer.collections.sharing import mismatches, shared_filtration, shared_grid, survey
+from explorer.collections.sharing import Survey, mismatches, shared_filtration, shared_grid, survey
 from explorer.errors import InputError
+from explorer.filtrations import Filtration
 from explorer.filtrations.declaration import parameter_words
-from explorer.landscapes import Axis, Grid
+from explorer.landscapes import Grid
+from explorer.landscapes.grid import units_differ
 from explorer.recipe import Settings, filtration_settings, setting_called
 from explorer.words import lines, say
 
 DEFAULTS = {"function": "codensity", "neighbours": 10}
 
 
-def _values(data: Any, each_degree: Sequence[Settings], axes: Sequence[Axis]) -> np.ndarray:
-    filtration = each_degree[0].filter(data)
-    if [axis.downward for axis in filtration.axes] != [axis.downward for axis in axes]:
+def _is_like(filtration: Filtration, fitted: Survey) -> bool:
+    """Names count only for modules: data get theirs from the settings, or from an image's file."""
+    own, axes = filtration.axes, fitted.axes
+    named = not isinstance(filtration, GivenModule) or [a.name for a in own] == [a.name for a in axes]
+    return (
+        named
+        and filtration._is_rips == fitted.is_rips
+        and [axis.downward for axis in own] == [axis.downward for axis in axes]
+        and not units_differ(*([axis.unit for axis in each] for each in (own, axes)))
+    )
+
+
+def _values(data: Any, each_degree: Sequence[Settings], fitted: Survey) -> np.ndarray:
+    filtration, axes = each_degree[0].filter(data), fitted.axes
+    if not _is_like(filtration, fitted):
         raise InputError(
             f"It has {parameter_words(filtration.axes)}, but `fit` saw {parameter_words(axes)}. Give "
             "samples of one kind."
@@ -132,6 +146,8 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
         degrees = np.ravel(self.degree).tolist()
         if not degrees or len(set(degrees)) < len(degrees):
             raise InputError(say("[degree] needs one or more different degrees, not {!r}.", self.degree))
+        if len(degrees) == 1 and (modules := modules_among(items)):
+            degrees = [modules[0].degree]
         # Left as defaults, these drop to fit a small sample, and do not apply to an image.
         given = {name: value for name, value in self.get_params().items() if setting_called(name)}
         given = {n: v for n, v in given.items() if not (np.isscalar(v) and v == DEFAULTS.get(n))}
@@ -151,7 +167,7 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
             ]
         grid = Grid(fitted[0].box, fitted[0].resolution)
         grid.require_room(fitted[0].k)
-        self.axes_, self._each_degree = axes, fitted
+        self.axes_, self._each_degree, self._survey = axes, fitted, surveys[0]
         self.settings_: Any = fitted if several else fitted[0]
         self.box_ = [own.box for own in fitted] if several else fitted[0].box
         self.weights_ = [own.weights for own in fitted] if several else fitted[0].weights
@@ -172,7 +188,7 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
         data = [attempt(as_data, item, fitted[0]) for item in items]
         with self._workers(items) as workers:
             values = _all_good(
-                workers.map("Computing landscapes", _values, data, len(data), fitted, self.axes_)
+                workers.map("Computing landscapes", _values, data, len(data), fitted, self._survey)
             )
         return np.reshape(values, (len(data), *([np.prod(self.shape_)] if self.flatten else self.shape_)))
 

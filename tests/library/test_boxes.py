@@ -96,3 +96,13 @@ def test_both_back_ends_have_one_box_and_the_same_weights(filtration, weights):
     )
     assert theirs.any()
     assert [ours.attrs[name] for name in ("box", "weights")] == [theirs.attrs["box"], theirs.attrs["weights"]]
+
+
+@pytest.mark.parametrize("build", [explorer.function_rips, explorer.function_delaunay])
+def test_points_that_repeat_up_to_rounding_get_the_box_of_those_that_repeat_exactly(build):
+    sine = np.sin(2 * np.pi * np.arange(400) / 20)
+    near, exact = (
+        build(explorer.delay_embedding(series, 2, 5)).homology(1).landscape(1, weights="fit")
+        for series in (sine, np.tile(sine[:20], 20))
+    )
+    assert exact.max() > 0.01 and float(near.max()) == pytest.approx(float(exact.max()), rel=0.2)

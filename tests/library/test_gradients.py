@@ -205,3 +205,16 @@ def test_zero_and_refusals():
     ]:
         with pytest.raises(InputError, match=words):
             explorer.gradient(given, **options)
+
+
+@pytest.mark.parametrize("build", [explorer.function_rips, explorer.function_delaunay])
+def test_a_far_point_does_not_turn_the_gradient(build):
+    random = np.random.default_rng(0)
+    points = np.vstack([random.random((150, 2)), [(999_999, 999_999)]])
+    grid = {"box": ((0, 0.4), (0.1, 0.4)), "resolution": 15}
+    found = explorer.gradient(build(points), chain=True, **grid).positions
+    step = 1e-9 * found / np.linalg.norm(found)
+    ahead, behind = (
+        explorer.integral(build(points + h).homology(1).landscape(1, **grid)) for h in (step, -step)
+    )
+    assert (found * step).sum() == pytest.approx((ahead - behind) / 2, rel=1e-4, abs=0)

@@ -130,3 +130,12 @@ def test_a_stack_of_slices_is_a_volume(tmp_path):
     for name in "stack.tif", "both.npy":
         np.testing.assert_array_equal(explorer.read(tmp_path / name).channels, voxels)
     np.testing.assert_array_equal(explorer.read(tmp_path / "one.npy", datatype="volume").channels, voxels[:1])
+
+
+def test_slices_that_were_taken_for_channels_get_their_remedy(tmp_path):
+    voxels = np.random.default_rng(0).random((15, 6, 7))
+    for layer in voxels:
+        tifffile.imwrite(tmp_path / "stack.tif", layer, append=True, metadata=None)
+    with pytest.raises(explorer.InputError, match=r"15 parameters.*datatype='volume'"):
+        explorer.cubical(explorer.read(tmp_path / "stack.tif")).homology(1).landscape()
+    np.testing.assert_array_equal(explorer.read(tmp_path / "stack.tif", datatype="volume").channels, [voxels])

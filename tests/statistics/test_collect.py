@@ -33,7 +33,9 @@ def test_modules_must_suit_each_other_and_the_settings():
     for samples, settings, words in [
         ([capped, whole], {}, "build all with one"),
         ([whole], {"function": "dtm"}, "function does not apply to a module"),
-        ([whole, whole, explorer.rectangles([])], {}, "the others are"),
+        ([whole, whole, explorer.function_rips(points, "dtm").homology()], {}, "the others are"),
+        ([whole, explorer.function_rips(points).homology(0)], {}, "degrees run from 0 to 1"),
+        ([whole], {"degree": 0}, "of degree 1, not 0"),
         (whole, {}, "list of samples"),
     ]:
         with pytest.raises(explorer.InputError, match=words):

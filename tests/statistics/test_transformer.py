@@ -3,6 +3,7 @@ from functools import partial
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.base import clone
@@ -113,3 +114,15 @@ def test_modules():
         transformer.transform(capped)
     with pytest.raises(InputError, match="one degree"):
         transformer.set_params(degree=[0, 1]).fit(modules)
+
+
+def test_what_is_transformed_is_like_what_was_fitted():
+    clusters, loops = (explorer.function_rips(RINGS[0]).homology(degree) for degree in (0, 1))
+    fitted = explorer.LandscapeTransformer(k=2, resolution=5).fit([clusters])
+    np.testing.assert_allclose(fitted.transform([RINGS[0]]), fitted.transform([clusters]))
+    for other, words in (loops, "of degree 1, not 0"), (np.ones((2, 9, 9)), "`fit` saw"):
+        with pytest.raises(InputError, match=words):
+            fitted.transform([other])
+    pixels, lengths = (pd.DataFrame(RINGS[0], columns=[f"x ({u})", f"y ({u})"]) for u in ("px", "mm"))
+    with pytest.raises(InputError, match="`fit` saw"):
+        fitted.fit([pixels]).transform([lengths])
