@@ -29,13 +29,6 @@ def barcode(births: np.ndarray, deaths: np.ndarray, rows: Columns) -> np.ndarray
     return split_band((generators, relations, rows.indptr, rows.indices), 0.0, 0.0)[0][:, ::2]
 
 
-def load_kernel() -> None:
-    """The one that every landscape needs, by raising that of the zero module at no node."""
-    grades, times, places = np.empty((0, 2)), np.empty(0), np.empty(0, np.int64)
-    matrix = grades, grades, np.zeros(1, np.int64), np.empty(0, np.int32)
-    raise_landscape(matrix, times, times, places, np.empty((0, 1)))
-
-
 class Presentation(Module):
     """`generators` and `relations` are grades, with downward axes negated; the matrix is by columns."""
 

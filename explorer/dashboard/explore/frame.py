@@ -15,9 +15,8 @@ from explorer.errors import InputError, LimitError, whole_number
 from explorer.landscapes import Box, Grid, distance, fit_weights, normalised_weights, peaks
 from explorer.landscapes.grid import checked_box, checked_point, covering, units_differ
 from explorer.landscapes.measures import distance_error
-from explorer.modules import Module, Presentation
+from explorer.modules import Module, Presentation, rectangles
 from explorer.modules.fibered import Fibered
-from explorer.modules.presentation import load_kernel
 from explorer.modules.sliced import Sliced
 from explorer.words import say
 
@@ -187,9 +186,7 @@ def compute_arrays(modules: list[Module], request: Request) -> tuple[list["DataA
 @cache
 def _load_kernels() -> None:
     """Apart from the first frame, which would otherwise be taken for a slow one."""
-    import xarray  # noqa: F401
-
-    load_kernel()
+    rectangles([((0, 0), (1, 1))]).landscape(1, resolution=2)
 
 
 def frame_of(studies: list[Study], request: Request, compute: Any = compute_arrays) -> Frame:
