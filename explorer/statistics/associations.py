@@ -64,7 +64,8 @@ def associations(cohort: Cohort, options: Testing) -> list[Association]:
             options.permutations,
             options.seed,
         )
-        differs = differing(model.node_p_values(observations, kernel), options.level)
+        p_value, nodes = model.test_and_map(observations, kernel)
+        differs = differing(nodes, options.level)
         pattern = None
         if of_excess is not None:
             sizes = np.c_[nuisance, cohort.sizes(units)]
@@ -76,7 +77,7 @@ def associations(cohort: Cohort, options: Testing) -> list[Association]:
             name=name,
             adjusted_for=others,
             units=len(units),
-            p_value=model.p_value(kernel) if model.is_possible else np.nan,
+            p_value=p_value if model.is_possible else np.nan,
             pattern_p_value=pattern if model.is_possible or pattern is None else np.nan,
             nodes_differing=int(differs.sum()),
             values=list(values),

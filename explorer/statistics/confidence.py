@@ -7,10 +7,10 @@ from scipy import stats
 
 from explorer.errors import InputError
 from explorer.statistics.design import Design
+from explorer.statistics.maxima import greatest_squares, in_blocks
 from explorer.statistics.permutation import centred
 
 DRAWS = 1_000
-BLOCKS = 20
 
 
 @dataclass(frozen=True)
@@ -118,6 +118,5 @@ def band(observations: np.ndarray, design: Design, level: float = 0.95, seed: in
             (-1) ** group * centred(observations[inside]) / np.sqrt(size * (size - 1))
         )
     multipliers = np.random.default_rng(seed).standard_normal((DRAWS, len(residuals)))
-    residuals = residuals[:, residuals.any(axis=0)]
-    draws = [np.abs(block @ residuals).max(axis=1, initial=0) for block in np.split(multipliers, BLOCKS)]
+    draws = np.sqrt(greatest_squares(in_blocks(multipliers), residuals))
     return float(np.quantile(draws, checked_level(level), method="higher"))

@@ -91,13 +91,14 @@ def _pattern(
         _regression(design, np.c_[covariates, each], options) for each in (sizes, np.c_[sizes, bend])
     )
     models = [model, bent] if bent.is_possible else [model]
-    nodes = (np.max([each.node_p_values(excess, kernel) for each in models], axis=0) * pairs).clip(max=1)
+    tests, maps = zip(*(each.test_and_map(excess, kernel) for each in models), strict=True)
+    nodes = (np.max(maps, axis=0) * pairs).clip(max=1)
     sizes = cohort.sizes(design, thinned=False)
     a, b = sizes[design.group == 0], sizes[design.group == 1]
     apart = ((a.min(axis=0) > b.max(axis=0)) | (b.min(axis=0) > a.max(axis=0))).any()
     explained = Regression(design.contrast[:, None], sizes, 0, 0).overlap
     result = PatternResult(
-        p_value=max(each.p_value(kernel) for each in models),
+        p_value=max(tests),
         confounded=bool(apart or explained >= CONFOUNDED),
         nodes_differing=int(differing(nodes, options.level).sum()),
     )
@@ -134,7 +135,7 @@ def pair_result(
     else:
         difference, nodes = (
             model.effect(observations),
-            model.node_p_values(observations, kernels["landscapes"][0]),
+            model.test_and_map(observations, kernels["landscapes"][0])[1],
         )
     # Bonferroni, so that the error is held over all pairs as well as all nodes.
     nodes = (nodes * pairs).clip(max=1)

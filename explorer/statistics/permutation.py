@@ -40,8 +40,11 @@ def checked_p(p: float) -> float:
 def centred(observations: np.ndarray) -> np.ndarray:
     """As a matrix, less its mean row. A column that does not vary becomes exactly zero."""
     matrix = observations.reshape(len(observations), -1)
-    varies = np.ptp(matrix, axis=0) > 1e-12 * np.abs(matrix).max(initial=0)
-    return (matrix - matrix.mean(axis=0)) * varies
+    low, high = matrix.min(axis=0), matrix.max(axis=0)
+    varies = high - low > 1e-12 * max(high.max(initial=0), -low.min(initial=0))
+    matrix = matrix - matrix.mean(axis=0)
+    matrix *= varies
+    return matrix
 
 
 def gram(observations: np.ndarray, measure: ArrayLike) -> np.ndarray:
@@ -64,7 +67,7 @@ def distance_test(
 ) -> Test:
     """The p-norm of the difference of means, over the p-norm of its standard error."""
     if checked_p(p) == 2:
-        squares, variances = studentised.of_kernel(gram(observations, measure), relabellings)
+        [(squares, variances)] = studentised.of_kernels([gram(observations, measure)], relabellings)
     else:
         matrix = centred(observations)
         varying, size = matrix.any(axis=0), np.abs(matrix).max() or 1
@@ -95,7 +98,7 @@ def difference_map(observations: np.ndarray, relabellings: Relabellings) -> np.n
 def separations(kernels: np.ndarray, relabellings: Relabellings) -> np.ndarray:
     """(weights, relabellings) studentised distances, each weight's standardised, so that none is favoured."""
     return _standardised(
-        np.array([studentised.ratio(*studentised.of_kernel(each, relabellings)) for each in kernels])
+        np.array([studentised.ratio(*each) for each in studentised.of_kernels(kernels, relabellings)])
     )
 
 

@@ -11,9 +11,10 @@ import numpy as np
 from explorer.progress import report
 from explorer.statistics import studentised
 from explorer.statistics.design import p_values
+from explorer.statistics.maxima import greatest_squares
 from explorer.statistics.permutation import centred
 
-CHUNK_VALUES = 1_000_000
+CHUNK_VALUES = 100_000
 
 
 def _basis(columns: np.ndarray) -> np.ndarray:
@@ -63,21 +64,24 @@ class Regression:
     def _moments(self, kernel: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each permutation's squared norm, and its variance. The design is permuted, not the data."""
         kernel = self._less_nuisance(self._less_nuisance(kernel).T)
-        design, first = np.c_[self._nuisance, self._tested], self._nuisance.shape[1]
+        design, first = np.c_[self._nuisance, self._tested], self._nuisance.shape[1] - 1
         scaled = self._tested / np.sqrt((1 - (design**2).sum(axis=1)).clip(min=1e-9))[:, None]
-        own = np.arange(len(design))
-        i, j = np.vstack([np.c_[own, own], self._pairs, self._pairs[:, ::-1]]).T
-        squares, variances = [], []
+        # The constant is left out, since the kernel no longer holds any of it.
+        columns, squares, variances = np.ascontiguousarray(design[:, 1:].T), [], []
+        (a, b), weights = self._pairs.T, (scaled**2).sum(axis=1)
         for orders in self._blocks(design.size):
-            q = design[orders].transpose(0, 2, 1)
-            against = (q.reshape(-1, len(design)) @ kernel).reshape(q.shape)
-            inner = against @ q.transpose(0, 2, 1)
-            residuals = kernel[i, j] + (
-                (inner @ q - against)[..., i] * q[..., j] - q[..., i] * against[..., j]
-            ).sum(axis=1)
+            q = columns.take(orders, axis=1)
+            against = (q.reshape(-1, len(design)) @ kernel).reshape(q.shape).swapaxes(0, 1)
+            q = q.swapaxes(0, 1)
+            inner = against @ q.swapaxes(1, 2)
+            # The residuals' kernel is K + hᵀq + qᵀh. It is needed within units alone.
+            h = inner / 2 @ q - against
+            own = kernel.diagonal() + 2 * np.einsum("pci,pci->pi", h, q)
+            paired = kernel[a, b] + (h[..., a] * q[..., b] + q[..., a] * h[..., b]).sum(axis=1)
             squares.append(np.trace(inner[:, first:, first:], axis1=1, axis2=2))
             variances.append(
-                ((scaled[orders[:, i]] * scaled[orders[:, j]]).sum(axis=2) * residuals).sum(axis=1)
+                np.einsum("pi,pi->p", weights[orders], own)
+                + 2 * np.einsum("pit,pit,pi->p", scaled[orders[:, a]], scaled[orders[:, b]], paired)
             )
         found = np.concatenate(squares)
         return found * (found > 1e-12 * kernel.diagonal().max()), np.concatenate(variances)
@@ -101,24 +105,19 @@ class Regression:
             observations.shape[1:]
         )
 
-    def node_p_values(self, observations: np.ndarray, kernel: np.ndarray) -> np.ndarray:
-        """Adjusted for all nodes by their maximum. As in `difference_map`, a node must pass twice."""
+    def test_and_map(self, observations: np.ndarray, kernel: np.ndarray) -> tuple[float, np.ndarray]:
+        """The p-value; and each node's, adjusted by their maximum, twice over as in `difference_map`."""
         if not self.is_possible:
-            return np.ones(observations.shape[1:])
+            return 1.0, np.ones(observations.shape[1:])
         matrix = self._less_nuisance(centred(observations))
-        varying = (matrix[:, matrix.any(axis=0)] / (abs(matrix).max() or 1)).astype(np.float32)
-        tested = self._tested.astype(np.float32)
-        tops = (
-            np.concatenate(
-                [
-                    sum(np.square(column[orders] @ varying) for column in tested.T).max(axis=1, initial=0)  # type: ignore[union-attr]
-                    for orders in self._blocks(varying.shape[1])
-                ]
-            )
-            * abs(matrix).max() ** 2
-        )
+        size = abs(matrix).max() or 1
+        tested, single = self._tested.T.astype(np.float32), (matrix / size).astype(np.float32)
+        blocks = (tested.take(orders, axis=1) for orders in self._blocks(tested.size // 4))
+        tops = greatest_squares(blocks, single) * size**2
+        squares, variances = self._moments(kernel)
         # Lowered past the rounding of the maxima, so that ties count.
-        own, variances = ((self._tested.T @ matrix) ** 2).sum(axis=0) * (1 - 1e-4), self._moments(kernel)[1]
+        own = ((self._tested.T @ matrix) ** 2).sum(axis=0) * (1 - 1e-4)
         plain = p_values(np.sqrt(tops), np.sqrt(own))
         scaled = p_values(studentised.ratio(tops, variances), studentised.ratio(own, variances[0]))
-        return np.maximum(plain, scaled).reshape(observations.shape[1:])
+        ratios = studentised.ratio(squares, variances)
+        return float(p_values(ratios, ratios[0])), np.maximum(plain, scaled).reshape(observations.shape[1:])

@@ -4,12 +4,13 @@ Relabelling mixes the groups' spreads. So a plain difference is judged against t
 whenever the smaller group varies more, as one with fewer regions a patient does (Chung and Romano 2013).
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from explorer.progress import report
 from explorer.statistics.design import Relabellings
+from explorer.statistics.maxima import greatest_squares, in_blocks
 
 CHUNK_VALUES = 400_000
 WIDEST_NODES = 64
@@ -36,13 +37,16 @@ def ratio(squares: np.ndarray, variances: np.ndarray) -> np.ndarray:
     return np.sqrt(squares / np.maximum(variances, squares / GREATEST**2 + np.finfo(float).tiny))
 
 
-def of_kernel(kernel: np.ndarray, relabellings: Relabellings) -> tuple[np.ndarray, np.ndarray]:
-    """The squared difference and its variance, each integrated over the box, from the centred L2 kernel."""
+def of_kernels(
+    kernels: Iterable[np.ndarray], relabellings: Relabellings
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The squared difference and its variance, each integrated over the box, from each centred L2 kernel."""
     (q, s, r), (a, b) = _terms(relabellings), relabellings.pairs.T
-    against = relabellings.contrasts @ kernel
-    squares = np.einsum("ij,ij->i", against, relabellings.contrasts)
-    variances = q @ kernel.diagonal() - s * kernel[a, b].sum() + np.einsum("ij,ij->i", against, r)
-    return squares * (squares > 1e-14 * kernel.diagonal().max()), variances
+    for kernel in kernels:
+        against = relabellings.contrasts @ kernel
+        squares = np.einsum("ij,ij->i", against, relabellings.contrasts)
+        variances = q @ kernel.diagonal() - s * kernel[a, b].sum() + np.einsum("ij,ij->i", against, r)
+        yield squares * (squares > 1e-14 * kernel.diagonal().max()), variances
 
 
 def at_nodes(matrix: np.ndarray, relabellings: Relabellings) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -71,7 +75,5 @@ def maxima(matrix: np.ndarray, relabellings: Relabellings) -> tuple[np.ndarray, 
     least = relabellings.sizes[relabellings.sizes > 1].min(initial=relabellings.sizes.sum())
     bounds = (matrix**2).sum(axis=0) * (1 + (len(relabellings.pairs) > 0)) / (least * (least - 1))
     floor = variances(np.argsort(bounds)[-WIDEST_NODES:]).min()
-    contrasts, step = relabellings.contrasts, max(16, 10 * CHUNK_VALUES // max(matrix.shape[1], 1))
-    blocks = (contrasts[start : start + step] @ matrix for start in range(0, len(contrasts), step))
-    farthest = [np.maximum(block.max(axis=1, initial=0), -block.min(axis=1, initial=0)) for block in blocks]
-    return np.hstack(farthest) ** 2, variances(bounds * (1 + 1e-9) >= floor)
+    squares = greatest_squares(in_blocks(relabellings.contrasts), matrix)
+    return squares, variances(bounds * (1 + 1e-9) >= floor)
