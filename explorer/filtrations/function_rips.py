@@ -14,8 +14,9 @@ from explorer.filtrations.representatives import OneParameter
 from explorer.filtrations.rips import LUNE_SECONDS, Rips, cap_setting, checked_cap, edge_seconds, lune_budgets
 from explorer.filtrations.valuation import FunctionDeclaration, Valuation, spans_of, valuation
 from explorer.landscapes import Axis
+from explorer.landscapes.grid import signs
 from explorer.modules import cache
-from explorer.modules.boxes import Span
+from explorer.modules.boxes import Span, usual_ranges
 from explorer.modules.cache import digest
 from explorer.modules.flag import MorseComplex
 from explorer.modules.horizon import MOST_DIMENSIONS, Horizon
@@ -51,9 +52,12 @@ class FunctionRips(Rips):
     def vertex_values(self) -> dict[int, np.ndarray]:
         return dict(enumerate(self.values.T.copy(), 1))
 
-    def _subset(self, kept: np.ndarray, functions: slice = slice(None)) -> "FunctionRips":
+    def _subset(
+        self, kept: np.ndarray, functions: slice = slice(None), values: np.ndarray | None = None
+    ) -> "FunctionRips":
         metric, axes = Metric(self.dataset.subset(kept)), self.axes[1:][functions]
-        part = FunctionRips(Valuation(metric, self.values[kept, functions], axes, (), {}, ()), self.given_cap)
+        values = (self.values if values is None else values)[kept, functions]
+        part = FunctionRips(Valuation(metric, values, axes, (), {}, ()), self.given_cap)
         part._lengths = self._lengths[functions]
         return part
 
@@ -61,14 +65,22 @@ class FunctionRips(Rips):
         return self._scales(), *spans_of(self._grades, self.axes[1:], self._lengths, self.dataset.positions)
 
     def _guides(self, degree: int, backend: str) -> Guides:
-        """With more functions, scale and each function in turn."""
+        """With more functions, scale and each function in turn: alone, and as the others delay it."""
         if len(self.axes) == 2:
             return super()._guides(degree, backend)
         kept = ~self._metric.strays()
         return [
-            ((0, i + 1), self._subset(kept, slice(i, i + 1))._presented(degree))
+            ((0, i + 1), self._subset(kept, slice(i, i + 1), values)._presented(degree))
+            for values in (self.values, self._delayed())
             for i in range(len(self.axes) - 1)
         ]
+
+    def _delayed(self) -> np.ndarray:
+        """Each function's value when a point enters, if all rise through their quantiles together."""
+        # Cut at the usual values, so that no further point is given an outlier's.
+        quantiles = np.sort(np.minimum(self._grades, usual_ranges(self._grades)[1]), axis=0)
+        ranks = np.max([np.searchsorted(np.sort(own), own) for own in self._grades.T], axis=0)
+        return np.maximum(self._grades, quantiles[ranks]) * signs(self.axes[1:])
 
     def _slice(self, path: MonotonePath) -> "FunctionRips":
         times = second_grades(path, self._grades)[:, None]

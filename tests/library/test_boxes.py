@@ -106,3 +106,18 @@ def test_points_that_repeat_up_to_rounding_get_the_box_of_those_that_repeat_exac
         for series in (sine, np.tile(sine[:20], 20))
     )
     assert exact.max() > 0.01 and float(near.max()) == pytest.approx(float(exact.max()), rel=0.2)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_two_functions_have_a_box_in_which_several_points_have_entered_both(sign):
+    # By x alone or y alone, six clusters are there at once. By both, the second comes at (0, 1) or (1, 0).
+    lattice = np.mgrid[:6, :6].reshape(2, -1).T * 1.0
+    module = explorer.function_rips(lattice, sign * lattice, reverse=sign < 0).homology(0)
+    assert module.landscape(2, weights=(1, 1, 1), resolution=22)[1].max() == pytest.approx(0.5, abs=0.05)
+
+
+def test_outliers_of_one_function_do_not_pass_their_values_to_the_other_functions_last_points():
+    random = np.random.default_rng(0)
+    points, values = random.random((2, 300, 2))
+    values[:8, 0] = 1e6
+    assert np.max(explorer.function_rips(points, values).homology(1).default_box()) < 2
