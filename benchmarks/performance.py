@@ -254,7 +254,14 @@ def waits(shared, folder):
 
     cohort = "--sample region --group cell_type --function codensity_10 --max-scale 1"
     regions, megabytes = shared / "data" / "immune" / "regions.csv", found["report"]["megabytes"]
-    comparing = wall_time("compare", regions, *cohort.split(), LANDSCAPE_EXPLORER_CACHE=str(folder / "cache"))
+
+    def comparing(*options):
+        words, caches = (
+            ("compare", regions, *cohort.split(), *options),
+            (tempfile.mkdtemp(dir=folder) for _ in range(3)),
+        )
+        return np.median([wall_time(*words, LANDSCAPE_EXPLORER_CACHE=cache) for cache in caches])
+
     rows = [
         moves("Weight change to heatmap, `region`", found["region"]["released"], 120),
         moves("The same on `slide`, while the slider moves", found["slide"]["moving"], 500),
@@ -270,7 +277,8 @@ def waits(shared, folder):
         timed("Start to first picture", found["first_picture_s"], 4),
         timed("The very first start, which compiles", found["very_first_picture_s"], 60),
         timed("`--help`", np.median([wall_time("--help") for _ in range(5)]), 0.3),
-        timed("`compare` on [212 regions](statistics.md#real-regions), with a cap of 1", comparing, 45),
+        timed("`compare` on [212 regions](statistics.md#real-regions), with a cap of 1", comparing(), 45),
+        timed("The same with `--no-pattern`", comparing("--no-pattern"), 45),
     ]
     return table("Wait|Here|Aim", rows)
 

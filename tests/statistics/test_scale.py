@@ -18,6 +18,11 @@ from explorer.recipe import Settings
 pytestmark = pytest.mark.slow
 
 OPTIONS = {"sample": "region", "group": "shape", "k": 2, "resolution": 11, "permutations": 99}
+LOCAL = {
+    "host": "127.0.0.1",
+    "dashboard_address": None,
+    "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+}
 
 
 def test_processes_give_the_numbers_of_one_thread(table):
@@ -29,12 +34,7 @@ def test_dask_gives_the_same_numbers_with_a_worker_killed_midway(table):
     from distributed import Client, LocalCluster
 
     expected = explorer.compare(table, jobs=1, **OPTIONS).text(".json")
-    local = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
-    }
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as client:
+    with LocalCluster(n_workers=2, threads_per_worker=1, **LOCAL) as cluster, Client(cluster) as client:
         victims = list(client.run(os.getpid).values())
 
         def kill(stage, done, total):
@@ -45,6 +45,18 @@ def test_dask_gives_the_same_numbers_with_a_worker_killed_midway(table):
             found = explorer.compare(table, scheduler=cluster.scheduler_address, **OPTIONS)
     assert len(victims) == 1
     assert found.text(".json") == expected
+
+
+def test_dask_draws_the_same_patterns():
+    from distributed import LocalCluster
+
+    points, options = np.random.default_rng(0).random((60, 2)), {"simulations": 19, "resolution": 11}
+    expected = explorer.chance(points, jobs=1, **options)
+    with LocalCluster(n_workers=2, threads_per_worker=1, **LOCAL) as cluster:
+        found = explorer.chance(points, scheduler=cluster.scheduler_address, **options)
+        assert cluster.scheduler.n_tasks
+    assert found.p_value == expected.p_value and expected.expected.any()
+    np.testing.assert_array_equal(found.expected, expected.expected)
 
 
 def test_an_interrupted_run_resumes_from_the_cache(table, tmp_path, monkeypatch):
