@@ -145,7 +145,7 @@ def _weight_changes(page, release, moves=20):
 def _frames_a_second(page, name):
     page.locator(".tile .plot" if name == "line" else ".data .plot").hover()
     page.mouse.down()
-    rate = page.evaluate(SWEEP, [name, 120])
+    rate = float(np.median([page.evaluate(SWEEP, [name, 120]) for _ in range(3)]))
     page.mouse.up()
     settle(page)
     return rate

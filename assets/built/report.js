@@ -423,13 +423,14 @@ var Plot = class {
 
 // assets/views/dots.js
 var SIZES = [0.85, 1, 1.2];
+var FAINTEST = 1 / 16;
 function disc(radius) {
   const cover = [];
   const reach = Math.ceil(radius);
   for (let dy = -reach; dy <= reach; dy++) {
     for (let dx = -reach; dx <= reach; dx++) {
       const share = clamp(radius + 0.5 - Math.hypot(dx, dy), 0, 1);
-      if (share > 0) cover.push(dx, dy, Math.round(256 * share));
+      if (share >= FAINTEST) cover.push(dx, dy, Math.round(256 * share));
     }
   }
   return Int32Array.from(cover);

@@ -6,6 +6,7 @@
 import { clamp } from "../dom.js";
 
 const SIZES = [0.85, 1, 1.2]; // by rank
+const FAINTEST = 1 / 16; // A fainter rim is not seen, and makes a dot of one pixel five times the work.
 
 /**
  * The pixels of a disc about a pixel's centre, each with the share of it that is covered, out of 256.
@@ -17,7 +18,7 @@ function disc(radius) {
   for (let dy = -reach; dy <= reach; dy++) {
     for (let dx = -reach; dx <= reach; dx++) {
       const share = clamp(radius + 0.5 - Math.hypot(dx, dy), 0, 1);
-      if (share > 0) cover.push(dx, dy, Math.round(256 * share));
+      if (share >= FAINTEST) cover.push(dx, dy, Math.round(256 * share));
     }
   }
   return Int32Array.from(cover);
