@@ -42,5 +42,5 @@ def closure(given: Sequence[np.ndarray]) -> tuple[list[np.ndarray], list[np.ndar
         first, place = _distinct(_ranks(rows))
         faces.append(place[: above.size].reshape(above.shape).astype(np.int32))
         places.append(place[above.size :])
-        simplices.append(above := rows[first])
+        simplices.append(above := rows.take(first, axis=0))
     return simplices[::-1], [np.empty((len(above), 0), np.int32), *faces[:0:-1]], places[::-1]

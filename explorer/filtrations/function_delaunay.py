@@ -60,7 +60,7 @@ class FunctionDelaunay(Delaunay):
         scaled = points / unit
         blocks = [Cells.of_one_grade(Columns.zero(len(values)), np.c_[np.zeros(len(values)), values])]
         for table, sides in zip(simplices[1:], faces[1:], strict=True):
-            grades = blocks[-1].grades[sides.T].max(axis=0)
+            grades = blocks[-1].grades.take(sides.T, axis=0).max(axis=0)
             if table.shape[1] <= points.shape[1] + 1:
                 diameters = grades[:, 0] / unit
                 enclose(scaled, table, diameters)

@@ -22,9 +22,14 @@ class Graded(NamedTuple):
     columns: Columns
 
 
+def _as_pairs(grades: np.ndarray) -> np.ndarray:
+    """Complex numbers sort and compare as pairs do."""
+    return np.ascontiguousarray(grades, float).view(complex).ravel()
+
+
 def by_grade(grades: np.ndarray) -> np.ndarray:
     """The order by first parameter, then second."""
-    return np.lexsort((grades[:, 1], grades[:, 0]))
+    return np.argsort(_as_pairs(grades), kind="stable")
 
 
 def reduce(
@@ -105,24 +110,33 @@ def _generating(grades: np.ndarray, columns: Columns, rows: int) -> np.ndarray:
     return order[emptied_by != np.arange(len(order))]
 
 
+def _own_rows(of_rows: np.ndarray, of_columns: np.ndarray, columns: Columns) -> np.ndarray:
+    """The first of the sorted rows that have each column's grade; past the last, if the column is in none.
+
+    A column's rows of its own grade are its highest, so its highest row tells without a search.
+    """
+    rows, filled = len(of_rows), np.flatnonzero(columns.lengths)
+    first = np.maximum.accumulate(np.arange(rows) * (of_rows != np.roll(of_rows, 1)))
+    highest = np.maximum.reduceat(columns.indices, columns.indptr[filled])
+    floors = np.full(len(columns), rows)
+    floors[filled] = np.where(of_rows[highest] == of_columns[filled], first[highest], rows)
+    return floors
+
+
 def _cancel(matrix: Graded) -> tuple[Graded, np.ndarray, np.ndarray]:
     """Chunk reduction: cancels rows against columns of their own grade. Also gives the survivors of each."""
     rows = len(matrix.generators)
     order = by_grade(matrix.generators)
     columns = matrix.columns.in_rows(order, rows)
-    # Complex numbers sort as pairs do. A column's rows of its own grade are its highest.
-    of_rows, of_columns = (
-        np.ascontiguousarray(grades).view(complex).ravel()
-        for grades in (matrix.generators[order], matrix.relations)
-    )
-    emptied_by, reduced = reduce(columns, rows, np.searchsorted(of_rows, of_columns))
+    floors = _own_rows(_as_pairs(matrix.generators)[order], _as_pairs(matrix.relations), columns)
+    emptied_by, reduced = reduce(columns, rows, floors)
     cancelled, kept_columns = np.flatnonzero(emptied_by < 0), np.flatnonzero(emptied_by >= 0)
     basis = reduced.take(cancelled)
     holder = labels(basis.indices[basis.indptr[:-1]], rows)
     kept = np.flatnonzero(holder < 0)
     rest = _divide(reduced.take(kept_columns), basis, holder, quotient=False).in_rows(kept, rows)
     return (
-        Graded(matrix.generators[order[kept]], matrix.relations[kept_columns], rest),
+        Graded(matrix.generators.take(order[kept], 0), matrix.relations.take(kept_columns, 0), rest),
         order[kept],
         kept_columns,
     )

@@ -71,6 +71,7 @@ class Presentation(Module):
         offsets = u - v
         band = np.digitize(offsets, np.linspace(offsets.min(), offsets.max(), count + 1)[1:-1])
         bands = [members for i in range(count) if len(members := np.flatnonzero(band == i))]
+        bands.sort(key=len, reverse=True)  # so that no thread starts a long one last
         on_threads(
             "Raising the landscape", lambda members: raise_landscape(matrix, u, v, members, heights), bands
         )
