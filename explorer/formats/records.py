@@ -98,7 +98,10 @@ def written_cells(
     starts = lines[rows] - layout.start - 1
     with reading(name, "table"):
         found = [next(_records((texts[at] for at in range(start, len(texts))), layout)) for start in starts]
-    return pd.DataFrame(found).reindex(columns=list(names)).fillna("").rename(columns=names)
+    return pd.DataFrame(
+        [[cells[place] if place < len(cells) else "" for place in names] for cells in found],
+        columns=list(names.values()),
+    )
 
 
 def _records(lines: Iterator[str], layout: Layout) -> Any:
