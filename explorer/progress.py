@@ -98,6 +98,11 @@ def part_of(work: str, start: float, end: float, stage_ends: Mapping[str, float]
         yield
 
 
+def free_threads() -> int:
+    """How many `on_threads` would use here. Work is not worth cutting up for one."""
+    return 1 if _on_pool.get() else limits.threads()
+
+
 def on_threads(stage: str, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """`function` of each item, in order, on all cores. It must release the GIL to gain by them.
 

@@ -15,11 +15,12 @@ from explorer.filtrations.filtration import Filtration
 from explorer.landscapes.grid import Axis, signs
 from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
-from explorer.modules.kernels.copies import first_in_time
-from explorer.modules.minimal import Graded, homology
+from explorer.modules.kernels.copies import first_in_time, last_faces
+from explorer.modules.minimal import FEW_COLUMNS, Graded, homology
 from explorer.modules.paths import MonotonePath
 from explorer.modules.presentation import barcode
-from explorer.modules.sparse import Columns, offsets, ranges
+from explorer.modules.sparse import Columns, labels, offsets, ranges
+from explorer.progress import together
 
 
 class Cells(NamedTuple):
@@ -54,7 +55,9 @@ class Cells(NamedTuple):
     @property
     def corners(self) -> np.ndarray:
         """The grades that another of the same cell follows: there the cell's two copies become one."""
-        return np.flatnonzero(np.diff(self.owners) == 0)
+        is_followed = np.ones(len(self.grades), bool)
+        is_followed[self.indptr[1:] - 1] = False
+        return np.flatnonzero(is_followed)
 
     def times(self, path: MonotonePath) -> np.ndarray:
         return np.minimum.reduceat(path.entry(self.grades), self.indptr[:-1])
@@ -88,9 +91,8 @@ def _free(cells: Cells, faces: Cells, ridges: Cells) -> Graded:
     """
 
     def grades(copies: Cells, linked: Cells) -> np.ndarray:
-        return np.vstack(
-            [copies.grades, np.maximum(linked.grades[linked.corners], linked.grades[linked.corners + 1])]
-        )
+        joins = np.maximum(linked.grades[:-1], linked.grades[1:]).take(linked.corners, 0)
+        return np.vstack([copies.grades, joins])
 
     if all(len(each.grades) == len(each.boundary) for each in (cells, faces, ridges)):
         return Graded(faces.grades, cells.grades, cells.boundary)
@@ -99,9 +101,18 @@ def _free(cells: Cells, faces: Cells, ridges: Cells) -> Graded:
     if len(ridges.corners):
         copies = lift(faces, ridges) @ boundary
         start, stop = copies.indices[::2].astype(np.int64), copies.indices[1::2]
-        between = np.searchsorted(ridges.corners, ranges(start, stop)) + len(faces.grades)
+        between = labels(ridges.corners, len(ridges.grades))[ranges(start, stop)] + len(faces.grades)
         boundary += Columns.of_entries(between, np.repeat(copies.owners[::2], stop - start), len(boundary))
     return Graded(grades(faces, ridges), grades(cells, faces), boundary)
+
+
+def _without_cleared(cells: Cells, cofaces: Cells) -> Cells:
+    """A cell that is the last face of one with its own grade has the boundary of that one's other faces."""
+    if not len(cofaces.grades) or any(len(each.grades) != len(each.boundary) for each in (cells, cofaces)):
+        return cells
+    own, others = (np.ascontiguousarray(each.grades, float) for each in (cofaces, cells))
+    kept = np.flatnonzero(~last_faces(own, cofaces.boundary.indptr, cofaces.boundary.indices, others))
+    return Cells.of_one_grade(cells.boundary.take(kept), cells.grades.take(kept, 0))
 
 
 class CellComplex(Filtration):
@@ -121,8 +132,9 @@ class CellComplex(Filtration):
         return tuple(map(Span.between, grades.min(axis=0), grades.max(axis=0)))
 
     def _presentation(self, degree: int) -> Graded:
-        upper, middle, lower, lowest = (self._cells(degree + 1 - i) for i in range(4))
-        return homology(_free(upper, middle, lower), _free(middle, lower, lowest))
+        above, upper, middle, lower, lowest = (self._cells(degree + 2 - i) for i in range(5))
+        maps = [partial(_free, _without_cleared(upper, above), middle, lower), partial(_free, middle, lower, lowest)]
+        return homology(*together("Building the module", maps, len(middle.grades) > FEW_COLUMNS))
 
 
 class ChainComplex(CellComplex):

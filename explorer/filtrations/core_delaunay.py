@@ -24,7 +24,7 @@ from explorer.modules.cache import digest
 from explorer.modules.incremental import USUAL, first_copies, unit_of
 from explorer.modules.paths import MonotonePath
 from explorer.modules.sparse import Columns, offsets
-from explorer.progress import report
+from explorer.progress import together
 from explorer.settings import Counts, written
 
 KS = (1, 2, 4, 8, 16, 32, 64)
@@ -85,7 +85,7 @@ class CoreDelaunay(Delaunay):
         """Simplices and their diameters. gudhi drops a repeated point, so that is hung on an edge."""
         import gudhi
 
-        points = self._points[: len(self._cores)]
+        points = self._points[: None if len(self._reached) else 0]
         first, unit = first_copies(points), unit_of(points)
         distinct, repeated = (
             np.flatnonzero((first == np.arange(len(first))) == own) for own in (True, False)
@@ -106,13 +106,12 @@ class CoreDelaunay(Delaunay):
         return tables, diameters
 
     def _built(self) -> tuple[Sequence[np.ndarray], Sequence[Cells]]:
-        report("Triangulating")
-        tables, diameters = self._alpha()
+        (tables, diameters), scales = together("Triangulating", [self._alpha, lambda: self._cores], True)
         simplices, faces, places = closure(tables)
-        scales, blocks = self._cores, []
+        blocks = []
         for sides, place, own in zip(faces, places, diameters, strict=True):
             if sides.shape[1]:
-                scales = np.maximum(scales[sides.T].max(axis=0), own[np.argsort(place), None])
+                scales = np.maximum(scales.take(sides.T, 0).max(axis=0), own[np.argsort(place), None])
             blocks.append(self._graded(Columns.of_table(sides), scales))
         return simplices, blocks
 

@@ -13,12 +13,13 @@ from explorer.errors import whole_number
 from explorer.filtrations.census import Budget, Census
 from explorer.filtrations.declaration import Declaration
 from explorer.filtrations.filtration import Filtration
-from explorer.filtrations.metric import Metric, by_length
+from explorer.filtrations.metric import Metric
 from explorer.filtrations.rips import Rips, cap_setting
 from explorer.landscapes import Axis
 from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
 from explorer.modules.minimal import Graded
+from explorer.modules.ordering import stable_order
 from explorer.modules.paths import MonotonePath
 from explorer.modules.sparse import ranges
 from explorer.modules.telescope import DegreeSlices
@@ -85,7 +86,7 @@ class DegreeRips(Rips):
         # Shuffled: points that come sorted in space make long chains of cancellations.
         numbering = np.random.default_rng(0).permutation(len(self.dataset))
         ends, lengths = self._metric.edges(self.max_scale, numbering)
-        order = by_length(lengths)
+        order = stable_order(lengths)
         slices = DegreeSlices(len(numbering), ends, order, np.argsort(numbering)[self._metric.nearby()])
         return slices.presentation(lengths[order], degree, self.step)
 

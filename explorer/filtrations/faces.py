@@ -23,7 +23,8 @@ def _distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         order = np.sort(keys << spare | np.arange(len(keys))) & (1 << spare) - 1
     else:
         order = np.argsort(keys)
-    is_new, place = np.diff(keys[order], prepend=-1) != 0, np.empty(len(keys), np.int64)
+    keys, is_new, place = keys[order], np.ones(len(keys), bool), np.empty(len(keys), np.int64)
+    is_new[1:] = keys[1:] != keys[:-1]
     place[order] = is_new.cumsum() - 1
     return order[is_new], place
 

@@ -17,6 +17,7 @@ from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
 from explorer.modules.incremental import incremental_simplices, unit_of
 from explorer.modules.kernels.delaunay import enclose
+from explorer.modules.ordering import shuffled_order
 from explorer.modules.paths import MonotonePath
 from explorer.modules.sparse import Columns
 from explorer.progress import report
@@ -51,8 +52,7 @@ class FunctionDelaunay(Delaunay):
     def _built(self) -> tuple[Sequence[np.ndarray], Sequence[Cells]]:
         report("Triangulating")
         values, points = self._grades[:, 0], self._points
-        # Equal values are shuffled: points that come sorted in space destroy many simplices each.
-        order = np.lexsort((np.random.default_rng(0).permutation(len(values)), values))
+        order = shuffled_order(values)
         given = [order[table] for table in incremental_simplices(points[order])]
         simplices, faces, _ = closure([np.sort(table) for table in given])
         unit = unit_of(points)

@@ -9,7 +9,7 @@ import numpy as np
 from explorer import limits
 from explorer.data import MetricSpace, as_space
 from explorer.filtrations.census import Budget, Census
-from explorer.filtrations.metric import Metric, by_length
+from explorer.filtrations.metric import Metric
 from explorer.filtrations.representatives import OneParameter
 from explorer.filtrations.rips import LUNE_SECONDS, Rips, cap_setting, checked_cap, edge_seconds, lune_budgets
 from explorer.filtrations.valuation import FunctionDeclaration, Valuation, spans_of, valuation
@@ -22,6 +22,7 @@ from explorer.modules.flag import MorseComplex
 from explorer.modules.horizon import MOST_DIMENSIONS, Horizon
 from explorer.modules.minimal import Graded
 from explorer.modules.module import Guides
+from explorer.modules.ordering import shuffled_order, stable_order
 from explorer.modules.paths import Line, MonotonePath
 from explorer.modules.sliced import in_slice, second_grades
 from explorer.modules.sparse import Columns
@@ -101,8 +102,7 @@ class FunctionRips(Rips):
 
     @cached_property
     def _numbering(self) -> np.ndarray:
-        # Equal values are shuffled: points that come sorted in space make long chains of cancellations.
-        return np.lexsort((np.random.default_rng(0).permutation(len(self._grades)), self._grades[:, 0]))
+        return shuffled_order(self._grades[:, 0])
 
     @cached_property
     def _horizon(self) -> Horizon | None:
@@ -136,7 +136,8 @@ class FunctionRips(Rips):
             return self._horizon.presentation(degree)
         numbering = self._numbering
         ends, lengths = self._metric.edges(self.max_scale, numbering)
-        order = by_length(lengths)
+        # Ties must keep the order of their vertices, or a lattice's lunes fill at random.
+        order = stable_order(lengths)
         morse = MorseComplex(
             self._grades[numbering, 0], ends, order, np.argsort(numbering)[self._metric.nearby()], degree
         )

@@ -10,7 +10,7 @@ from explorer import limits
 from explorer.data import MetricSpace
 from explorer.errors import InputError
 from explorer.modules.boxes import few
-from explorer.modules.kernels.edges import pack_lengths, pack_pairs, unpack_lengths, unpack_pairs
+from explorer.modules.kernels.edges import pack_pairs, unpack_pairs
 from explorer.progress import on_threads, report
 
 BLOCK = 4_000_000
@@ -132,20 +132,3 @@ def _pairs_within(points: np.ndarray, radius: float, vertex: np.ndarray) -> np.n
         return pack_pairs(tree.query_pairs(radius, output_type="ndarray"), own, vertex[members])
 
     return np.concatenate([np.empty(0, np.int64), *on_threads("Listing edges", pairs_of, slabs)])
-
-
-def by_length(lengths: np.ndarray) -> np.ndarray:
-    """A stable argsort. Ties must keep the order of their vertices, or a lattice's lunes fill at random.
-
-    Sorting words that hold a length's leading bits and its place is several times faster than argsort;
-    the few lengths that differ only in later bits are then put right.
-    """
-    spare, words = len(lengths).bit_length(), np.empty(len(lengths), np.int64)
-    pack_lengths(lengths, lengths.max(initial=0) or 1.0, spare, words)
-    words.sort()
-    among = unpack_lengths(words, spare)
-    tied = np.flatnonzero(among)
-    if (lengths[words[tied - 1]] > lengths[words[tied]]).any():
-        among[tied - 1] = True
-        words[among] = words[among][np.argsort(lengths[words[among]], kind="stable")]
-    return words

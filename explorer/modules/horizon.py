@@ -7,7 +7,7 @@ import numpy as np
 from explorer import limits
 from explorer.modules.kernels import tree_lunes
 from explorer.modules.kernels.horizon import horizons
-from explorer.modules.kernels.trees import NEVER, tree_of
+from explorer.modules.kernels.trees import tree_of
 from explorer.modules.minimal import Cycles, Graded, minimise
 from explorer.modules.sparse import Columns, offsets
 from explorer.progress import on_threads, report
@@ -30,16 +30,16 @@ class Horizon:
         points = points / self._unit
         points[abs(points) < 2.0**-200] = 0
         with np.errstate(over="ignore"):
-            self._reach = (np.float64(max_scale) / self._unit * (1 + 1e-12)) ** 2
+            self._reach = min(np.float64(max_scale) / self._unit, 2.0**203)
         # A point that coincides with an earlier one hangs on it by an edge of length 0, and adds no more.
         order = np.lexsort(points.T)
         is_first = np.r_[True, (points[order[1:]] != points[order[:-1]]).any(axis=1)]
         firsts = order[is_first]
         self._repeats = np.c_[order, firsts[is_first.cumsum() - 1]][~is_first]
         self._tree = tree_of(points[firsts], firsts)
-        self._places = np.flatnonzero(self._tree.numbers != NEVER)
+        self._places = np.arange(len(firsts))
         drawn = np.random.default_rng(0).choice(self._places, SAMPLED_POINTS)
-        self.pairs = len(self._places) * len(horizons(self._tree, drawn, self._reach)[1]) / SAMPLED_POINTS
+        self.pairs = len(self._places) * len(horizons(self._tree, drawn, self._reach, self.planar)[1]) / SAMPLED_POINTS
 
     def presentation(self, degree: int) -> Graded:
         if degree == 0 and self._critical:
@@ -59,16 +59,14 @@ class Horizon:
         """The critical edges' ends; and their grades, with those of the relations among them in H1."""
         tree = self._tree
 
-        def search(places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            seen = horizons(tree, places, self._reach)
-            return tree_lunes.critical_cells(tree, places, *seen, self.planar, degree)
+        def search(places: np.ndarray) -> tuple[np.ndarray, ...]:
+            seen = horizons(tree, places, self._reach, self.planar)
+            cells = tree_lunes.critical_cells(tree, places, *seen, self.planar, degree).reshape(-1, 4)
+            return self._graded(cells[cells[:, 2] < 0, :2]) + self._graded(cells[cells[:, 2] >= 0])
 
         found = on_threads("Searching lunes", search, self._jobs(self._places, self.pairs, PAIRS_A_JOB))
-        (edges, edge_grades), (relations, relation_grades) = (
-            self._graded(np.concatenate(parts).reshape(-1, corners))
-            for parts, corners in zip(zip(*found, strict=True), (2, 4), strict=True)
-        )
-        graph = offsets(np.bincount(edges[:, 0], minlength=len(tree.points))), edges[:, 1].copy()
+        edges, edge_grades, relations, relation_grades = map(np.concatenate, zip(*found, strict=True))
+        graph = offsets(np.bincount(edges[:, 0], minlength=len(tree.balls))), edges[:, 1].copy()
         parts = on_threads(
             "Following boundaries",
             lambda some: Columns(*tree_lunes.boundaries(tree, *graph, some)),
@@ -88,7 +86,7 @@ class Horizon:
 
     def _graded(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Those within the cap, and their grades. A cell's first two corners are its longest edge."""
-        x, y, z = (self._tree.points[cells[:, 0]] - self._tree.points[cells[:, 1]]).T
+        x, y, z, _ = (self._tree.balls[cells[:, 0]] - self._tree.balls[cells[:, 1]]).T
         lengths = np.sqrt(x * x + y * y + z * z) * self._unit
         kept = lengths <= self.max_scale
         return cells[kept], np.c_[lengths, self.values[self._tree.numbers[cells].max(axis=1)]][kept]

@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer import limits
 from explorer.modules.kernels.reduction import eliminate, insert_columns, insert_edges
+from explorer.modules.ordering import by_grade, stable_order
 from explorer.modules.sparse import Columns, labels
 from explorer.progress import on_threads, report, together
 
@@ -25,11 +26,6 @@ class Graded(NamedTuple):
 def _as_pairs(grades: np.ndarray) -> np.ndarray:
     """Complex numbers sort and compare as pairs do."""
     return np.ascontiguousarray(grades, float).view(complex).ravel()
-
-
-def by_grade(grades: np.ndarray) -> np.ndarray:
-    """The order by first parameter, then second."""
-    return np.argsort(_as_pairs(grades), kind="stable")
 
 
 def reduce(
@@ -66,8 +62,8 @@ class Cycles:
 
     def __init__(self, grades: np.ndarray, columns: Columns, rows: int) -> None:
         order = by_grade(grades)
-        grades, columns = grades[order], columns.take(order)
-        insertion = np.argsort(grades[:, 1], kind="stable")
+        grades, columns = grades.take(order, 0), columns.take(order)
+        insertion = stable_order(grades[:, 1])
         emptied_by = _emptied_by(columns, rows, insertion)
         emptied = np.flatnonzero(emptied_by >= 0)
         self.pivots = order[emptied]
@@ -106,7 +102,7 @@ def _generating(grades: np.ndarray, columns: Columns, rows: int) -> np.ndarray:
     """A least set of columns that generates what they all do: the rest vanish as they are inserted."""
     order = by_grade(grades)
     order = order[columns.lengths[order] > 0]
-    emptied_by = _emptied_by(columns.take(order), rows, np.argsort(grades[order, 1], kind="stable"))
+    emptied_by = _emptied_by(columns.take(order), rows, stable_order(grades[:, 1][order]))
     return order[emptied_by != np.arange(len(order))]
 
 

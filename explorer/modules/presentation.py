@@ -12,19 +12,19 @@ from explorer.landscapes import Grid
 from explorer.landscapes.measures import first_ending
 from explorer.modules.approximation import Approximation, staircases
 from explorer.modules.boxes import Span, cropped, roomy
-from explorer.modules.kernels.bands import add_tents, raise_landscape, split_band
+from explorer.modules.kernels.bands import split_band
+from explorer.modules.kernels.tents import Canvas, raise_tents
 from explorer.modules.minimal import Cycles, Graded
 from explorer.modules.module import Guides, Module, Origin
+from explorer.modules.ordering import stable_order
 from explorer.modules.paths import MonotonePath
 from explorer.modules.signed import Elbows, elbows_of
 from explorer.modules.sparse import Columns
 from explorer.modules.summands import Staircase
-from explorer.progress import on_threads
+from explorer.progress import free_threads, on_threads
 
 # Below this many generators and nodes, starting threads costs more than they save.
 SMALL_MATRIX, SMALL_GRID = 300, 50_000
-# Above this many, a band's first split costs more than an idle thread does.
-LARGE_MATRIX = 50_000
 # So many landscapes decide the default box, whatever k is.
 LEVELS = 3
 MOST_LINES = 100_000  # of an approximation
@@ -34,6 +34,13 @@ def barcode(births: np.ndarray, deaths: np.ndarray, rows: Columns) -> np.ndarray
     """The bars of a one-parameter presentation. `rows` gives the relations that each generator is in."""
     generators, relations = (np.c_[times, times].astype(float, order="C") for times in (births, deaths))
     return split_band((generators, relations, rows.indptr, rows.indices), 0.0, 0.0)[0][:, ::2]
+
+
+def _bands_of(offsets: np.ndarray, generators: np.ndarray, count: int) -> np.ndarray:
+    """Each node's band, of `count` that share the work, which lies where the grades do."""
+    own = np.subtract(*generators[:: len(generators) // 1_000 + 1].T)
+    own = np.sort(np.r_[offsets.mean(), own[(offsets.min() < own) & (own < offsets.max())]])
+    return np.digitize(offsets, own[np.arange(1, count) * len(own) // count])
 
 
 class Presentation(Module):
@@ -65,14 +72,10 @@ class Presentation(Module):
         return barcode(path.entry(self.generators), path.entry(self.relations), self._rows)
 
     def _heights(self, nodes: np.ndarray, weights: tuple[float, ...], k: int) -> np.ndarray:
-        heights = np.zeros((len(nodes), k))
-        self._by_bands(nodes, weights, raise_landscape, heights)
-        return heights
+        return self._by_bands(nodes, weights, k)
 
     def _totals(self, nodes: np.ndarray, weights: tuple[float, ...]) -> np.ndarray:
-        totals = np.zeros(len(nodes))
-        self._by_bands(nodes, weights, add_tents, self._to_cap(nodes, weights), self._sums_endless, totals)
-        return totals
+        return self._by_bands(nodes, weights, 1, self._to_cap(nodes, weights), self._sums_endless)[:, 0]
 
     def _elbows(self, across: np.ndarray, up: np.ndarray) -> Elbows:
         return elbows_of(Graded(self.generators, self.relations, self._columns), across, up)
@@ -100,23 +103,20 @@ class Presentation(Module):
         shapes = [Staircase(lower / weights + corner, upper / weights + corner) for lower, upper in shapes]
         return Approximation(self, shapes, float(error), grid.box, weights)
 
-    def _by_bands(
-        self, nodes: np.ndarray, weights: tuple[float, ...], kernel: Callable[..., None], *arguments: object
-    ) -> None:
+    def _by_bands(self, nodes: np.ndarray, weights: tuple[float, ...], k: int, *summing: Any) -> np.ndarray:
         # Measured from a node, so that grades that are large and close together keep their digits.
-        generators, relations, weighted = (
-            np.ascontiguousarray((grades - nodes[0]) * weights)
-            for grades in (self.generators, self.relations, nodes)
+        generators, relations = (
+            np.ascontiguousarray((grades - nodes[0]) * weights) for grades in (self.generators, self.relations)
         )
-        u, v = np.ascontiguousarray(weighted.T)
+        u, v = places = np.array([(nodes[:, axis] - nodes[0, axis]) * weights[axis] for axis in range(2)])
         matrix = generators, relations, self._rows.indptr, self._rows.indices
-        small = len(generators) < SMALL_MATRIX and len(nodes) < SMALL_GRID
-        count = 1 if small else limits.threads() * (1 if len(generators) > LARGE_MATRIX else 2)
-        offsets = u - v
-        band = np.digitize(offsets, np.linspace(offsets.min(), offsets.max(), count + 1)[1:-1])
-        bands = [members for i in range(count) if len(members := np.flatnonzero(band == i))]
-        bands.sort(key=len, reverse=True)  # so that no thread starts a long one last
-        on_threads("Raising the landscape", lambda members: kernel(matrix, u, v, members, *arguments), bands)
+        canvas, orders = Canvas(places, np.zeros((len(nodes), k)), *summing), np.array([np.arange(len(v)), stable_order(v)])
+        bands = [orders]
+        if len(generators) >= SMALL_MATRIX or len(nodes) >= SMALL_GRID:
+            band = _bands_of(u - v, generators, free_threads())
+            bands = [orders[band[orders] == each].reshape(2, -1) for each in np.unique(band)]
+        on_threads("Raising the landscape", lambda members: raise_tents(matrix, members, canvas), bands)
+        return canvas.heights
 
     @cached_property
     def _grade_bounds(self) -> np.ndarray:

@@ -6,11 +6,13 @@ from itertools import chain
 
 import numpy as np
 
+from explorer.modules.kernels.columns import cancel_repeats, gather, relabel, transpose
+
 
 def offsets(lengths: np.ndarray) -> np.ndarray:
     """Where each of some runs starts when they are laid end to end, and where the last stops."""
     indptr = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=indptr[1:])
+    np.add.accumulate(lengths, out=indptr[1:], dtype=np.int64)
     return indptr
 
 
@@ -39,13 +41,19 @@ class Columns:
     @classmethod
     def of_entries(cls, rows: np.ndarray, columns: np.ndarray, count: int) -> "Columns":
         """The sum of the given entries: one that is given twice is zero. Each column's rows ascend."""
-        entries, times = np.unique(columns.astype(np.int64) << 32 | rows, return_counts=True)
-        entries = entries[times % 2 == 1]
-        return cls(offsets(np.bincount(entries >> 32, minlength=count)), entries.astype(np.int32))
+        entries = np.sort(columns.astype(np.int64) << 32 | rows)
+        return cls._without_repeats(offsets(np.bincount(columns, minlength=count)), entries.astype(np.int32))
+
+    @classmethod
+    def _without_repeats(cls, indptr: np.ndarray, indices: np.ndarray) -> "Columns":
+        cancel_repeats(indptr, indices)
+        return cls(indptr, indices[: indptr[-1]])
 
     @classmethod
     def of_pool(cls, start: np.ndarray, stop: np.ndarray, pool: np.ndarray) -> "Columns":
-        return cls(offsets(stop - start), pool[ranges(start, stop)])
+        indptr = offsets(stop - start)
+        gather(start, indptr, pool, indices := np.empty(indptr[-1], np.int32))
+        return cls(indptr, indices)
 
     @classmethod
     def zero(cls, count: int) -> "Columns":
@@ -75,7 +83,7 @@ class Columns:
 
     @property
     def lengths(self) -> np.ndarray:
-        return np.diff(self.indptr)
+        return self.indptr[1:] - self.indptr[:-1]
 
     @property
     def owners(self) -> np.ndarray:
@@ -90,11 +98,14 @@ class Columns:
 
     def in_rows(self, kept: np.ndarray, rows: int) -> "Columns":
         """Of `rows` rows, only those at the positions `kept`, in that order."""
-        indices = labels(kept, rows)[self.indices]
-        return Columns(offsets(indices >= 0)[self.indptr], indices[indices >= 0])
+        indptr, indices = np.zeros_like(self.indptr), np.empty_like(self.indices)
+        relabel(self.indptr, self.indices, labels(kept, rows), indptr[1:], indices)
+        return Columns(indptr, indices[: indptr[-1]])
 
     def transposed(self, rows: int) -> "Columns":
-        return self.of_entries(self.owners, self.indices, rows)
+        indptr, owners = offsets(np.bincount(self.indices, minlength=rows)), np.empty_like(self.indices)
+        transpose(self.indptr, self.indices, indptr.copy(), owners)
+        return self._without_repeats(indptr, owners)
 
 
 def labels(kept: np.ndarray, count: int) -> np.ndarray:

@@ -15,7 +15,7 @@ import numpy as np
 from explorer import limits
 from explorer.errors import LimitError
 from explorer.modules.horizon import Horizon
-from explorer.modules.kernels.bands import add_tents
+from explorer.modules.kernels.tents import Canvas, raise_tents
 from explorer.modules.sparse import Columns
 
 # The nodes, in spacings.
@@ -77,6 +77,7 @@ def _of_batch(groups: Sequence[Valued], shares: np.ndarray) -> list[np.ndarray]:
 
     nodes = (2 * FARTHEST * np.arange(len(sizes))[:, None] + SCALES).ravel()
     totals, uncapped = np.zeros((2, len(shares), len(nodes))), np.full(len(nodes), np.inf)
+    places, orders = np.tile(nodes, (2, 1)), np.tile(np.arange(len(nodes)), (2, 1))
     cells = [_on_the_line(grades, owner, row) for grades in (vertices, edges, relations)]
     for degree, matrix in enumerate(matrices):
         (births, born_in), (deaths, dead_in) = cells[degree : degree + 2]
@@ -84,7 +85,7 @@ def _of_batch(groups: Sequence[Valued], shares: np.ndarray) -> list[np.ndarray]:
             born, dead = np.flatnonzero(born_in <= place), np.flatnonzero(dead_in <= place)
             part = matrix.take(born).in_rows(dead, len(deaths))
             bars = births[born], deaths[dead], part.indptr, part.indices
-            add_tents(bars, nodes, nodes, np.arange(len(nodes)), uncapped, False, own)
+            raise_tents(bars, orders, Canvas(places, own.reshape(-1, 1), uncapped, False))
     by_cloud = np.moveaxis(totals.reshape(2, len(shares), len(sizes), -1), 2, 0)
     parts = np.split(by_cloud, np.cumsum([len(each) for each in clouds])[:-1])
     return [part / group.values.shape[1] for part, group in zip(parts, groups, strict=True)]

@@ -11,7 +11,6 @@ from scipy.spatial.distance import cdist
 
 import explorer
 from explorer.modules import horizon
-from explorer.modules.kernels import trees
 
 
 def circle(angles):
@@ -61,8 +60,7 @@ def cloud(kind, size, seed):
 
 @pytest.mark.parametrize("degree", [0, 1])
 @pytest.mark.parametrize("kind", CLOUDS)
-def test_small_clouds_equal_the_oracle(reference, monkeypatch, kind, degree):
-    monkeypatch.setattr(trees, "LEAF", 3)
+def test_small_clouds_equal_the_oracle(reference, kind, degree):
     highest = 0
     for seed in range(3):
         rng, points, distances = cloud(kind, 26, seed)

@@ -6,7 +6,8 @@ from cases import SPACES, assert_equals_oracle, random_space, random_values, ran
 from scipy.spatial.distance import cdist
 
 import explorer
-from explorer.filtrations.metric import Metric, by_length
+from explorer.filtrations.metric import Metric
+from explorer.modules.ordering import stable_order
 from explorer.modules import flag
 
 
@@ -150,7 +151,7 @@ def test_slabs_list_each_edge_once(monkeypatch, shape, cap):
 def test_edges_sort_as_a_stable_argsort_would():
     rng = np.random.default_rng(0)
     lengths = rng.integers(0, 9, 5000) * (1 + rng.integers(0, 40, 5000) * 2.0**-52)
-    np.testing.assert_array_equal(by_length(lengths), np.argsort(lengths, kind="stable"))
+    np.testing.assert_array_equal(stable_order(lengths), np.argsort(lengths, kind="stable"))
 
 
 @pytest.mark.parametrize("backend", ["presentation", "gudhi"])

@@ -8,7 +8,7 @@ from numba import njit
 from explorer.modules.kernels.internals import UNCOUNTED, WITHOUT_WRAPPERS, keep_on_disk
 
 # For the steps of kernels: inlined by LLVM, and without the wrappers that are half of compile time.
-step = njit(forceinline=True, **WITHOUT_WRAPPERS)
+step = njit(forceinline=True, error_model="numpy", **WITHOUT_WRAPPERS)
 # For a long step that allocates nothing: it is called, not inlined, and counts no references to its arrays.
 routine = njit(**UNCOUNTED, **WITHOUT_WRAPPERS)
 

@@ -1,4 +1,4 @@
-"""Cells with several grades."""
+"""The grades of cells, beside those of their faces."""
 
 import numpy as np
 
@@ -20,3 +20,17 @@ def first_in_time(
                 copies[entry] = copy
                 break
     return copies
+
+
+@kernel
+def last_faces(grades: np.ndarray, indptr: np.ndarray, faces: np.ndarray, face_grades: np.ndarray) -> np.ndarray:
+    """Which faces are, of those that have some cell's own grade in two parameters, the highest-numbered."""
+    is_last = np.zeros(len(face_grades), np.bool_)
+    for cell in range(len(grades)):
+        last = -1
+        for face in faces[indptr[cell] : indptr[cell + 1]]:
+            if face_grades[face, 0] == grades[cell, 0] and face_grades[face, 1] == grades[cell, 1]:
+                last = max(last, face)
+        if last >= 0:
+            is_last[last] = True
+    return is_last

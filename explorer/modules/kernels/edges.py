@@ -27,17 +27,19 @@ def unpack_pairs(words: np.ndarray, points: np.ndarray, ends: np.ndarray, length
 
 
 @kernel
-def pack_lengths(lengths: np.ndarray, longest: float, spare: int, words: np.ndarray) -> None:
-    """Each length as a rounded share of the longest, then its place in the last `spare` bits."""
-    for e in range(len(lengths)):
-        words[e] = np.int64(lengths[e] / longest * (1 << 62 - spare)) << spare | e
+def pack_values(values: np.ndarray, low: float, span: float, spare: int, words: np.ndarray) -> None:
+    """Each value as a rounded share of the span, then its place in the last `spare` bits."""
+    for e in range(len(values)):
+        words[e] = np.int64((values[e] - low) / span * (1 << 62 - spare)) << spare | e
 
 
 @kernel
-def unpack_lengths(words: np.ndarray, spare: int) -> np.ndarray:
-    """Leaves the places in `words`, and says which share was that of the word before."""
-    tied, last = np.empty(len(words), np.bool_), -1
+def unpack_values(words: np.ndarray, spare: int, values: np.ndarray) -> tuple[np.ndarray, bool]:
+    """Leaves the places in `words`. Says which share was that of the word before, and if the values ascend."""
+    tied, last, is_sorted = np.empty(len(words), np.bool_), -1, True
     for e in range(len(words)):
         tied[e], last = words[e] >> spare == last, words[e] >> spare
         words[e] &= (1 << spare) - 1
-    return tied
+        if tied[e]:
+            is_sorted &= values[words[e - 1]] <= values[words[e]]
+    return tied, is_sorted

@@ -6,88 +6,125 @@ in a shadow matters. A test may err towards keeping a pair, so each has a margin
 
 import numpy as np
 
-from explorer.modules.kernels import kernel, step
-from explorer.modules.kernels.bits import grown
-from explorer.modules.kernels.trees import (
-    DEEPEST,
-    Point,
-    Tree,
-    at,
-    corners,
-    dot,
-    minus,
-    nearest,
-    square,
-    surround,
-)
+from explorer.modules.kernels import kernel, routine, step
+from explorer.modules.kernels.bits import below, bit, grown, lowest
+from explorer.modules.kernels.lanes import WIDTH, at_most, least, load, single, store
+from explorer.modules.kernels.trees import DEEPEST, LARGEST, MARGIN, NUMBER, RADIUS, Point, Tree, at, centres, dot, minus
 
 # A shadow is a little narrower than 30° (cot² = 3), starts a little behind its point, and ends far behind it.
 NARROWED, BEHIND, FAR = 3.03, 1.001, 1e9
+# Shadows are tried in single precision, which is twice as quick. These absorb its rounding and underflow.
+ONE, SLACK, TINY = 1.00001, 1e-3, 1e-30
 # On a circle nearly every point casts one, and few hide anything.
-MOST_SHADOWS, BLOCK = 400, 16
+MOST_SHADOWS = 512
+# A view has these after the three coordinates of a direction.
+SPREAD, DISTANCE, NEARNESS = 3, 4, 5
 
 
 @step
-def _hidden(shadows: np.ndarray, count: int, v: Point, radius: float) -> bool:
-    """Whether the ball about a + v lies in a shadow: a column of a direction and the distance to its apex.
+def _look(tree: Tree, group: int, a: int, reach: float, views: np.ndarray, depth: int) -> np.uint64:
+    """Writes the view of a group from a. Returns the entries that may have an earlier point in reach."""
+    v, radius = minus(centres(tree.lanes, group), at(tree.balls, a)), load(tree.lanes, group, RADIUS)
+    u = single(v[0] * (1 / LARGEST)), single(v[1] * (1 / LARGEST)), single(v[2] * (1 / LARGEST))
+    distance = np.sqrt(dot(u, u) + TINY)
+    nearness, diameter = 1 / distance, single(radius * (2.01 / LARGEST))
+    for row, values in enumerate((u[0], u[1], u[2], diameter)):
+        store(views, depth, row, values * nearness)
+    store(views, depth, DISTANCE, distance)
+    store(views, depth, NEARNESS, nearness)
+    in_reach = at_most(distance, diameter * 0.5 + (ONE * reach / LARGEST + 2 * TINY**0.5))
+    return in_reach & at_most(load(tree.lanes, group, NUMBER), tree.numbers[a] - 1)
 
-    Trying a whole block of shadows at once is quicker than stopping at the first.
+
+@step
+def _lane(views: np.ndarray, group: int, place: int) -> tuple[Point, float]:
+    g, i = np.uint64(group), np.uint64(place)
+    return (views[g, 0, i], views[g, 1, i], views[g, 2, i]), views[g, 3, i]
+
+
+@step
+def _hidden(views: np.ndarray, depth: int, planar: bool, direction: Point, apex: float) -> tuple[np.uint64, np.uint64]:
+    """The entries of a view for which a point settles the left half of the lune, and the right half."""
+    x, y, z = centres(views, depth)
+    along, share = dot((x, y, z), direction), apex * load(views, depth, NEARNESS)
+    behind, is_near = along - share - load(views, depth, SPREAD), at_most(1 / FAR, share)
+    if planar:
+        across = NARROWED**0.5 * (x * direction[1] - y * direction[0])
+        in_disc = is_near & at_most(SLACK, behind + 0.5 * load(views, depth, SPREAD))
+        return in_disc & at_most(SLACK, behind + across), in_disc & at_most(SLACK, behind - across)
+    in_shadow = is_near & at_most(NARROWED * (ONE - along * along), behind * abs(behind))
+    return in_shadow, in_shadow
+
+
+@step
+def _facing(shadows: np.ndarray, block: int, planar: bool, direction: Point, spread: float) -> np.uint64:
+    """Those of a block of shadows that are worth trying on a node."""
+    widest = 0.0 if planar else 0.87
+    cosine = widest * np.sqrt(1 - spread * spread / 4) - 0.2 * spread if spread < 2 else -2.0
+    return at_most(cosine, dot(centres(shadows, block), direction))
+
+
+@routine
+def _horizon(
+    tree: Tree, a: int, reach: float, planar: bool, seen: np.ndarray, shadows: np.ndarray, views: np.ndarray, path: np.ndarray
+) -> int:
+    """Writes a's horizon in `seen`, and counts it. The walk takes the nearest entry of a group first.
+
+    For each group above the current one, `path` has the group, the number of shadows that were tried on it,
+    the entry that was taken, and the entries that are not settled on the left and on the right.
     """
-    squared, hidden = dot(v, v), False
-    for i in range((count + BLOCK - 1) & -BLOCK):
-        along = v[0] * shadows[0, i] + v[1] * shadows[1, i] + v[2] * shadows[2, i]
-        depth = along - shadows[3, i] - 2.01 * radius
-        inside = (depth > 0) & (depth * depth > NARROWED * (squared - along * along))
-        hidden |= inside & (along < FAR * shadows[3, i])
-    return hidden
+    group, depth, count, tried, is_new = len(tree.lanes) - 1, 0, 0, 0, True
+    left = right = np.uint64(0)
+    while True:
+        if is_new:
+            left = right = _look(tree, group, a, reach, views, depth)
+            tried = 0
+        above, cast = max(depth - 1, 0), min(count, MOST_SHADOWS)
+        direction, spread = _lane(views, above, path[above, 2])
+        while left | right and tried < cast:
+            block = tried >> 6
+            useful = _facing(shadows, block, planar, direction, spread if depth else np.inf) & ~below(tried)
+            if block == cast >> 6:
+                useful &= below(cast)
+            while useful:
+                halves = _hidden(views, depth, planar, *_lane(shadows, block, lowest(useful)))
+                left, right = left & ~halves[0], right & ~halves[1]
+                useful &= useful - np.uint64(1)
+            tried = (block + 1) * WIDTH
+        is_new = False
+        while left | right and not is_new:
+            place = least(load(views, depth, DISTANCE), left | right)
+            b, left, right = group * WIDTH + place, left & ~bit(place), right & ~bit(place)
+            is_new = tree.below[b] >= 0
+            if is_new:
+                path[depth, 0], path[depth, 1], path[depth, 2] = group, count, place
+                path[depth, 3], path[depth, 4] = left, right
+                group, depth = tree.below[b], depth + 1
+            else:
+                direction, apex = _lane(views, depth, place)[0], np.float32(BEHIND * views[depth, DISTANCE, place])
+                halves = _hidden(views, depth, planar, direction, apex)
+                left, right = left & ~halves[0], right & ~halves[1]
+                if count < MOST_SHADOWS:
+                    for row, value in enumerate((*direction, apex)):
+                        shadows[count >> 6, row, count & 63] = value
+                seen[count], count = b, count + 1
+        if not is_new:
+            if depth == 0:
+                return count
+            depth -= 1
+            group, tried = np.int64(path[depth, 0]), np.int64(path[depth, 1])
+            left, right = path[depth, 3], path[depth, 4]
 
 
 @kernel
-def horizons(tree: Tree, places: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
-    """For each of `places` in turn, the earlier points within the squared `reach` that are in no shadow."""
-    points, numbers, boxes, least, leaf = tree
-    indptr, seen = np.zeros(len(places) + 1, np.int64), np.empty(32 * len(places), np.int32)
-    found, shadows = np.empty(len(points), np.int32), np.zeros((4, MOST_SHADOWS))
-    stack, leaves = np.empty(DEEPEST, np.int64), len(least) // 2
+def horizons(tree: Tree, places: np.ndarray, reach: float, planar: bool) -> tuple[np.ndarray, np.ndarray]:
+    """For each of `places` in turn, the earlier points within `reach` that no shadow was found to hide."""
+    indptr, seen = np.zeros(len(places) + 1, np.int64), np.empty(48 * len(places), np.int32)
+    shadows, views = np.zeros((MOST_SHADOWS // WIDTH, 4, WIDTH), np.float32), np.empty((DEEPEST, 6, WIDTH), np.float32)
+    path = np.zeros((DEEPEST, 5), np.uint64)
     for i, a in enumerate(places):
-        here, number = at(points, a), numbers[a]
-        top, count, cast = surround(stack, leaves, a // leaf), 0, 0
-        while top:
-            top -= 1
-            node = stack[top]
-            low, high = corners(boxes, node)
-            if least[node] >= number or nearest(low, high, here) > reach:
-                continue
-            u, w = minus(low, here), minus(high, here)
-            v = (u[0] + w[0]) / 2, (u[1] + w[1]) / 2, (u[2] + w[2]) / 2
-            diagonal = square(low, high)
-            if dot(v, v) > diagonal and _hidden(shadows, cast, v, np.sqrt(diagonal) / 2):
-                continue
-            if node < leaves:
-                left, right = corners(boxes, 2 * node), corners(boxes, 2 * node + 1)
-                nearer = 2 * node + (nearest(right[0], right[1], here) < nearest(left[0], left[1], here))
-                stack[top], stack[top + 1] = nearer ^ 1, nearer
-                top += 2
-                continue
-            for b in range((node - leaves) * leaf, (node - leaves + 1) * leaf):
-                if numbers[np.uint64(b)] >= number:
-                    break
-                v = minus(at(points, b), here)
-                if dot(v, v) <= reach and not _hidden(shadows, cast, v, 0.0):
-                    found[count], distance = b, np.sqrt(dot(v, v))
-                    count += 1
-                    if cast < MOST_SHADOWS:
-                        shadows[0, cast], shadows[1, cast] = v[0] / distance, v[1] / distance
-                        shadows[2, cast], shadows[3, cast] = v[2] / distance, BEHIND * distance
-                        cast += 1
         kept = indptr[i]
-        if kept + count > len(seen):
-            seen = grown(seen, kept + count)
-        # The walk is only roughly from near to far, so a point may lie in the shadow of one found later.
-        for j in range(count):
-            seen[kept] = found[j]
-            kept += not _hidden(shadows, cast, minus(at(points, found[j]), here), 0.0)
-        for j in range(cast):
-            shadows[3, j] = 0  # such a shadow hides nothing
-        indptr[i + 1] = kept
+        if kept + tree.numbers[a] > len(seen):
+            seen = grown(seen, kept + tree.numbers[a])
+        indptr[i + 1] = kept + _horizon(tree, a, reach, planar, seen[kept:], shadows, views, path)
     return indptr, seen[: indptr[-1]]

@@ -8,27 +8,13 @@ from typing import Any
 import numpy as np
 
 from explorer.modules.kernels import kernel, routine, step
-from explorer.modules.kernels.bits import drain, grown, toggle, working_column
-from explorer.modules.kernels.trees import (
-    DEEPEST,
-    NEVER,
-    Point,
-    Tree,
-    at,
-    corners,
-    farthest,
-    name,
-    nearest,
-    square,
-    surround,
-)
+from explorer.modules.kernels.bits import bit, drain, grown, lowest, toggle, working_column
+from explorer.modules.kernels.covers import NONE, ANYWHERE, NOWHERE, TRIED, WELL_INSIDE, Wedge, central, cover, other_half
+from explorer.modules.kernels.lanes import WIDTH, at_most, load
+from explorer.modules.kernels.trees import DEEPEST, MARGIN, NEVER, RADIUS, Point, Tree, at, centres, dot, minus, name, square
 
-NONE: Any = np.int64(-1)  # numba would compile a routine again for a plain -1
-# In the plane, a point this far inside a lune is joined to its whole half, whatever the rounding.
-WELL_INSIDE = 1 - 1e-6
-# More than a lune can hold of points that are not joined to one another.
-MOST_APART = 16
-MOST_TRIED = 100
+# More than a lune can hold of points that are not joined to one another, with those that cover its rim.
+MOST_APART = 24
 
 
 @step
@@ -39,9 +25,10 @@ def _joined(points: np.ndarray, numbers: np.ndarray, c: int, d: int, squared: fl
 
 
 @step
-def _across(here: Point, there: Point, x: float, y: float) -> float:
-    """Positive to the left of the edge, in the plane."""
-    return (there[0] - here[0]) * (y - here[1]) - (there[1] - here[1]) * (x - here[0])
+def _within(lanes: np.ndarray, group: int, p: Point, reach: float, sign: float) -> np.uint64:
+    """The entries that come within `reach` of p; or, if `sign` is −1, that lie wholly within it."""
+    bound = reach + sign * load(lanes, group, RADIUS)
+    return at_most(square(centres(lanes, group), p), bound * abs(bound))
 
 
 @routine
@@ -50,80 +37,61 @@ def _first(
     a: int,
     b: int,
     before: int,
-    side: float,
+    wedge: Wedge,
     near: tuple[int, int],
     far: np.ndarray,
     stack: np.ndarray,
 ) -> int:
     """The least point of ab's lune that is numbered below `before`, or any that precedes a; or NONE.
 
-    It lies on this `side` of ab, unless that is 0, and is joined to none of `far`. If points are named in
-    `near`, any point that is joined to them will do.
+    It lies in the `wedge`, and is joined to none of `far`. If points are named in `near`, any point that is
+    joined to them will do. `stack` has, at each depth, a group's first entry and those that are left of it.
     """
-    points, numbers, boxes, least, leaf = tree
-    here, there, leaves = at(points, a), at(points, b), len(least) // 2
+    points, lanes, numbers, below = tree
+    here, there = at(points, a), at(points, b)
     squared, edge = square(here, there), name(numbers[a], numbers[b])
-    enough = numbers[a] if near[0] < 0 else NEVER
-    top, found = surround(stack, leaves, a // leaf), NONE
-    while top:
-        top -= 1
-        node = stack[top]
-        low, high = corners(boxes, node)
-        if (least[node] >= before) | (max(nearest(low, high, here), nearest(low, high, there)) > squared):
+    reach, enough = MARGIN * np.sqrt(squared), numbers[a] if near[0] < 0 else NEVER
+    depth, group, found = -1, len(lanes) - 1, NONE
+    while True:
+        if group >= 0:
+            word = _within(lanes, group, here, reach, 1.0) & _within(lanes, group, there, reach, 1.0)
+            word &= ~(bit(a) * np.uint64(a >> 6 == group) | bit(b) * np.uint64(b >> 6 == group))
+            for normal in wedge:
+                if dot(normal, normal):
+                    word &= at_most(-reach * load(lanes, group, RADIUS), dot(minus(centres(lanes, group), here), normal))
+            if near[0] >= 0:
+                word &= _within(lanes, group, at(points, near[0]), reach, 1.0)
+            for i in range(len(far) - 1, -1, -1):
+                if word:
+                    word &= ~_within(lanes, group, at(points, far[i]), reach / MARGIN**2, -1.0)
+            depth += 1
+            stack[depth, 0], stack[depth, 1] = group * WIDTH, word
+        word, group = stack[depth, 1], NONE
+        c = np.int64(stack[depth, 0]) + lowest(word) if word else NONE
+        if c < 0 or numbers[c] >= before:
+            if depth == 0:
+                return found
+            depth -= 1
             continue
-        x = low[0] if side * (there[1] - here[1]) > 0 else high[0]
-        y = high[1] if side * (there[0] - here[0]) > 0 else low[1]
-        outside = side * _across(here, there, x, y) < 0
-        outside |= near[0] >= 0 and nearest(low, high, at(points, near[0])) > squared
+        stack[depth, 1], group = word & word - np.uint64(1), below[c]
+        fits: Any = group < 0
+        for other in np.int64(a), np.int64(b), near[0], near[1]:
+            fits = fits and (other < 0 or _joined(points, numbers, c, other, squared, edge))
         for i in range(len(far)):
-            outside |= farthest(low, high, at(points, far[i])) < squared
-        if outside:
-            continue
-        if node < leaves:
-            earlier = 2 * node + (least[2 * node + 1] < least[2 * node])
-            stack[top], stack[top + 1] = earlier ^ 1, earlier
-            top += 2
-            continue
-        for c in range((node - leaves) * leaf, (node - leaves + 1) * leaf):
-            number, p = numbers[np.uint64(c)], at(points, c)
-            if number >= before:
-                break
-            beyond = max(square(p, here), square(p, there)) > squared
-            if beyond | (side * _across(here, there, p[0], p[1]) < 0):
-                continue
-            fits: Any = True
-            for other in np.int64(a), np.int64(b), near[0], near[1]:
-                fits = fits and (other < 0 or _joined(points, numbers, c, other, squared, edge))
-            for i in range(len(far)):
-                fits = fits and not _joined(points, numbers, c, far[i], squared, edge)
-            if fits:
-                found, before = c, 0 if number < enough else number
-                break
-        if before == 0:
-            break
-    return found
+            fits = fits and not _joined(points, numbers, c, far[i], squared, edge)
+        if fits:
+            if numbers[c] < enough:
+                return c
+            found, before = c, np.int64(numbers[c])
 
 
 @step
-def _central(points: np.ndarray, here: Point, there: Point, seen: np.ndarray) -> tuple[int, int]:
-    """Of `seen`, the point that is deepest in the lune, and the deepest on the other side; or NONE."""
-    left = right = NONE
-    to_left = to_right = WELL_INSIDE * square(here, there)
-    for i in range(len(seen)):
-        c = np.int64(seen[i])
-        p = at(points, c)
-        own, is_left = max(square(p, here), square(p, there)), _across(here, there, p[0], p[1]) > 0
-        left, to_left = (c, own) if is_left & (own < to_left) else (left, to_left)
-        right, to_right = (c, own) if (not is_left) & (own < to_right) else (right, to_right)
-    return (left, right) if to_left < to_right else (right, left)
-
-
-@routine
 def _pieces(
     tree: Tree,
     a: int,
     b: int,
     seen: np.ndarray,
+    tried: np.ndarray,
     planar: bool,
     degree: int,
     pieces: np.ndarray,
@@ -134,66 +102,85 @@ def _pieces(
 
     Only a point that is joined to none found before it can do so.
     """
-    points, numbers = tree.points, tree.numbers
+    points, numbers = tree.balls, tree.numbers
     here, there, number = at(points, a), at(points, b), numbers[a]
     squared, edge = square(here, there), name(number, numbers[b])
     # Most lunes are settled by a's horizon, with no search.
-    c, second = _central(points, here, there, seen)
-    count, apart, side = 0, 0, 0.0
+    apart, wedge = (0, ANYWHERE) if planar else cover(tried, seen, here, there, far)
+    count, pieces[0], own_half = int(apart != 0), far[0], ANYWHERE
+    if apart < 0 or (count and degree == 0):
+        return count
+    c, second = central(tried, seen, here, there)
     while True:
         if c < 0:
-            c = _first(
-                tree, a, b, np.int64(NEVER if degree else number), side, (NONE, NONE), far[:apart], stack
-            )
+            c = _first(tree, a, b, np.int64(NEVER if degree else number), wedge, (NONE, NONE), far[:apart], stack)
         if c < 0:
             return count
         new = count == 0 or not _joined(points, numbers, c, pieces[0], squared, edge)
         if new and count:
             near = c, NONE if numbers[c] > number else pieces[0]
-            new = _first(tree, a, b, np.int64(max(number, numbers[c])), -side, near, far[:0], stack) < 0
+            new = _first(tree, a, b, np.int64(max(number, numbers[c])), own_half, near, far[:0], stack) < 0
         pieces[count] = c
         count += new
         p = at(points, c)
         covers_half = planar and max(square(p, here), square(p, there)) < WELL_INSIDE * squared
-        if degree == 0 or (covers_half and side):
+        if degree == 0 or (covers_half and own_half != ANYWHERE):
             return count
         if covers_half:
-            side = -1.0 if _across(here, there, p[0], p[1]) > 0 else 1.0
+            wedge = other_half(here, there, p), NOWHERE
+            own_half = minus(NOWHERE, wedge[0]), NOWHERE
         else:
             far[apart] = c
             apart += 1
         c, second = second, NONE
 
 
+@routine
+def _cells_of(
+    tree: Tree,
+    a: int,
+    seen: np.ndarray,
+    planar: bool,
+    degree: int,
+    cells: np.ndarray,
+    tried: np.ndarray,
+    pieces: np.ndarray,
+    stack: np.ndarray,
+) -> int:
+    """Writes a's rows of `critical_cells`, flat, and returns their length."""
+    near, used = seen[: TRIED * WIDTH], 0
+    for j in range((len(near) + WIDTH - 1) & -WIDTH):
+        for axis in range(3):  # a itself is in no lune, and fills the last group
+            tried[j >> 6, axis, j & 63] = tree.balls[near[j] if j < len(near) else a, axis]
+    for j in range(len(seen)):
+        b = np.int64(seen[j])
+        count = _pieces(tree, a, b, near, tried, planar, degree, pieces[0], pieces[1], stack)
+        critical = count == 0 or tree.numbers[pieces[0, 0]] > tree.numbers[a]
+        for piece in range(-1 if critical else 1, count):
+            cells[used], cells[used + 1] = a, b
+            cells[used + 2] = pieces[0, piece] if piece >= 0 else NONE
+            cells[used + 3] = b if critical else pieces[0, 0]
+            used += 4
+    return used
+
+
 @kernel
 def critical_cells(
     tree: Tree, places: np.ndarray, indptr: np.ndarray, seen: np.ndarray, planar: bool, degree: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Among the edges from `places` to their horizons: the critical ones (a, b), and relations (a, b, c, d).
+) -> np.ndarray:
+    """Among the edges from `places` to their horizons: the critical ones and the relations, as (a, b, c, d).
 
-    A relation is the cycle a c b d. Where ab is critical d is b, which makes it the boundary of abc.
+    A relation is the cycle a c b d. Where ab is critical d is b, which makes it the boundary of abc. The
+    critical edge itself has NONE for c.
     """
-    stack = np.empty(DEEPEST, np.int64)
-    pieces, far = np.empty(MOST_APART, np.int64), np.empty(MOST_APART, np.int64)
-    edges, relations = np.empty(2 * len(seen), np.int32), np.empty(8 * len(places), np.int32)
-    in_edges = in_relations = 0
+    stack, tried = np.empty((DEEPEST, 2), np.uint64), np.empty((TRIED + 1, 3, WIDTH))
+    pieces, cells, used = np.empty((2, MOST_APART), np.int64), np.empty(32 * len(places), np.int32), 0
     for i, a in enumerate(places):
-        tried = seen[indptr[i] : min(indptr[i + 1], indptr[i] + MOST_TRIED)]
-        for j in range(indptr[i], indptr[i + 1]):
-            b = np.int64(seen[j])
-            count = _pieces(tree, a, b, tried, planar, degree, pieces, far, stack)
-            critical = count == 0 or tree.numbers[pieces[0]] > tree.numbers[a]
-            if critical:
-                edges[in_edges], edges[in_edges + 1] = a, b
-                in_edges += 2
-            for piece in range(0 if critical else 1, count):
-                if in_relations == len(relations):
-                    relations = grown(relations, in_relations)
-                relations[in_relations], relations[in_relations + 1] = a, b
-                relations[in_relations + 2] = pieces[piece]
-                relations[in_relations + 3] = b if critical else pieces[0]
-                in_relations += 4
-    return edges[:in_edges].copy(), relations[:in_relations]
+        own = seen[indptr[i] : indptr[i + 1]]
+        if used + 4 * MOST_APART * len(own) > len(cells):
+            cells = grown(cells, used + 4 * MOST_APART * len(own))
+        used += _cells_of(tree, a, own, planar, degree, cells[used:], tried, pieces, stack)
+    return cells[:used]
 
 
 @kernel
@@ -205,8 +192,9 @@ def boundaries(
     Any other edge ab stands for ac + cb, with c any point of its lune before a: two choices differ by
     relations of no later grade. A critical ac is taken if there is one, which seldom leaves a search to do.
     """
-    points, numbers = tree.points, tree.numbers
-    column, stack, waiting = working_column(len(ends)), np.empty(DEEPEST, np.int64), np.empty(16, np.int32)
+    points, numbers = tree.balls, tree.numbers
+    column, waiting = working_column(len(ends)), np.empty(16, np.int32)
+    stack, none = np.empty((DEEPEST, 2), np.uint64), np.empty(0, np.int64)
     out_indptr, out, written = np.zeros(len(relations) + 1, np.int64), np.empty(len(ends) + 16, np.int32), 0
     for r in range(len(relations)):
         for i in range(4):
@@ -226,7 +214,7 @@ def boundaries(
                     if square(p, there) < rest and (ends[e] == b or square(p, here) < square(here, there)):
                         taken, rest = e, square(p, there)
                 if taken < 0:
-                    c = _first(tree, a, b, np.int64(numbers[a]), 0.0, (NONE, NONE), stack[:0], stack)
+                    c = _first(tree, a, b, np.int64(numbers[a]), ANYWHERE, (NONE, NONE), none, stack)
                     waiting[top], waiting[top + 1], waiting[top + 2], waiting[top + 3] = a, c, c, b
                     top += 4
                     break

@@ -1,61 +1,67 @@
-"""A k-d tree of points in space whose nodes know the least number under them.
+"""A wide tree of points in space, whose nodes are balls that know the least number inside them.
 
-A point is named by its place in the tree. Node i has children 2i and 2i + 1; the second half are leaves.
-Edges are ordered by their squared lengths as computed here, then by the numbers of their ends.
+Its entries, points and nodes alike, lie in groups of 64. One test covers a whole group, and gives a word with
+a bit for each entry. A binary tree would spend its time waiting on branches.
+A point is named by its place among the entries. Edges are ordered by their squared lengths as computed here,
+then by the numbers of their ends.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from explorer.modules.kernels import step
+from explorer.modules.kernels import kernel, routine, step
+from explorer.modules.kernels.lanes import WIDTH, Lanes, empty, load
 
-LEAF = 16
-DEEPEST = 64
+DEEPEST = 32
 NEVER = 2**31 - 1
-
+# Coordinates are scaled to about this size, so that no two places are 0 apart when squared.
+LARGEST = 2.0**200
+# A test of a group errs towards keeping an entry, by this factor.
+MARGIN = 1 + 1e-9
+RADIUS, NUMBER = 3, 4
 Point = tuple[float, float, float]
 
 
 class Tree(NamedTuple):
-    """Each leaf holds `leaf` places, by ascending number; the spare ones are numbered NEVER."""
+    """The points come first, and the root is the last group. Each group ascends by number.
 
-    points: np.ndarray
+    `balls` has each entry's centre and radius, and `lanes` has those and the numbers by group. `below` is the
+    group that a node holds, and −1 for a point. Spare entries are numbered NEVER.
+    """
+
+    balls: np.ndarray
+    lanes: np.ndarray
     numbers: np.ndarray
-    boxes: np.ndarray
-    least: np.ndarray
-    leaf: int
+    below: np.ndarray
 
 
 def tree_of(points: np.ndarray, numbers: np.ndarray) -> Tree:
     """Of one or more points with up to three coordinates."""
-    depth = ((len(points) - 1) // LEAF).bit_length()
-    leaves = 1 << depth
-    leaf = -(-len(points) // leaves)
-    # Spare places repeat points, so that all nodes of a level have one size and split in one call.
-    order: np.ndarray = np.resize(np.arange(len(points)), leaves * leaf)
-    numbers = np.r_[numbers, np.full(len(order) - len(points), NEVER)].astype(np.int32)
-    points, order = points[order].T.copy(), np.arange(len(order))
-    boxes, least = np.zeros((2 * leaves, 2, 3)), np.zeros(2 * leaves, np.int32)
-    for level in range(depth + 1):
-        nodes, order = slice(1 << level, 2 << level), order.reshape(1 << level, -1)
-        inside = points[:, order]
-        low, high = inside.min(axis=2).T, inside.max(axis=2).T
-        boxes[nodes, 0, : len(points)], boxes[nodes, 1, : len(points)] = low, high
-        least[nodes] = numbers[order].min(axis=1)
-        if level < depth:
-            widest = inside[(high - low).argmax(axis=1), np.arange(len(order))]
-            order = np.take_along_axis(order, widest.argpartition(order.shape[1] // 2), 1)
-    order = np.take_along_axis(order, numbers[order].argsort(), 1).ravel()
-    placed = np.zeros((len(order), 3))
-    placed[:, : len(points)] = points[:, order].T
-    return Tree(placed, numbers[order], boxes.reshape(-1, 6), least, leaf)
+    levels = [-(-len(points) // WIDTH)]
+    while levels[-1] > 1:
+        levels.append(-(-levels[-1] // WIDTH))
+    size = sum(levels) * WIDTH
+    tree = Tree(
+        np.zeros((size, 4)),
+        empty(sum(levels), 5),
+        np.full(size, NEVER, np.int32),
+        np.full(size, -1, np.int32),
+    )
+    tree.balls[: len(points), : points.shape[1]], tree.numbers[: len(points)] = points, numbers
+    _grow(tree, len(points), WIDTH)
+    return tree
 
 
 @step
 def at(points: np.ndarray, place: int) -> Point:
     i = np.uint64(place)
     return points[i, 0], points[i, 1], points[i, 2]
+
+
+@step
+def centres(lanes: np.ndarray, group: int) -> tuple[Lanes, Lanes, Lanes]:
+    return load(lanes, group, 0), load(lanes, group, 1), load(lanes, group, 2)
 
 
 @step
@@ -74,40 +80,88 @@ def square(p: Point, q: Point) -> float:
 
 
 @step
-def corners(boxes: np.ndarray, node: int) -> tuple[Point, Point]:
-    i = np.uint64(node)
-    return (boxes[i, 0], boxes[i, 1], boxes[i, 2]), (boxes[i, 3], boxes[i, 4], boxes[i, 5])
-
-
-# Rounding is monotone, so these two bound the computed squares of a box's points exactly.
-
-
-@step
-def nearest(low: Point, high: Point, p: Point) -> float:
-    q = min(max(p[0], low[0]), high[0]), min(max(p[1], low[1]), high[1]), min(max(p[2], low[2]), high[2])
-    return square(p, q)
-
-
-@step
-def farthest(low: Point, high: Point, p: Point) -> float:
-    u, v = minus(p, low), minus(high, p)
-    w = max(u[0], v[0]), max(u[1], v[1]), max(u[2], v[2])
-    return dot(w, w)
-
-
-@step
 def name(first: int, second: int) -> int:
     """Of an edge, by its ends' numbers; it breaks ties of length."""
     return int(max(first, second)) << 32 | int(min(first, second))
 
 
 @step
-def surround(stack: np.ndarray, leaves: int, leaf: int) -> int:
-    """Stacks nodes that make up the whole tree, with `leaf` on top and the larger ones below."""
-    top, node = 0, leaves + leaf
-    while node >> top > 1:
-        top += 1
-    for i in range(top):
-        stack[i] = (node >> (top - 1 - i)) ^ 1
-    stack[top] = node
-    return top + 1
+def _swap(tree: Tree, i: int, j: int) -> None:
+    a, b = np.uint64(i), np.uint64(j)
+    for axis in range(4):
+        tree.balls[a, axis], tree.balls[b, axis] = tree.balls[b, axis], tree.balls[a, axis]
+    tree.numbers[a], tree.numbers[b] = tree.numbers[b], tree.numbers[a]
+    tree.below[a], tree.below[b] = tree.below[b], tree.below[a]
+
+
+@routine
+def _side(balls: np.ndarray, start: int, stop: int, axis: int) -> tuple[float, float]:
+    low, high = np.inf, -np.inf
+    for i in range(np.uint64(start), np.uint64(stop)):
+        low, high = min(low, balls[i, axis] - balls[i, 3]), max(high, balls[i, axis] + balls[i, 3])
+    return low, high
+
+
+@routine
+def _partition(tree: Tree, start: int, stop: int, cut: int) -> None:
+    """Hoare's selection, along the widest axis: none of the points before `cut` lies past one after it."""
+    balls, axis, widest = tree.balls, 0, -1.0
+    for each in range(3):
+        low, high = _side(balls, start, stop, np.int64(each))
+        axis, widest = (each, high - low) if high - low > widest else (axis, widest)
+    first, last, tries = start, stop - 1, 0
+    while first < last:
+        tries += 1
+        i, j, middle = first, last, balls[first + tries * 2_654_435_761 % (last - first + 1), axis]
+        while i <= j:
+            while balls[np.uint64(i), axis] < middle:
+                i += 1
+            while balls[np.uint64(j), axis] > middle:
+                j -= 1
+            if i <= j:
+                _swap(tree, i, j)
+                i, j = i + 1, j - 1
+        first, last = i if cut > j else first, j if cut < i else last
+
+
+@kernel
+def _grow(tree: Tree, count: int, width: int) -> None:
+    """Halves the points as a k-d tree does, at whole groups; then sorts each group, and encloses it."""
+    balls, lanes, numbers, below = tree
+    runs, top = np.empty((2 * DEEPEST, 2), np.int64), 1
+    runs[0, 0], runs[0, 1] = 0, count
+    while top:
+        top -= 1
+        start, stop, unit = runs[top, 0], runs[top, 1], width
+        while unit * width < stop - start:
+            unit *= width
+        if stop - start > width:
+            cut = start + (stop - start + unit - 1) // unit // 2 * unit
+            _partition(tree, start, stop, cut)
+            runs[top, 1], runs[top + 1, 0], runs[top + 1, 1] = cut, cut, stop
+            top += 2
+    level, node = 0, 0  # the first group of the next level, and the next free entry in it
+    for group in range(len(lanes)):
+        start = stop = group * width
+        if group == level:
+            count = (count + width - 1) // width
+            level += count
+            node = level * width
+        while stop < start + width and numbers[stop] != NEVER:
+            i, stop = stop, stop + 1
+            while i > start and numbers[i] < numbers[i - 1]:
+                _swap(tree, i, i - 1)
+                i -= 1
+        for i in range(width):
+            for axis in range(4):
+                lanes[group, axis, i] = balls[start + i, axis]
+            lanes[group, NUMBER, i] = numbers[start + i]
+        if group + 1 < len(lanes):
+            for axis in range(3):
+                low, high = _side(balls, start, stop, np.int64(axis))
+                balls[node, axis] = (low + high) / 2
+            for i in range(start, stop):
+                reach = np.sqrt(square(at(balls, i), at(balls, node))) + balls[i, 3]
+                balls[node, 3] = max(balls[node, 3], MARGIN * reach)
+            numbers[node], below[node] = numbers[start], group
+            node += 1
