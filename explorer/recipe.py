@@ -218,6 +218,7 @@ class Settings(Reading, Placing, Homology, Nodes):
         for name in given.keys() & {"offset", "transform"}:
             given[name] = with_tuples(given[name].tolist() if hasattr(given[name], "tolist") else given[name])
         assign(self, {name: value for name, value in given.items() if name in _GENERAL})
+        self._declared: dict[type, Declaration] = {}  # one serves all the samples of a kind
         self._own = {name: value for name, value in given.items() if name not in _GENERAL}
 
     def __getattr__(self, name: str) -> Any:
@@ -303,9 +304,14 @@ class Settings(Reading, Placing, Homology, Nodes):
 
     def filter(self, data: "Dataset | Filtration") -> "Filtration":
         """The filtration of `data`. Where a file describes one, these settings override the file's."""
-        from explorer.filtrations import build
+        from explorer.data import Dataset
+        from explorer.filtrations.builder import build, built, declared
 
-        return build(data, self.filtration, **self._own)
+        if not isinstance(data, Dataset):
+            return build(data, self.filtration, **self._own)
+        if type(data) not in self._declared:
+            self._declared[type(data)] = declared(type(data), self.filtration, self._own)
+        return built(self._declared[type(data)], data)
 
     def module(self, filtration: "Filtration") -> "Module":
         """Its homology, in this degree and by this back end."""

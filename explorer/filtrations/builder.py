@@ -18,16 +18,23 @@ def build(data: Any, filtration: str | None = None, **given: Any) -> Filtration:
     if isinstance(data, Filtration):
         return _rebuilt(data, filtration, given)
     data = data if isinstance(data, Dataset) else from_array(data)
-    kind = chosen(type(data), filtration, given)
-    own = settings_of(kind)
-    for name in given.keys() - own.keys():
+    return built(declared(type(data), filtration, given), data)
+
+
+def declared(data: type[Dataset], filtration: str | None, given: dict[str, Any]) -> Declaration:
+    kind = chosen(data, filtration, given)
+    for name in given.keys() - settings_of(kind).keys():
         raise InputError(named(name) + f" does not apply to the {kind.key} filtration; leave it unset.")
     declaration = kind()
     assign(declaration, given)
-    built = declaration.build(data)
-    if built.name == kind.key:
-        return built
-    return built.renamed(kind.key, {name: getattr(declaration, name) for name in own})
+    return declaration
+
+
+def built(declaration: Declaration, data: Dataset) -> Filtration:
+    found, own = declaration.build(data), settings_of(type(declaration))
+    if found.name == declaration.key:
+        return found
+    return found.renamed(declaration.key, {name: getattr(declaration, name) for name in own})
 
 
 def suiting(data: type[Dataset]) -> list[type[Declaration]]:

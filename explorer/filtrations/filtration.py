@@ -156,6 +156,9 @@ class Filtration(ABC):
         """Over the first axis, and the time at which a cell enters the path on all the others."""
         raise NotImplementedError
 
+    def _slices(self, paths: Sequence[MonotonePath]) -> Iterable["Filtration"]:
+        return map(self._slice, paths)
+
     def _slice_seconds(self, degree: int) -> float | None:
         """About how long a slice's presentation takes; None if there are no slices."""
         return None
@@ -163,16 +166,24 @@ class Filtration(ABC):
     def _slicing(self, degree: int) -> Slicing | None:
         if len(self.axes) < 3 or (seconds := self._slice_seconds(degree)) is None:
             return None
-        return Slicing(partial(self._presented_slice, degree), seconds, self.given_cap is not None)
+        return Slicing(partial(self._presented_slices, degree), seconds, self.given_cap is not None)
 
-    def _presented_slice(self, degree: int, path: MonotonePath) -> Presentation:
-        """It is used once, so it is not cached."""
-        part = self._slice(path)
-        return Presentation(part._presentation(degree), Origin(part.axes, (), "", degree))
+    def _presented_slices(self, degree: int, paths: Sequence[MonotonePath]) -> list[Presentation]:
+        """Each is used once, so they are not cached."""
+        return [Presentation(part._presentation(degree), Origin(part.axes, (), "", degree)) for part in self._slices(paths)]
+
+    @property
+    def _is_worth_storing(self) -> bool:
+        """Whether its modules take longer to build than to write to a disk."""
+        return True
+
+    @cached_property
+    def _known_spans(self) -> tuple[Span, ...]:
+        return self._spans()
 
     def _origin(self, degree: int) -> Origin:
         return Origin(
-            self.axes, self._spans(), self.digest, degree, self._is_rips, self.max_scale, self.settings
+            self.axes, self._known_spans, self.digest, degree, self._is_rips, self.max_scale, self.settings
         )
 
     def _presented(self, degree: int, guides: Callable[[], Guides] | Guides = ()) -> Presentation:
@@ -182,7 +193,8 @@ class Filtration(ABC):
             generators, relations, columns = self._presentation(degree)
             return generators, relations, columns.indptr, columns.indices
 
-        generators, relations, *columns = cache.current().get(cache.digest(self.digest, degree), arrays)
+        key = cache.digest(self.digest, degree)
+        generators, relations, *columns = cache.current().get(key, arrays, self._is_worth_storing)
         return Presentation(Graded(generators, relations, Columns(*columns)), self._origin(degree), guides)
 
     def _affordable_guides(self, degree: int, backend: str) -> Guides:

@@ -1,6 +1,7 @@
 """Function-Rips: at (r, f), the Rips complex at scale r of the points whose function is at most f."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -23,16 +24,21 @@ from explorer.modules.horizon import MOST_DIMENSIONS, Horizon
 from explorer.modules.minimal import Graded
 from explorer.modules.module import Guides
 from explorer.modules.ordering import shuffled_order, stable_order
-from explorer.modules.paths import Line, MonotonePath
+from explorer.modules.paths import Line, MonotonePath, Stretch
 from explorer.modules.sliced import in_slice, second_grades
 from explorer.modules.sparse import Columns
+from explorer.modules.stacks import Stack
 
-# Up to so many pairs a point, horizons in the plane are taken with no estimate of the other way.
-FEW_PAIRS = 60
+# Up to so many pairs a point in the plane and in space, horizons are taken with no estimate of the other way.
+FEW_PAIRS = {True: 60, False: 200}
+# Up to so many points in the plane are within every limit, and are presented together with other such clouds.
+SMALL = 1_000
+# Up to so many, that is quicker than a disk.
+TINY = 100
 # Up to so many points in space, bitsets are taken with no estimate.
 FEW_IN_SPACE = 1_000
 # Seconds for each pair of a horizon, on two cores, in the plane and in space.
-PAIR_SECONDS = {True: 6e-7, False: 1.2e-6}
+PAIR_SECONDS = {True: 3e-7, False: 5e-7}
 # And for each point, to find its horizon and to cancel its cells.
 POINT_SECONDS = 1e-5
 
@@ -84,8 +90,14 @@ class FunctionRips(Rips):
         return np.maximum(self._grades, quantiles[ranks]) * signs(self.axes[1:])
 
     def _slice(self, path: MonotonePath) -> "FunctionRips":
-        times = second_grades(path, self._grades)[:, None]
-        return FunctionRips(Valuation(self._metric, times, [Axis("time")], (), {}, ()), self.given_cap)
+        times, metric = second_grades(path, self._grades)[:, None], self._metric
+        if isinstance(path, Stretch) and not (kept := times[:, 0] < path.reach).all():
+            times, metric = times[kept], Metric(self.dataset.keeping(()).subset(kept))
+        return FunctionRips(Valuation(metric, times, [Axis("time")], (), {}, ()), self.given_cap)
+
+    def _slices(self, paths: Sequence[MonotonePath]) -> Sequence["FunctionRips"]:
+        stack(parts := list(map(self._slice, paths)))
+        return parts
 
     def _slice_seconds(self, degree: int) -> float:
         part, size = self._slice(Line(np.zeros(len(self.axes)), (1.0,) * len(self.axes))), len(self._grades)
@@ -115,23 +127,36 @@ class FunctionRips(Rips):
         horizon = Horizon(self._metric.array[numbering], self._grades[numbering, 0], self.max_scale)
         if horizon.pairs > limits.MAX_HORIZON_PAIRS:
             return None
-        if horizon.planar and horizon.pairs < FEW_PAIRS * len(numbering):
+        if horizon.pairs < FEW_PAIRS[horizon.planar] * len(numbering):
             return horizon
         census = Census(self._metric)
         quicker = Budget(edge_seconds(census, LUNE_SECONDS, 1), horizon.pairs * PAIR_SECONDS[horizon.planar])
         by_bitsets = [quicker, *lune_budgets(census, 1, self.given_cap)]
         return None if all(census.fits(self.max_scale, budget) for budget in by_bitsets) else horizon
 
+    @property
+    def _is_small(self) -> bool:
+        return len(self.axes) == 2 and self.dataset.dimension == 2 and 0 < len(self._grades) <= SMALL
+
+    @cached_property
+    def _stacked(self) -> tuple[Stack, int] | None:
+        """Set by `stack`: the other clouds that it is presented with, and its place among them."""
+        return None
+
+    @property
+    def _is_worth_storing(self) -> bool:
+        return self._stacked is None or len(self._grades) > TINY
+
     def _budgets(self, census: Census, degree: int, backend: str) -> list[Budget]:
-        # So few points have few pairs, wherever they lie.
-        is_small = len(self.axes) == 2 and self.dataset.dimension == 2 and len(self._grades) <= FEW_PAIRS * 2
-        by_horizons = backend == "presentation" and degree <= 1 and (is_small or self._horizon)
+        by_horizons = backend == "presentation" and degree <= 1 and (self._is_small or self._horizon)
         return [] if by_horizons else super()._budgets(census, degree, backend)
 
     def _vertex_times(self, path: MonotonePath) -> np.ndarray:
         return path.entry(np.c_[np.zeros(len(self._grades)), self._grades])
 
     def _presentation(self, degree: int) -> Graded:
+        if degree <= 1 and self._stacked:
+            return self._stacked[0].presentation(self._stacked[1], degree)
         if degree <= 1 and self._horizon:
             return self._horizon.presentation(degree)
         numbering = self._numbering
@@ -164,6 +189,22 @@ class FunctionRips(Rips):
             )
         vertices = np.arange(len(self._grades))[:, None]
         return OneParameter(vertices, self._vertex_times(path), Columns.of_table(ends), path.entry(edges))
+
+
+def stack(filtrations: Iterable[object]) -> None:
+    """The small clouds among these will be presented all at once, when the first of them is."""
+    alike: dict[tuple[float, int], list[FunctionRips]] = {}
+    for each in filtrations:
+        if isinstance(each, FunctionRips) and each._is_small:
+            # A cloud that is far smaller than another would be lost in the rounding of their shadows.
+            size = math.frexp(abs(each._metric.array).max())[1] // 16
+            alike.setdefault((each.max_scale, size), []).append(each)
+    for (max_scale, _), members in alike.items():
+        if len(members) > 1:
+            clouds = [each._metric.array[each._numbering] for each in members]
+            together = Stack(clouds, [each._grades[each._numbering, 0] for each in members], max_scale)
+            for place, each in enumerate(members):
+                each._stacked = together, place
 
 
 def _has_horizons(space: MetricSpace) -> bool:

@@ -10,11 +10,13 @@ from explorer import limits
 from explorer.data import MetricSpace
 from explorer.errors import InputError
 from explorer.modules.boxes import few
+from explorer.modules.kernels import neighbours
 from explorer.modules.kernels.edges import pack_pairs, unpack_pairs
-from explorer.progress import on_threads, report
+from explorer.progress import free_threads, on_threads, report
 
 BLOCK = 4_000_000
-FEW_QUERIES = 1_000  # for which starting threads costs more than they save
+FEW_QUERIES = 1_000  # for which a tree costs more than it saves
+QUERIES_A_JOB = 20_000
 POINTS_A_SLAB = 4_000
 STRAY = 3
 
@@ -24,6 +26,7 @@ class Metric:
         self.space, self.size = space, len(space)
         self.array = space.array
         self._is_cloud = space.positions is not None
+        self._nearest = np.empty((self.size, 0))
         if self._is_cloud and self.size:
             side = np.ptp(self.array, axis=0).max()
             if side and not 1e-140 < side < 1e140:
@@ -46,12 +49,28 @@ class Metric:
 
     def nearest(self, count: int) -> np.ndarray:
         """The distances from each point to its `count` nearest others, ascending."""
-        if self._is_cloud:
-            workers = limits.threads() if self.size > FEW_QUERIES else 1
-            return self._tree.query(self.array, range(2, count + 2), workers=workers)[0]
-        return self.each_row(
-            "Finding neighbours", lambda rows: np.sort(np.partition(rows, count)[:, : count + 1])[:, 1:]
-        )
+        if self._nearest.shape[1] < count:
+            self._nearest = self._find_nearest(count)
+        return self._nearest[:, :count].copy()
+
+    def _find_nearest(self, count: int) -> np.ndarray:
+        if not self._is_cloud:
+            return self.each_row(
+                "Finding neighbours", lambda rows: np.sort(np.partition(rows, count)[:, : count + 1])[:, 1:]
+            )
+        if self.size <= FEW_QUERIES and self.array.shape[1] <= 3:
+            points = np.zeros((1, self.size, 3))
+            points[0, :, : self.array.shape[1]] = self.array
+            return neighbours.nearest(points, points.take(points[0, :, 0].argsort(), 1), count + 1)[0, :, 1:]
+        # A few points at a time, so that the search can be stopped.
+        tree, blocks = self._tree, np.array_split(self.nearby(), self.size // QUERIES_A_JOB + free_threads())
+        found = np.empty((self.size, count))
+
+        def search(block: np.ndarray) -> None:
+            found[block] = tree.query(self.array[block], range(2, count + 2))[0]
+
+        on_threads("Finding neighbours", search, blocks)
+        return found
 
     def strays(self) -> np.ndarray:
         """Which points lie, alone or with a few others, several times farther from the rest than is usual."""
@@ -84,8 +103,8 @@ class Metric:
         """The greatest finite distance; for a cloud, that from the point farthest from the centre."""
         if not self._is_cloud or not self.size:
             return float(self.array.max(initial=0, where=np.isfinite(self.array)))
-        outermost = np.linalg.norm(self.array - self.array.mean(axis=0), axis=1).argmax()
-        return float(self.between(np.array([outermost])).max())
+        outermost = _squares(self.array - self.array.mean(axis=0)).argmax()
+        return float(np.sqrt(_squares(self.array - self.array[outermost]).max()))
 
     def nearby(self) -> np.ndarray:
         """The points, in an order that keeps close ones together."""
@@ -110,6 +129,10 @@ class Metric:
         if lengths.max(initial=0) > max_scale:
             return ends[lengths <= max_scale], lengths[lengths <= max_scale]
         return ends, lengths
+
+
+def _squares(vectors: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", vectors, vectors)
 
 
 def _pairs_within(points: np.ndarray, radius: float, vertex: np.ndarray) -> np.ndarray:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from math import prod
+from functools import cached_property
+from math import inf, prod
 from typing import Any
 
 import numpy as np
@@ -84,12 +85,13 @@ def checked_box(box: Any, parameters: int | None = None) -> Box:
     if array.ndim != 2 or array.shape[1] != 2 or parameters not in (None, len(array)):
         axes = "each axis" if parameters is None else f"each of the {parameters} axes"
         raise InputError(f"box needs a (low, high) pair for {axes}, such as 0:200,0:150; it was {box!r}.")
-    for low, high in array:
-        if not (np.isfinite([low, high]).all() and low <= high):
+    sides = tuple((low, high) for low, high in array.tolist())
+    for low, high in sides:
+        if not -inf < low <= high < inf:
             raise InputError(
                 f"Each side of box runs from a low to a higher finite value, not {low:g} to {high:g}."
             )
-    return tuple((float(low), float(high)) for low, high in array)
+    return sides
 
 
 def normalised_weights(weights: Any, parameters: int) -> tuple[float, ...]:
@@ -97,21 +99,21 @@ def normalised_weights(weights: Any, parameters: int) -> tuple[float, ...]:
     if weights is None:
         return (1.0,) * parameters
     array = np.empty(0) if isinstance(weights, str) else as_numbers("weights", weights)
-    if array.shape != (parameters,) or not (np.isfinite(array) & (array > 0)).all():
+    if array.shape != (parameters,) or not all(0 < weight < inf for weight in array.tolist()):
         raise InputError(f"weights must be {parameters} numbers above 0, one for each axis, not {weights!r}.")
-    if array.min() < 1e-100 * array.max():
+    if min(numbers := array.tolist()) < 1e-100 * (greatest := max(numbers)):
         raise InputError(f"The weights {weights!r} are too far apart to compute with; rescale an axis.")
-    return tuple((array / array.max()).tolist())
+    return tuple(weight / greatest for weight in numbers)
 
 
 def fit_weights(box: Any) -> tuple[float, ...]:
     """The weights whose lines run along the box's diagonal."""
-    sides = np.diff(checked_box(box)).ravel()
-    if not sides.all():
+    sides = [high - low for low, high in checked_box(box)]
+    if not all(sides):
         raise InputError(
             "Weights cannot be fitted to a box with a side of length 0; give weights, or a wider box."
         )
-    return normalised_weights(sides.min() / sides, len(sides))
+    return normalised_weights([min(sides) / side for side in sides], len(sides))
 
 
 class Grid:
@@ -119,6 +121,7 @@ class Grid:
 
     def __init__(self, box: Any, resolution: int | Sequence[int]) -> None:
         self.box = checked_box(box)
+        self._grades: dict[tuple[float, ...], np.ndarray] = {}
         counts = list(resolution) if np.iterable(resolution) else [resolution] * len(self.box)  # type: ignore[arg-type, list-item]
         if len(counts) != len(self.box):
             raise InputError(f"resolution is one number, or one for each of the {len(self.box)} axes.")
@@ -142,6 +145,15 @@ class Grid:
                 f"lower {advice}."
             )
 
-    @property
+    @cached_property
     def nodes(self) -> list[np.ndarray]:
         return [np.linspace(*side, count) for side, count in zip(self.box, self.shape, strict=True)]
+
+    def grades(self, signs: Sequence[float]) -> np.ndarray:
+        """Each node times the `signs`, ascending along every axis. They are found once, for all modules."""
+        if (key := tuple(signs)) not in self._grades:
+            grades = np.empty((*self.shape, len(key)))
+            for axis, (side, sign) in enumerate(zip(self.nodes, key, strict=True)):
+                grades[..., axis] = (side * sign)[:: int(sign)].reshape(-1, *[1] * (len(key) - 1 - axis))
+            self._grades[key] = grades
+        return self._grades[key]

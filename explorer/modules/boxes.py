@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.landscapes.grid import Grid, fit_weights
+from explorer.modules.kernels.changes import along_rows
 
 # The trial landscapes from which a box is cropped.
 NODES, SETTLED = 25, 0.7
@@ -42,11 +43,11 @@ class Span:
     def of_values(cls, values: np.ndarray, stop: float = np.inf, is_length: bool = False) -> "Span":
         if not len(values):
             return cls.between(0, 0)
-        ranks = [few(len(values)), len(values) - 1 - few(len(values))]
-        low, high = np.partition(values, ranks)[ranks]
+        values = np.sort(values)
+        low, high = values[few(len(values))], values[-1 - few(len(values))]
         reach = np.inf if _is_flat(low, high) else 2 * (high - low)
-        usual = values[(values >= low - reach) & (values <= high + reach)]
-        return cls(values.min(), values.max(), (usual.min(), usual.max()), stop, is_length)
+        usual = values[values.searchsorted(low - reach)], values[values.searchsorted(high + reach, "right") - 1]
+        return cls(values[0], values[-1], usual, stop, is_length)
 
 
 def usual_ranges(table: np.ndarray) -> np.ndarray:
@@ -63,28 +64,30 @@ def roomy(
     spans: Sequence[Span], sides: np.ndarray, share: float, weights: tuple[float, ...] | None
 ) -> np.ndarray:
     """`sides`, each longer by this share of its usual values' range, so that features have room to rise."""
-    flat = np.array([_is_flat(*span.usual) for span in spans])
-    ranges = np.where(flat, 0, [np.ptp(span.usual) for span in spans])
-    lengths = np.where(flat, 0, np.ptp(sides, axis=1))
-    room = np.where(flat, lengths.max() or abs(sides).max() or 1.0, share * ranges)
-    if weights is not None:
+    flat = [_is_flat(*span.usual) for span in spans]
+    lengths = [0 if is_flat else high - low for is_flat, (low, high) in zip(flat, sides.tolist(), strict=True)]
+    longer = []
+    for axis, (span, (low, high)) in enumerate(zip(spans, sides.tolist(), strict=True)):
+        room = share * (span.usual[1] - span.usual[0])
+        if flat[axis]:
+            room = max(lengths) or abs(sides).max() or 1.0
         # A constant has no range to keep to, and any length is a length that the data could have.
-        free = flat | [span.is_length for span in spans]
-        room = np.where(free, np.maximum(room, (lengths * weights).max() / 2 / np.array(weights)), room)
-    ends = np.minimum(sides[:, 1] + room, [span.stop for span in spans])
-    return np.c_[np.minimum(sides[:, 0], ends - room * (ends <= sides[:, 0])), ends]
+        if weights is not None and (flat[axis] or span.is_length):
+            room = max(room, np.multiply(lengths, weights).max() / 2 / weights[axis])
+        end = min(high + room, span.stop)
+        longer.append((low if low < end else end - room, end))
+    return np.array(longer, float)
 
 
 def _changing(values: np.ndarray, nodes: np.ndarray) -> tuple[float, float]:
     """From where to where `values`, a row for each of `nodes`, change; with a margin at the end."""
-    change = np.r_[0, abs(np.diff(values, axis=0)).sum(axis=1).cumsum()]
+    change, to_come, tops = along_rows(np.ascontiguousarray(values))
     if not change[-1]:
         return nodes[0], nodes[-1]
-    start = nodes[np.count_nonzero(change == 0) - 1]
+    start, top = nodes[change.searchsorted(0, "right") - 1], tops[-1]
     # A narrow mountain is a small share of the change, and must be seen all the same.
-    to_come = np.maximum.accumulate(abs(values - values[-1]).max(axis=1)[::-1])[::-1] / values.max()
-    end = max(np.interp(KEPT * change[-1], change, nodes), np.interp(-HIGHEST_CUT, -to_come, nodes))
-    end = max(end, nodes[np.argmax(values.max(axis=1) >= KEPT * values.max())])
+    end = max(np.interp(KEPT * change[-1], change, nodes), np.interp(-HIGHEST_CUT, to_come / -top, nodes))
+    end = max(end, nodes[tops.searchsorted(KEPT * top)])
     return start, end + MARGIN * (end - start)
 
 
@@ -97,12 +100,12 @@ def cropped(
         grid = Grid(box, NODES)
         values = heights(grid, weights or fit_weights(box))
         sides = [
-            _changing(np.moveaxis(values, axis + 1, 0).reshape(NODES, -1), nodes)
+            _changing(values.swapaxes(axis + 1, 0).reshape(NODES, -1), nodes)
             for axis, nodes in enumerate(grid.nodes)
         ]
         box, before = np.minimum(sides, outer[:, 1:]), box
         # Fitted weights move with the box, and the landscapes with them.
-        if (np.ptp(box, axis=1) > SETTLED * np.ptp(before, axis=1)).all():
+        if (box[:, 1] - box[:, 0] > SETTLED * (before[:, 1] - before[:, 0])).all():
             break
     return box
 

@@ -62,13 +62,13 @@ class Cache:
     def __reduce__(self) -> tuple:
         return (_shared_cache if self.shared else _own_cache), (self.folder,)
 
-    def get(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
+    def get(self, key: str, compute: Callable[[], Arrays], on_disk: bool = True) -> Arrays:
         """Copies of the arrays, so that no caller can spoil them for the next."""
         key = digest(VERSION, SOURCES, key)
         with self._lock:
             arrays = self._memory.get(key)
         if arrays is None:
-            arrays = self._load(key)
+            arrays = self._load(key) if on_disk else compute()
         if arrays is None:
             arrays = compute()
             with suppress(OSError):
@@ -156,7 +156,7 @@ class _Unkept(Cache):
     def __reduce__(self) -> tuple:
         return _Unkept, (self.folder,)
 
-    def get(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
+    def get(self, key: str, compute: Callable[[], Arrays], on_disk: bool = True) -> Arrays:
         return compute()
 
 

@@ -4,33 +4,32 @@ from itertools import pairwise
 
 import numpy as np
 
-from explorer import limits
 from explorer.modules.kernels import tree_lunes
 from explorer.modules.kernels.horizon import horizons
-from explorer.modules.kernels.trees import tree_of
+from explorer.modules.kernels.trees import LARGEST, tree_of
 from explorer.modules.minimal import Cycles, Graded, minimise
 from explorer.modules.sparse import Columns, offsets
-from explorer.progress import on_threads, report
+from explorer.progress import free_threads, on_threads, report
 
 MOST_DIMENSIONS = 3
 SAMPLED_POINTS = 48
-PAIRS_A_JOB = 200_000
+PAIRS_A_JOB = 100_000
 RELATIONS_A_JOB = 100_000
 
 
 class Horizon:
-    """Points are numbered by `values`, which ascend."""
+    """Points are numbered by `values`, which ascend. They are `planar` if those within the cap share a plane."""
 
-    def __init__(self, points: np.ndarray, values: np.ndarray, max_scale: float) -> None:
+    def __init__(self, points: np.ndarray, values: np.ndarray, max_scale: float, planar: bool = False) -> None:
         report("Sorting the points")
-        self._critical: tuple[np.ndarray, np.ndarray] | None = None  # H1's edges present H0 too
-        self.values, self.max_scale, self.planar = values, max_scale, points.shape[1] <= 2
-        # Scaled by a power of two, which is exact, so that no two places are 0 apart when squared.
-        self._unit = 2.0 ** (np.frexp(abs(points).max())[1] - 200)
+        self._chains: dict[int, tuple[np.ndarray, Graded]] = {}
+        self.values, self.max_scale, self.planar = values, max_scale, planar or points.shape[1] <= 2
+        # Scaled by a power of two, which is exact.
+        self._unit = 2.0 ** np.frexp(abs(points).max())[1] / LARGEST
         points = points / self._unit
-        points[abs(points) < 2.0**-200] = 0
+        points[abs(points) < 1 / LARGEST] = 0
         with np.errstate(over="ignore"):
-            self._reach = min(np.float64(max_scale) / self._unit, 2.0**203)
+            self._reach = min(np.float64(max_scale) / self._unit, 8 * LARGEST)
         # A point that coincides with an earlier one hangs on it by an edge of length 0, and adds no more.
         order = np.lexsort(points.T)
         is_first = np.r_[True, (points[order[1:]] != points[order[:-1]]).any(axis=1)]
@@ -42,11 +41,8 @@ class Horizon:
         self.pairs = len(self._places) * len(horizons(self._tree, drawn, self._reach, self.planar)[1]) / SAMPLED_POINTS
 
     def presentation(self, degree: int) -> Graded:
-        if degree == 0 and self._critical:
-            ends, edges = self._critical
-        else:
-            ends, (edges, relations, boundaries) = self.chains(degree)
-            self._critical = ends, edges
+        # H1's edges present H0 too.
+        ends, (edges, relations, boundaries) = self._chains.get(1) or self.chains(degree)
         if degree == 0:
             return minimise(
                 Graded(np.c_[np.zeros(len(self.values)), self.values], edges, Columns.of_table(ends))
@@ -57,12 +53,18 @@ class Horizon:
 
     def chains(self, degree: int) -> tuple[np.ndarray, Graded]:
         """The critical edges' ends; and their grades, with those of the relations among them in H1."""
+        if degree not in self._chains:
+            self._chains[degree] = self._search(degree)
+        return self._chains[degree]
+
+    def _search(self, degree: int) -> tuple[np.ndarray, Graded]:
         tree = self._tree
 
         def search(places: np.ndarray) -> tuple[np.ndarray, ...]:
             seen = horizons(tree, places, self._reach, self.planar)
             cells = tree_lunes.critical_cells(tree, places, *seen, self.planar, degree).reshape(-1, 4)
-            return self._graded(cells[cells[:, 2] < 0, :2]) + self._graded(cells[cells[:, 2] >= 0])
+            is_edge = cells[:, 2] < 0
+            return self._graded(cells[:, :2].compress(is_edge, 0)) + self._graded(cells.compress(~is_edge, 0))
 
         found = on_threads("Searching lunes", search, self._jobs(self._places, self.pairs, PAIRS_A_JOB))
         edges, edge_grades, relations, relation_grades = map(np.concatenate, zip(*found, strict=True))
@@ -79,14 +81,15 @@ class Horizon:
 
     @staticmethod
     def _jobs(items: np.ndarray, work: float, most: int) -> list[np.ndarray]:
-        count = int(max(work / most, min(work / 5_000, 4 * limits.threads()), 1))
+        count = int(max(work / most, min(work / 5_000, 4 * free_threads() - 3), 1))
         return [
             items[start:stop] for start, stop in pairwise(np.linspace(0, len(items), count + 1, dtype=int))
         ]
 
     def _graded(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Those within the cap, and their grades. A cell's first two corners are its longest edge."""
-        x, y, z, _ = (self._tree.balls[cells[:, 0]] - self._tree.balls[cells[:, 1]]).T
+        x, y, z, _ = (self._tree.balls.take(cells[:, 0], 0) - self._tree.balls.take(cells[:, 1], 0)).T
         lengths = np.sqrt(x * x + y * y + z * z) * self._unit
         kept = lengths <= self.max_scale
-        return cells[kept], np.c_[lengths, self.values[self._tree.numbers[cells].max(axis=1)]][kept]
+        grades = np.column_stack([lengths, self.values[self._tree.numbers.take(cells.T).max(axis=0)]])
+        return (cells, grades) if kept.all() else (cells[kept], grades[kept])

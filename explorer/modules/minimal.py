@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer import limits
 from explorer.modules.kernels.reduction import eliminate, insert_columns, insert_edges
 from explorer.modules.ordering import by_grade, stable_order
 from explorer.modules.sparse import Columns, labels
-from explorer.progress import on_threads, report, together
+from explorer.progress import free_threads, on_threads, report, together
 
 # Up to so many, starting threads costs more than they save.
 FEW_COLUMNS = 5_000
@@ -48,7 +47,7 @@ def _divide(columns: Columns, basis: Columns, holder: np.ndarray, *, quotient: b
     def part(indptr: np.ndarray) -> Columns:
         return Columns(*eliminate(indptr, columns.indices, basis.indptr, basis.indices, holder, quotient))
 
-    cuts = np.linspace(0, len(columns), 2 + (len(columns) > FEW_COLUMNS) * 2 * limits.threads(), dtype=int)
+    cuts = np.linspace(0, len(columns), 2 + (len(columns) > FEW_COLUMNS) * 4 * (free_threads() - 1), dtype=int)
     parts = [columns.indptr[start : stop + 1] for start, stop in pairwise(cuts)]
     return Columns.joined(on_threads("Reducing relations", part, parts))
 

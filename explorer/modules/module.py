@@ -204,12 +204,15 @@ class Module(ABC):
     def values_on(self, grid: Grid, weights: tuple[float, ...], k: int) -> np.ndarray:
         """The bare values of `landscape`, for weights that are already normalised."""
         downward = tuple(i + 1 for i, axis in enumerate(self.axes) if axis.downward)
-        return np.flip(self._values(self._nodes(grid), weights, k), downward)
+        values = self._values(self._nodes(grid), weights, k)
+        return np.flip(values, downward) if downward else values
 
     def _values(self, nodes: np.ndarray, weights: tuple[float, ...], k: int) -> np.ndarray:
         shape, nodes = nodes.shape[:-1], nodes.reshape(-1, self.parameters)
-        to_cap = self._to_cap(nodes, weights)[:, None]
-        return np.minimum(self._heights(nodes, weights, k), to_cap).T.reshape(k, *shape)
+        heights = self._heights(nodes, weights, k).T
+        if self.max_scale < np.inf:
+            heights = np.minimum(heights, self._to_cap(nodes, weights))
+        return heights.reshape(k, *shape)
 
     def hilbert_function(self, box: Any = None, resolution: Resolution = None) -> "DataArray":
         """The dimension of the module at each node.
@@ -337,9 +340,7 @@ class Module(ABC):
         return np.transpose(rows).reshape(grid.shape)
 
     def _nodes(self, grid: Grid) -> np.ndarray:
-        """The grade of each node, ascending along every axis."""
-        sides = [np.sort(side * sign) for side, sign in zip(grid.nodes, self._signs, strict=True)]
-        return np.stack(np.meshgrid(*sides, indexing="ij", copy=False), axis=-1)
+        return grid.grades(self._signs.tolist())
 
     def _array(self, name: str, values: np.ndarray, grid: Grid, **settings: Any) -> "DataArray":
         from explorer.landscapes.array import Landscape

@@ -40,6 +40,14 @@ class Line(MonotonePath):
         return float((max_scale - self.point[0]) * self.weights[0])
 
 
+class Stretch(Line):
+    """A line of which only the times within `reach` of its point matter."""
+
+    def __init__(self, point: np.ndarray, weights: tuple[float, ...], reach: float) -> None:
+        super().__init__(point, weights)
+        self.reach = reach
+
+
 class Steps(MonotonePath):
     """At `points[t]` at time t. The points ascend on every axis."""
 

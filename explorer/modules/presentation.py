@@ -122,7 +122,7 @@ class Presentation(Module):
     def _grade_bounds(self) -> np.ndarray:
         if self.is_zero:
             return self.origin.bounds
-        grades = np.vstack([self.generators, self.relations])
+        grades = np.concatenate([self.generators, self.relations])
         low, high = grades.min(axis=0), grades.max(axis=0)
         if self.origin.is_rips:
             low[0] = 0
@@ -142,14 +142,14 @@ class Presentation(Module):
         if self.origin.is_rips:
             spans[0] = Span.between(0, high[0], self.max_scale)
         usual = np.array([span.usual for span in spans], float)
-        sides = np.c_[np.where(low < usual[:, 1], np.maximum(low, usual[:, 0]), usual[:, 0]), usual[:, 1]]
+        sides = usual.copy()
+        sides[:, 0] = np.where(low < usual[:, 1], np.maximum(low, usual[:, 0]), usual[:, 0])
         outer = roomy(spans, sides, 0.5, weights)
         if self.origin.is_rips and high[0]:
             outer[0, 1] = min(1.05 * high[0], self.max_scale)
 
         def heights(grid: Grid, weights: tuple[float, ...]) -> np.ndarray:
-            nodes = np.stack(np.meshgrid(*grid.nodes, indexing="ij"), axis=-1)
-            values = self._values(nodes, weights, LEVELS + 1)
+            values = self._values(grid.grades((1.0, 1.0)), weights, LEVELS + 1)
             ending = values[first_ending(self.settings) - 1 :][:LEVELS]
             return ending if ending.any() else values[:LEVELS]
 

@@ -1,6 +1,6 @@
 """Landscapes as features for scikit-learn."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +15,7 @@ from explorer.landscapes import Grid
 from explorer.landscapes.grid import units_differ
 from explorer.recipe import Settings, filtration_settings, setting_called
 from explorer.study import sharing
+from explorer.study.filtered import Filtered
 from explorer.study.given import GivenModule, modules_among
 from explorer.study.items import as_data, as_list
 from explorer.study.parallel import Failure, Workers, attempt
@@ -35,15 +36,18 @@ def _is_like(filtration: Filtration, fitted: sharing.SampleDefaults) -> bool:
     )
 
 
-def _values(data: Any, each_degree: Sequence[Settings], fitted: sharing.SampleDefaults) -> np.ndarray:
-    filtration, axes = sharing.filtration_of(data, each_degree[0]), fitted.axes
+def _values(filtration: Filtration, grids: Sequence[tuple[Settings, Grid]], fitted: sharing.SampleDefaults) -> list[np.ndarray]:
+    axes = fitted.axes
     if not _is_like(filtration, fitted):
         raise InputError(
             f"It has {parameter_words(filtration.axes)}, but `fit` saw {parameter_words(axes)}. Give "
             "samples of one kind."
         )
-    grids = [(own, Grid(own.box, own.resolution)) for own in each_degree]
-    return np.concatenate([own.module(filtration).values_on(grid, own.weights, own.k) for own, grid in grids])
+    return [own.module(filtration).values_on(grid, own.weights, own.k) for own, grid in grids]
+
+
+def _as_data(item: Any, settings: Settings) -> Any:
+    return item if isinstance(item, Filtered) else attempt(as_data, item, settings)
 
 
 def _all_good(results: Iterable[Any]) -> list[Any]:
@@ -136,7 +140,15 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """`X` is a list of samples."""
-        items = as_list(X)
+        self._fit(as_list(X))
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> np.ndarray:
+        """As `fit` and then `transform`."""
+        return self._transform(self._fit(as_list(X)))
+
+    def _fit(self, items: list[Any]) -> list[Any]:
+        """Returns the samples, with the filtrations of the small ones."""
         if not items:
             raise InputError("fit needs one or more samples.")
         several = np.ndim(self.degree) > 0
@@ -151,11 +163,12 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
         settings = [Settings(**given | {"degree": degree}) for degree in degrees]
 
         def data() -> Iterable[Any]:
-            return (attempt(as_data, item, settings[0]) for item in items)
+            return (_as_data(item, settings[0]) for item in items)
 
         with self._workers(items) as workers:
-            read = workers.map("Reading samples", sharing.defaults_of, data(), len(items), settings[0])
-            defaults = _all_good(sharing.mismatches(list(read)))
+            read = list(workers.map_together("Reading samples", sharing.defaults_of_each, data(), len(items), settings[0]))
+            defaults = _all_good(sharing.mismatches([own if isinstance(own, Failure) else own[0] for own in read]))
+            items = [filtered or item for item, (_, filtered) in zip(items, read, strict=True)]
             axes = defaults[0].axes
             fitted = [
                 sharing.shared_grid(
@@ -171,7 +184,7 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
         self.weights_ = [own.weights for own in fitted] if several else fitted[0].weights
         self.max_scale_ = min(found.max_scale for found in defaults)
         self.shape_ = (len(fitted) * fitted[0].k, *grid.shape)
-        return self
+        return items
 
     def _workers(self, items: list[Any]) -> Workers:
         if (modules := modules_among(items)) and np.size(self.degree) > 1:
@@ -183,14 +196,26 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> np.ndarray:
         """Their landscapes, on the grid that `fit` chose."""
         check_is_fitted(self)
-        items, fitted = as_list(X), self._each_degree
+        return self._transform(as_list(X))
+
+    def _transform(self, items: list[Any]) -> np.ndarray:
+        fitted = self._each_degree
         modules_among(items, self.max_scale_)
-        data = [attempt(as_data, item, fitted[0]) for item in items]
+        data = [_as_data(item, fitted[0]) for item in items]
+        grids = [(own, Grid(own.box, own.resolution)) for own in fitted]
+        values = np.empty((len(data), len(fitted), fitted[0].k, *self.shape_[1:]))
+
+        def filled(results: Iterable[Any]) -> Iterator[Failure | None]:
+            for own, result in zip(values, results, strict=True):
+                if not isinstance(result, Failure):
+                    for place, array in enumerate(result):
+                        own[place] = array
+                yield result if isinstance(result, Failure) else None
+
         with self._workers(items) as workers:
-            values = _all_good(
-                workers.map("Computing landscapes", _values, data, len(data), fitted, self._defaults)
-            )
-        return np.reshape(values, (len(data), *([np.prod(self.shape_)] if self.flatten else self.shape_)))
+            job = _values, fitted[0], grids, self._defaults
+            _all_good(filled(workers.map_together("Computing landscapes", sharing.of_each, data, len(data), *job)))
+        return values.reshape(len(data), *([np.prod(self.shape_)] if self.flatten else self.shape_))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """k1_0_0 is λ(1) at the first node. With several degrees it is h0_k1_0_0, and so on."""

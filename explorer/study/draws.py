@@ -14,13 +14,12 @@ from explorer.modules import Module
 from explorer.nulls.simulation import PILOT, TEST, Mesh, Seed, Simulation
 from explorer.progress import report
 from explorer.recipe import Settings
-from explorer.study.parallel import Failure, Workers
+from explorer.study.parallel import POINTS_A_JOB, Failure, Workers
 from explorer.study.sharing import box_of_all, with_grid
 
 PILOTS = 4
 # Boxes grow in these steps from that of the pilot draws, until every landscape's summit is inside.
 GROWTH = (1.25, 1.9, 2.8, 4.2, 6.3)
-POINTS_A_JOB = 6_000
 MOST_A_JOB = 20
 
 

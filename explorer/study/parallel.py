@@ -1,5 +1,6 @@
 """The same work on each sample, on all cores or on a Dask cluster, with results in the order of the input."""
 
+import math
 import os
 import time
 from collections import deque
@@ -16,13 +17,17 @@ from typing import Any, Self
 import joblib
 import psutil
 
+from explorer.data import PointCloud
 from explorer.errors import InputError, LimitError
 from explorer.progress import Watcher, report
 from explorer.study.cluster import Cluster, Lost, Task
+from explorer.study.filtered import Filtered
 from explorer.words import say
 
 # Below this many, starting processes costs more than it saves.
 FEW_SAMPLES = 100
+# Small samples are worked on together, up to about so many points.
+POINTS_A_JOB = 6_000
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,21 @@ def _end_with(parent: int) -> None:
         os._exit(1)
 
     Thread(target=watch, daemon=True).start()
+
+
+def _batches(items: Iterable[Any], most: int) -> Iterator[list[Any]]:
+    """Only point clouds share a batch."""
+    batch: list[Any] = []
+    points = 0
+    for item in items:
+        batch.append(item)
+        cloud = item.data if isinstance(item, Filtered) else item
+        points += len(cloud.cells) if isinstance(cloud, PointCloud) else POINTS_A_JOB
+        if points >= POINTS_A_JOB or len(batch) >= most:
+            yield batch
+            batch, points = [], 0
+    if batch:
+        yield batch
 
 
 class Workers:
@@ -99,10 +119,36 @@ class Workers:
     def map(
         self, stage: str, function: Callable[..., Any], items: Iterable[Any], total: int, *arguments: Any
     ) -> Iterator[Any]:
+        return self._counted(stage, self._results(function, items, total, arguments), total)
+
+    def map_together(
+        self, stage: str, function: Callable[..., list[Any]], items: Iterable[Any], total: int, *arguments: Any
+    ) -> Iterator[Any]:
+        """As `map`, but `function` takes a list of the samples, and gives a result or a Failure for each."""
+        most = math.ceil(total / (2 * joblib.effective_n_jobs(self._jobs) if self._cluster is None else total or 1))
+        sizes: deque[int] = deque()
+
+        def batches() -> Iterator[list[Any]]:
+            for batch in _batches(items, most):
+                sizes.append(len(batch))
+                yield batch
+
+        def results() -> Iterator[Any]:
+            for found in self._results(function, batches(), total, arguments):
+                size = sizes.popleft()
+                yield from [found] * size if isinstance(found, Failure) else found
+
+        return self._counted(stage, results(), total)
+
+    def _results(self, function: Callable[..., Any], items: Iterable[Any], total: int, arguments: tuple) -> Iterator[Any]:
+        if self._cluster is None:
+            return self._on_joblib(self._uses_threads(total), function, items, arguments)
+        return self._on_dask(function, items, arguments)
+
+    def _counted(self, stage: str, results: Iterable[Any], total: int) -> Iterator[Any]:
         self._stage = (stage, 0, total)
         report(*self._stage)
-        run = partial(self._on_joblib, self._uses_threads(total)) if self._cluster is None else self._on_dask
-        for done, result in enumerate(run(function, items, arguments), 1):
+        for done, result in enumerate(results, 1):
             self._stage = (stage, done, total)
             report(*self._stage)
             yield result

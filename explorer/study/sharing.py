@@ -14,13 +14,16 @@ from explorer.data.space import MetricSpace
 from explorer.errors import LimitError, whole_number
 from explorer.filtrations import Filtration
 from explorer.filtrations.declaration import declarations
+from explorer.filtrations.function_rips import stack
 from explorer.landscapes import Axis, Box, Grid, fit_weights, normalised_weights
 from explorer.landscapes.grid import checked_box, covering, typical
 from explorer.modules import Module
 from explorer.nulls.choice import OpenPool, suited_null
 from explorer.nulls.models import NullModel
+from explorer.progress import on_threads
 from explorer.recipe import Settings
-from explorer.study.parallel import Failure, Workers
+from explorer.study.filtered import Filtered
+from explorer.study.parallel import Failure, Workers, attempt
 
 # Steps in a whole-number ratio to the weights let many nodes share a line.
 RATIOS = (1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
@@ -28,6 +31,7 @@ WIDER_RATIOS = (1 / 128, 1 / 32, 32, 128)  # for when the best of those is at an
 RESOLUTION = 51
 SLICED_RESOLUTION = 21  # for three parameters
 COARSE_RESOLUTION = 9  # for gudhi, where a line can cost seconds
+MOST_KEPT_VALUES = 200  # of a cloud whose filtration is kept between stages
 FEWEST_POINTS = 15  # that have a pattern to speak of
 
 
@@ -63,13 +67,32 @@ def filtration_of(data: Any, settings: Settings) -> Filtration:
 
     With fewer neighbours it would have another function, whose values say nothing about the others'.
     """
+    if isinstance(data, Filtered):
+        if data.suits(settings):
+            return data.filtration
+        data = data.data
     if _without_neighbours(data, settings):
         return settings.replace(neighbours=None).filter(data.subset(np.empty(0, int)))
     return settings.filter(data)
 
 
 def defaults_of(data: Any, settings: Settings) -> SampleDefaults:
-    filtration, fits = _without_neighbours(data, settings) or settings.filter(data), True
+    return _defaults(_without_neighbours(data, settings) or settings.filter(data), settings)
+
+
+def defaults_of_each(batch: Sequence[Any], settings: Settings) -> list[Any]:
+    """For each sample its defaults, and itself as `Filtered` if it is a small cloud; or its Failure."""
+
+    def read(data: Any) -> tuple[SampleDefaults, Filtered | None]:
+        filtration = _without_neighbours(data, settings) or settings.filter(data)
+        is_small = isinstance(data, PointCloud) and data.cells.points.size <= MOST_KEPT_VALUES
+        return _defaults(filtration, settings), Filtered(data, filtration) if is_small else None
+
+    return [attempt(read, data) for data in batch]
+
+
+def _defaults(filtration: Filtration, settings: Settings) -> SampleDefaults:
+    fits = True
     try:
         _require_room(filtration, settings)
     except LimitError:
@@ -112,8 +135,14 @@ def _require_room(filtration: Filtration, settings: Settings) -> None:
         filtration._require_time(degree, math.prod(shape) - math.prod(side - 1 for side in shape))
 
 
-def extent(data: Any, settings: Settings) -> tuple[Box, bool]:
-    module = settings.module(filtration_of(data, settings))
+def of_each(batch: Sequence[Any], function: Callable[..., Any], settings: Settings, *arguments: Any) -> list[Any]:
+    """`function(filtration, *arguments)` of each sample, or its Failure. Small ones are presented together."""
+    stack(filtrations := [attempt(filtration_of, data, settings) for data in batch])
+    return [attempt(function, each, *arguments) for each in filtrations]
+
+
+def extent(filtration: Filtration, settings: Settings) -> tuple[Box, bool]:
+    module = settings.module(filtration)
     return own_box(module, settings), module.is_zero
 
 
@@ -123,7 +152,8 @@ def own_box(module: Module, settings: Settings) -> Box:
 
 def box_of_all(modules: Sequence[Module], settings: Settings) -> Box:
     """A zero module's box is arbitrary, and must not stretch the others'."""
-    return covering(own_box(each, settings) for each in [m for m in modules if not m.is_zero] or modules[:1])
+    chosen = dict.fromkeys(module for module in modules if not module.is_zero) or modules[:1]
+    return covering(on_threads("Choosing the grid", lambda module: own_box(module, settings), chosen))
 
 
 def commonest(values: Iterable[Any]) -> Any:
@@ -169,7 +199,7 @@ def shared_grid(
 ) -> Settings:
     """A box that suits the samples, which no one of them decides, and the weights for it."""
     if (box := settings.box) is None:
-        extents = workers.map("Computing modules", extent, data(), total, settings)
+        extents = workers.map_together("Computing modules", of_each, data(), total, extent, settings, settings)
         found = [each for each in extents if not isinstance(each, Failure)]
         # A zero module's box is arbitrary, and must not stretch the others'.
         boxes = [own for own, zero in found if not zero] or [own for own, _ in found]

@@ -68,7 +68,7 @@ def tiles_of(cloud: PointCloud, side: float, overlap: float = 0) -> list[Tile]:
 
     def holding(points: np.ndarray) -> dict[tuple[int, int], np.ndarray]:
         last = np.floor((points - origin) / step)
-        most_tiles = len(np.unique(last, axis=0)) * reach**2
+        most_tiles = len(pd.unique(last @ (1, 1j))) * reach**2
         if most_tiles > 4 * limits.MAX_TILES or len(points) * reach**2 > limits.MAX_VALUES:
             raise _too_many(side)
         places = np.concatenate([last - back for back in np.ndindex(reach, reach)])
@@ -78,7 +78,8 @@ def tiles_of(cloud: PointCloud, side: float, overlap: float = 0) -> list[Tile]:
         groups = pd.DataFrame(places[kept].astype(np.int64)).groupby([1, 0]).indices
         return {place: np.sort(index[kept][rows]) for place, rows in groups.items()}
 
-    places, own = sorted(holding(cells)), holding(cloud.points)
+    own = holding(cloud.points)
+    places = sorted(own if cells is cloud.points else holding(cells))
     if len(places) > limits.MAX_TILES:
         raise _too_many(side)
     corners = origin + step * np.array(places)[:, ::-1]

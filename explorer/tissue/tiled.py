@@ -17,11 +17,10 @@ from explorer.modules import Module
 from explorer.nulls.choice import AUTO, chosen_null, suited_null
 from explorer.nulls.models import NullModel
 from explorer.nulls.simulation import Simulation
-from explorer.progress import report
+from explorer.progress import on_threads, report
 from explorer.recipe import Settings
 from explorer.study.collecting import far_point
-from explorer.study.draws import POINTS_A_JOB
-from explorer.study.parallel import Failure, Workers
+from explorer.study.parallel import POINTS_A_JOB, Failure, Workers
 from explorer.study.seeds import seed_of
 from explorer.study.sharing import box_of_all, defaults_of, shared_filtration, with_grid
 from explorer.study.stacking import with_samples
@@ -99,7 +98,8 @@ def tile_landscapes(
             found += result
         return found
 
-    settings = shared_filtration(settings, [defaults_of(cloud, settings) for _, cloud in _spread(tiles)])
+    defaults = on_threads("Reading the tiles", lambda tile: defaults_of(tile[1], settings), _spread(tiles))
+    settings = shared_filtration(settings, defaults)
     presented = in_batches("Computing the tiles' modules", _presented, tiles, settings)
     report("Choosing the grid")
     settings = _with_grid(presented, settings)

@@ -43,12 +43,11 @@ def nearest(points: np.ndarray, others: np.ndarray, k: int) -> np.ndarray:
             start = _first_from(cloud, here[0])
             for b, stride in (start, 1), (start - 1, -1):
                 while 0 <= b < len(cloud) and (cloud[b, 0] - here[0]) ** 2 < found[c, a, k - 1]:
-                    squared, place = square(at(cloud, b), here), k - 1
-                    if squared < found[c, a, place]:
-                        while place > 0 and found[c, a, place - 1] > squared:
-                            found[c, a, place] = found[c, a, place - 1]
-                            place -= 1
-                        found[c, a, place] = squared
+                    # Sinking through all places has no branch, and is quicker than finding its own.
+                    squared = square(at(cloud, b), here)
+                    for place in range(np.uint64(k)):
+                        held = found[c, a, place]
+                        found[c, a, place], squared = (squared if squared < held else held), (held if squared < held else squared)
                     b += stride
     return np.sqrt(found)
 
