@@ -1,6 +1,6 @@
 """Classifies MUTAG and orbits of the linked twist map, by our features and by multipers'.
 
-    python benchmarks/learning.py SHARED [--orbits 5000] [--length 300] [--only MUTAG|orbits]
+    python benchmarks/learning.py SHARED [--orbits 5000] [--length 1000] [--only MUTAG|orbits]
 
 Each tool turns H0 and H1 into features on one core, under three values of one setting. The same
 nested cross-validation, on the same folds, then chooses that setting and the classifier's. Times are
@@ -97,7 +97,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("--orbits", type=int, default=5000)
-    parser.add_argument("--length", type=int, default=300)
+    parser.add_argument("--length", type=int, default=1000)
     parser.add_argument("--only", choices=list(inputs.BOXES))
     args = parser.parse_args()
     if hasattr(os, "sched_setaffinity"):

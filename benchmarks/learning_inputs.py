@@ -4,8 +4,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 RESOLUTION = 21
-# Fixed in advance, so that no test sample moves a grid.
-BOXES = {"MUTAG": ((0.0, 1.25), (0.0, 1.25)), "orbits": ((0.0, 0.4), (0.0, 0.4))}
+# Fixed in advance, so that no test sample moves a grid. That of the orbits is 7 spacings of 1,000 points.
+BOXES = {"MUTAG": ((0.0, 1.25), (0.0, 1.25)), "orbits": ((0.0, 0.22), (0.0, 0.22))}
 RATES = (2.5, 3.5, 4.0, 4.1, 4.3)
 
 

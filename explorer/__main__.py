@@ -1,4 +1,4 @@
-from explorer.cli import main
+from explorer.cli.process import run
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    run()

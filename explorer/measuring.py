@@ -31,7 +31,7 @@ class MatchingDistance(matching.MatchingDistance, Illustrated):
             f"{numbers_text(self.point)}, with weights {numbers_text(self.weights)}."
         )
         draw = partial(draw_barcodes, groups=groups, side=side, label="t, along the line")
-        opening = f"The matching distance is {self.distance:.4g}, or at most {self.error:.2g} more."
+        opening = f"The matching distance is {self.words(4)}."
         return Illustration(
             opening,
             [FigurePanel("barcode", "Barcodes", f"{caption} {shown_words(groups, side)}".strip(), draw)],

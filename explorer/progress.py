@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar, Token, copy_context
 from itertools import pairwise
@@ -14,6 +14,7 @@ from explorer.errors import Cancelled
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+POLL_SECONDS = 0.2
 
 
 class Watcher:
@@ -22,6 +23,7 @@ class Watcher:
     def __init__(self, callback: Callable[[str, int, int], object] | None = None) -> None:
         self.callback = callback
         self._cancelled = Event()
+        self._outer: Watcher | None = None
         self._tokens: list[Token[Watcher | None]] = []
 
     def cancel(self) -> None:
@@ -32,6 +34,8 @@ class Watcher:
         return self._cancelled.is_set()
 
     def __enter__(self) -> Self:
+        if (outer := _watcher.get()) is not self:
+            self._outer = outer
         self._tokens.append(_watcher.set(self))
         return self
 
@@ -58,6 +62,7 @@ class Pace:
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 _on_pool: ContextVar[bool] = ContextVar("on_pool", default=False)
+on_compiling: list[Callable[[], object]] = []
 
 
 def announce(stage: str, done: int = 0, total: int = 0) -> None:
@@ -65,6 +70,17 @@ def announce(stage: str, done: int = 0, total: int = 0) -> None:
     watcher = _watcher.get()
     if watcher is not None and watcher.callback is not None:
         watcher.callback(stage, done, total)
+
+
+def announce_compiling(stage: str) -> None:
+    """The outermost watcher is told, since an inner one hides the stages inside a sample."""
+    for call in on_compiling:
+        call()
+    watcher, callback = _watcher.get(), None
+    while watcher is not None:
+        callback, watcher = watcher.callback or callback, watcher._outer
+    if callback is not None:
+        callback(stage, 0, 0)
 
 
 def report(stage: str, done: int = 0, total: int = 0) -> None:
@@ -114,21 +130,29 @@ def on_threads(stage: str, function: Callable[[Item], Result], items: Iterable[I
         return [function(item) for item in items]
     context = copy_context()
     context.run(_on_pool.set, True)
-    if limits.threads() == 1:
-        return list(_reporting(stage, (context.run(function, item) for item in items), len(items)))
     pool = ThreadPoolExecutor(limits.threads())
     try:
-        return list(
-            _reporting(stage, pool.map(lambda item: context.copy().run(function, item), items), len(items))
-        )
+        futures = [pool.submit(context.copy().run, function, item) for item in items]
+        return [_awaited(future, stage, done, len(items)) for done, future in enumerate(futures)]
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _reporting(stage: str, results: Iterable[Result], total: int) -> Iterator[Result]:
-    for done, result in enumerate(results, 1):
+def _awaited(future: Future[Result], stage: str, done: int, total: int) -> Result:
+    """The waiting thread hears Ctrl-C and Cancel, which one inside a kernel or a library does not."""
+    while not wait([future], POLL_SECONDS).done:
         report(stage, done, total)
-        yield result
+    report(stage, min(done + 1, total), total)
+    return future.result()
+
+
+def stoppable(stage: str, function: Callable[[], Result]) -> Result:
+    """For one long call. If it is stopped, the caller goes on, and the call ends unheeded."""
+    pool = ThreadPoolExecutor(1)
+    try:
+        return _awaited(pool.submit(copy_context().run, function), stage, 0, 0)
+    finally:
+        pool.shutdown(wait=False)
 
 
 def together(stage: str, tasks: Sequence[Callable[[], Any]], worth_threads: bool) -> list[Any]:

@@ -5,6 +5,7 @@ import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from threading import Event
 
 from explorer.errors import OUT_OF_MEMORY, Cancelled, InputError
 from explorer.version import __version__
@@ -24,6 +25,7 @@ COMMANDS = {
     "serve": "serve the dashboard to a team",
     "users": "maintain the users file of `serve`",
 }
+STOPPED = Event()  # once that has been said
 
 
 def _parser(command: str) -> argparse.ArgumentParser:
@@ -82,6 +84,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError:
         message = OUT_OF_MEMORY
     except (KeyboardInterrupt, Cancelled):
+        STOPPED.set()
         print("Stopped.", file=sys.stderr)
         return 130
     print(f"error: {message}", file=sys.stderr)

@@ -53,9 +53,8 @@ def print_highest(landscape: "DataArray") -> None:
         print(f"Every landscape{start} is zero on this grid. Try another --box, or a higher --resolution.")
         return
     for level in ending:
-        top = next(iter(peaks(level, 1)), None)
-        words.append(f"{top.height:.6g}" if top else "0")
-        if top and top.capped:
+        words.append(f"{level.values.max():.6g}")
+        if limited(level).any() and any(top.capped for top in peaks(level, 1)):
             words[-1] += " (limited by max_scale)"
     print(f"Highest values{start}:", ", ".join(words))
     if share := limited(ending[0]).mean():

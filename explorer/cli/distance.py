@@ -36,6 +36,6 @@ def run(args: argparse.Namespace) -> None:
     for file, filtration in zip(args.files, filtrations, strict=True):
         flags.print_notes(prefixed(f"{file.name}: ", note) for note in filtration.notes)
     through, weights = (", ".join(f"{value:.6g}" for value in each) for each in (found.point, found.weights))
-    print(f"Matching distance in H{m.degree}: {found.distance:.6g}, and at most {found.error:.3g} more.")
+    print(f"Matching distance in H{m.degree}: {found.words(6)}.")
     print(f"On the line through ({through}), with weights ({weights}).")
     flags.save_figures(args, found.illustration)

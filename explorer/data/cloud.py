@@ -13,6 +13,7 @@ from explorer.data.frames import Frame
 from explorer.data.outline import Extent
 from explorer.data.pool import Basis, Pool
 from explorer.data.space import MetricSpace
+from explorer.data.unread import readable, stored
 from explorer.errors import InputError, LimitError
 
 
@@ -76,7 +77,7 @@ class PointCloud(MetricSpace):
 
     @property
     def variables(self) -> dict[str, np.ndarray]:
-        return dict(zip(self.coordinates, self.points.T, strict=False)) | self.columns
+        return readable(dict(zip(self.coordinates, self.points.T, strict=False)) | stored(self.columns))
 
     @property
     def words(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from explorer.data.unread import stored
 from explorer.errors import InputError
 
 
@@ -84,7 +85,7 @@ class Dataset(ABC):
 
     @property
     def numeric(self) -> tuple[str, ...]:
-        return tuple(name for name, values in self.variables.items() if values.dtype.kind == "f")
+        return tuple(name for name, values in stored(self.variables).items() if values.dtype.kind == "f")
 
     def for_heatmap(self) -> "Dataset":
         """Itself, or a form of it whose filtration has two parameters."""

@@ -3,12 +3,14 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.data.dataset import Dataset
+from explorer.data.unread import Unread, of_rows, readable, stored
 from explorer.errors import InputError
 
 
@@ -39,14 +41,18 @@ class MetricSpace(Dataset):
         notes: Sequence[str] = (),
         settings: Mapping[str, Any] | None = None,
     ) -> None:
-        self.columns: dict[str, np.ndarray] = {}
-        for name, values in ({} if columns is None else columns).items():
+        held: dict[str, Any] = {}
+        for name, values in stored({} if columns is None else columns).items():
+            if isinstance(values, Unread):
+                held[name] = replace(values, is_of_points=True)
+                continue
             column = np.asarray(values)
             if column.shape != (size,):
                 raise InputError(
                     f"Column {name!r} has shape {column.shape}; give one value for each of the {size} points."
                 )
-            self.columns[str(name)] = column.astype(float if column.dtype.kind in "biuf" else str, copy=False)
+            held[str(name)] = column.astype(float if column.dtype.kind in "biuf" else str, copy=False)
+        self.columns = readable(held)
         self.rows = np.arange(1, size + 1) if rows is None else np.asarray(rows)
         self.unit = unit
         self.scale_name = scale_name
@@ -95,5 +101,5 @@ class MetricSpace(Dataset):
         index = np.asarray(index)
         part = copy(self)
         part.rows = self.rows[index]
-        part.columns = {name: column[index] for name, column in self.columns.items()}
+        part.columns = of_rows(self.columns, index)
         return part

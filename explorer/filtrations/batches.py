@@ -14,5 +14,8 @@ def modules_of(
     stack(filtrations)
     with cache.unkept():
         # H1's edges present H0 too.
-        found = {degree: [each.homology(degree, backend) for each in filtrations] for degree in sorted(degrees)[::-1]}
+        found = {
+            degree: [each.homology(degree, backend) for each in filtrations]
+            for degree in sorted(degrees)[::-1]
+        }
     return [list(own) for own in zip(*(found[degree] for degree in degrees), strict=True)]

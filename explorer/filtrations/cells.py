@@ -133,7 +133,10 @@ class CellComplex(Filtration):
 
     def _presentation(self, degree: int) -> Graded:
         above, upper, middle, lower, lowest = (self._cells(degree + 2 - i) for i in range(5))
-        maps = [partial(_free, _without_cleared(upper, above), middle, lower), partial(_free, middle, lower, lowest)]
+        maps = [
+            partial(_free, _without_cleared(upper, above), middle, lower),
+            partial(_free, middle, lower, lowest),
+        ]
         return homology(*together("Building the module", maps, len(middle.grades) > FEW_COLUMNS))
 
 
@@ -167,7 +170,7 @@ class ChainComplex(CellComplex):
         births, deaths, columns = homology(
             *(Graded(grades[i + 1], grades[i], blocks[i].boundary) for i in range(2))
         )
-        return barcode(births[:, 0], deaths[:, 0], columns.transposed(len(births)))
+        return barcode(births[:, 0], deaths[:, 0], columns)
 
 
 def require_room(cells: int) -> None:

@@ -170,7 +170,10 @@ class Filtration(ABC):
 
     def _presented_slices(self, degree: int, paths: Sequence[MonotonePath]) -> list[Presentation]:
         """Each is used once, so they are not cached."""
-        return [Presentation(part._presentation(degree), Origin(part.axes, (), "", degree)) for part in self._slices(paths)]
+        return [
+            Presentation(part._presentation(degree), Origin(part.axes, (), "", degree))
+            for part in self._slices(paths)
+        ]
 
     @property
     def _is_worth_storing(self) -> bool:

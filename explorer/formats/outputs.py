@@ -1,7 +1,6 @@
 """Where results may be written, and how they take an older file's place."""
 
 import os
-import secrets
 import shutil
 import stat
 import tempfile
@@ -12,6 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 from explorer.errors import InputError, LimitError
 from explorer.formats.bundles import is_store
 from explorer.formats.mark import is_sealed, sealed, with_mark_appended
+from explorer.replacing import partial_beside, remove_stale, replacing
 from explorer.words import say
 
 MOST_ZIPPED = 500_000_000  # bytes of a folder that is sent as one file
@@ -114,29 +114,25 @@ def _require_replaceable(path: Path, force: bool) -> None:
 def write_output(content: Written, path: str | Path, *, force: bool = False) -> None:
     """The file takes the place of `path` only once it is complete."""
     _require_replaceable(path := Path(path), force)
-    partial = path.with_name(f".{secrets.token_hex(8)}.partial")
     try:
+        remove_stale(path.parent)
         if isinstance(content, Folder):
-            return _write_folder(content, partial, path)
-        with partial.open("xb") as file:
-            if path.is_file():
-                partial.chmod(path.stat().st_mode)
+            return _write_folder(content, path)
+        mode = stat.S_IMODE(path.stat().st_mode) if path.is_file() else None
+        with replacing(path, 0o666 if mode is None else mode) as file:
             file.writelines(_sealed(content))
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        if mode is not None:  # which the umask may have narrowed
+            path.chmod(mode)
     except OSError as error:
         raise InputError(f"{path.name} could not be written: {error.strerror or error}.") from error
-    finally:
-        partial.unlink(missing_ok=True)
 
 
-def _write_folder(content: Folder, partial: Path, path: Path) -> None:
-    partial.mkdir()
-    try:
+def _write_folder(content: Folder, path: Path) -> None:
+    with partial_beside(path) as partial:
+        partial.mkdir()
         content.write(partial / "new")
         if path.exists():
             path.rename(partial / "old")
         (partial / "new").rename(path)
-    finally:
-        shutil.rmtree(partial)

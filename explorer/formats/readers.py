@@ -1,11 +1,12 @@
 """The kinds of file that are read. Each is told from its content, not from its name."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
+from explorer import limits
 from explorer.data import Dataset
 from explorer.errors import InputError
 from explorer.filtrations import Filtration
@@ -13,8 +14,16 @@ from explorer.formats import arrays
 from explorer.formats.bundles import XENIUM, is_store, is_xenium
 from explorer.formats.description import Content, Description
 from explorer.formats.images import pictures
-from explorer.formats.source import RIVET_DATATYPES, ZIP, contents, first_bytes, other_kind, text_of
-from explorer.formats.tables import spreadsheets
+from explorer.formats.source import (
+    RIVET_DATATYPES,
+    ZIP,
+    contents,
+    first_bytes,
+    other_kind,
+    require_unpacked_size,
+    text_of,
+)
+from explorer.formats.tables import spreadsheets, wide
 from explorer.formats.tables.delimited import read_delimited
 from explorer.formats.tables.h5ad import read_h5ad
 from explorer.formats.tables.options import ReadOptions
@@ -103,6 +112,24 @@ def _table_of_distances(file: File) -> Table | None:
     return table if table.named or matrices.has_a_form(table) else None
 
 
+def _is_large(file: File) -> bool:
+    return (
+        "data" not in vars(file)
+        and file.datatype in (None, "points")
+        and file.path.stat().st_size > wide.LARGE_BYTES
+    )
+
+
+def _wide_table(file: File) -> Table | None:
+    def parse_head(head: bytes) -> Found:
+        start = replace(file)
+        start.data = head
+        return parse(start)
+
+    require_unpacked_size(file.path, limits.MAX_FILE_BYTES)
+    return wide.read_wide(file.path, file.name, file.labels, parse_head)
+
+
 # The first to take a file reads it.
 READERS = (
     Reader(lambda f: is_xenium(f.path), lambda f: read_xenium(f.path, f.name, f.labels)),
@@ -116,6 +143,7 @@ READERS = (
         lambda f: f.datatype in (None, "graph") and graphs.is_collection(f.path),
         lambda f: graphs.read_collection(f.path),
     ),
+    Reader(_is_large, _wide_table),
     Reader(_starts(b"\x93NUMPY"), lambda f: arrays.read_npy(f.name, f.data, f.datatype, f.labels)),
     Reader(_starts(b"\x89PNG"), lambda f: pictures.read_png(f.name, f.data)),
     Reader(_starts(*TIFF), lambda f: pictures.read_tiff(f.name, f.data, f.datatype)),

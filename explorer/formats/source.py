@@ -12,6 +12,7 @@ from types import ModuleType
 
 from explorer import limits
 from explorer.errors import Cancelled, InputError, LimitError, missing_extra
+from explorer.progress import report
 from explorer.words import say
 
 KINDS = (
@@ -93,6 +94,17 @@ def contents(path: Path) -> bytes:
         return path.read_bytes()
     with reading(path.name, "gzip file"), gzip.open(path) as stream:
         return stream.read()
+
+
+def line_blocks(path: Path, name: str, size: int = 4_000_000) -> Iterator[bytes]:
+    """The file, unpacked if it is gzipped, in pieces of about this size. Each ends a line."""
+    is_packed, total = first_bytes(path).startswith(GZIP), path.stat().st_size
+    with reading(name, "gzip file" if is_packed else "file"), path.open("rb") as file:
+        stream = gzip.open(file) if is_packed else file  # noqa: SIM115
+        while block := stream.read(size):
+            block += stream.readline(limits.MAX_FILE_BYTES)
+            report(f"Reading {name}", file.tell(), total)
+            yield block if block.endswith(b"\n") else block + b"\n"
 
 
 def text_of(name: str, data: bytes) -> str:

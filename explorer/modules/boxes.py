@@ -46,7 +46,10 @@ class Span:
         values = np.sort(values)
         low, high = values[few(len(values))], values[-1 - few(len(values))]
         reach = np.inf if _is_flat(low, high) else 2 * (high - low)
-        usual = values[values.searchsorted(low - reach)], values[values.searchsorted(high + reach, "right") - 1]
+        usual = (
+            values[values.searchsorted(low - reach)],
+            values[values.searchsorted(high + reach, "right") - 1],
+        )
         return cls(values[0], values[-1], usual, stop, is_length)
 
 
@@ -65,7 +68,9 @@ def roomy(
 ) -> np.ndarray:
     """`sides`, each longer by this share of its usual values' range, so that features have room to rise."""
     flat = [_is_flat(*span.usual) for span in spans]
-    lengths = [0 if is_flat else high - low for is_flat, (low, high) in zip(flat, sides.tolist(), strict=True)]
+    lengths = [
+        0 if is_flat else high - low for is_flat, (low, high) in zip(flat, sides.tolist(), strict=True)
+    ]
     longer = []
     for axis, (span, (low, high)) in enumerate(zip(spans, sides.tolist(), strict=True)):
         room = share * (span.usual[1] - span.usual[0])

@@ -3,7 +3,6 @@
 import hashlib
 import io
 import os
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -16,6 +15,7 @@ from cachetools import LRUCache
 
 from explorer.errors import InputError
 from explorer.modules.kernels.internals import SOURCES
+from explorer.replacing import remove_stale, replacing
 from explorer.resources import cache_folder, private_folder
 
 # Raise it when an entry's layout or meaning changes; older entries are then never found, and age out.
@@ -101,21 +101,17 @@ class Cache:
             if size > self._room_on_disk:
                 self._make_room(size)
             self._room_on_disk -= size
-        handle, name = tempfile.mkstemp(".partial", dir=self.folder)
-        try:
-            with open(handle, "wb") as file:
-                file.write(hashlib.sha256(key.encode() + payload).digest() + payload)
-            os.replace(name, self.folder / f"{key}.entry")
-        finally:
-            Path(name).unlink(missing_ok=True)
+        with replacing(self.folder / f"{key}.entry") as file:
+            file.write(hashlib.sha256(key.encode() + payload).digest() + payload)
 
     def _make_room(self, size: int) -> None:
         """Removes the entries used longest ago. Room is claimed a little at a time: others write here too."""
         self._room_on_disk = max(size, self.disk_bytes // 50)
+        remove_stale(self.folder, "*.partial")
         files = []
         for entry in os.scandir(self.folder):
             with suppress(FileNotFoundError):
-                if entry.name.endswith((".entry", ".partial")):
+                if entry.name.endswith(".entry"):
                     files.append(
                         (entry.stat().st_mtime_ns, max(entry.stat().st_size, LEAST_BYTES), entry.path)
                     )

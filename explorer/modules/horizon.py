@@ -18,9 +18,14 @@ RELATIONS_A_JOB = 100_000
 
 
 class Horizon:
-    """Points are numbered by `values`, which ascend. They are `planar` if those within the cap share a plane."""
+    """Points are numbered by `values`, which ascend.
 
-    def __init__(self, points: np.ndarray, values: np.ndarray, max_scale: float, planar: bool = False) -> None:
+    They are `planar` if those within the cap share a plane.
+    """
+
+    def __init__(
+        self, points: np.ndarray, values: np.ndarray, max_scale: float, planar: bool = False
+    ) -> None:
         report("Sorting the points")
         self._chains: dict[int, tuple[np.ndarray, Graded]] = {}
         self.values, self.max_scale, self.planar = values, max_scale, planar or points.shape[1] <= 2
@@ -38,7 +43,9 @@ class Horizon:
         self._tree = tree_of(points[firsts], firsts)
         self._places = np.arange(len(firsts))
         drawn = np.random.default_rng(0).choice(self._places, SAMPLED_POINTS)
-        self.pairs = len(self._places) * len(horizons(self._tree, drawn, self._reach, self.planar)[1]) / SAMPLED_POINTS
+        self.pairs = (
+            len(self._places) * len(horizons(self._tree, drawn, self._reach, self.planar)[1]) / SAMPLED_POINTS
+        )
 
     def presentation(self, degree: int) -> Graded:
         # H1's edges present H0 too.

@@ -9,8 +9,8 @@ import numpy as np
 from explorer.errors import InputError, positive_number
 from explorer.landscapes import heights
 from explorer.landscapes.grid import signs, units_differ
-from explorer.modules.kernels.bands import Matrix
-from explorer.modules.kernels.matchings import judge_cells
+from explorer.modules.kernels.matchings import Sorted, judge_cells
+from explorer.modules.minimal import Graded
 from explorer.modules.module import Module
 from explorer.modules.paths import Line
 from explorer.modules.presentation import Presentation, barcode
@@ -18,12 +18,16 @@ from explorer.modules.sparse import Columns
 from explorer.progress import on_threads
 from explorer.words import say
 
-# With no error given, the search ends at this share of the distance, or before it passes so many lines.
+# With no error given, the search ends at this share of the distance, or after so many lines.
 SHARE, MOST_LINES = 0.01, 50_000
 # Large modules get fewer lines: so many generators, summed over the lines.
 MOST_WORK, FEWEST_LINES = 50_000_000, 1_000
+# An error above this share of the distance is worth so many times the lines.
+ROUGH, OVERTIME = 0.1, 4
 # A task takes about so many generators, summed over its lines, so that it can soon be cancelled.
-TASK = 200_000
+TASK, TASKS_A_ROUND = 200_000, 8
+# After a cell's s, c, ds and dc come its axis of weight 1, its bound, and the drift that s causes.
+FULL, BOUND, DRIFT = 4, 5, 6
 # So many of the longest bars are tried for the place at which two barcodes differ most.
 LONGEST = 30
 
@@ -61,15 +65,22 @@ class MatchingDistance(float):
     def distance(self) -> float:
         return float(self)
 
+    @property
+    def is_rough(self) -> bool:
+        """Whether the error is so large that the value must be given as a range."""
+        return self.error > self.distance
+
+    def words(self, digits: int) -> str:
+        if self.is_rough:
+            return f"between {self.distance:.{digits}g} and {self.distance + self.error:.{digits}g}"
+        return f"{self.distance:.{digits}g}, and at most {self.error:.3g} more"
+
     def __str__(self) -> str:
-        return repr(self.distance)
+        return self.words(6) if self.is_rough else repr(self.distance)
 
     def __repr__(self) -> str:
         point, weights = (", ".join(f"{value:.6g}" for value in each) for each in (self.point, self.weights))
-        return (
-            f"<Matching distance {self.distance:.6g}, to within {self.error:.2g}, "
-            f"through ({point}) with weights ({weights})>"
-        )
+        return f"<Matching distance {self.words(6)}, through ({point}) with weights ({weights})>"
 
 
 class _Best(NamedTuple):
@@ -95,8 +106,8 @@ def matching_distance(
         Of two parameters.
     error, relative_error : float, optional
         The search ends when no line can beat the best by more than `error`, or by `relative_error` times
-        the distance. By default it ends at 1%, or at the error that it reaches with 50,000 lines; with
-        fewer, if the modules have over 1,000 generators.
+        the distance. By default it ends at 1%, or at the error that it reaches with a limited amount of
+        work. That limit is four times as high while the error is over 10%.
 
     Returns
     -------
@@ -120,8 +131,8 @@ def matching_distance(
     matrices = [_ended(module, cap) for module in pair]
     grades = np.vstack([part for matrix in matrices for part in matrix[:2]])
     corner, sides = (grades.min(axis=0), np.ptp(grades, axis=0)) if len(grades) else np.zeros((2, 2))
-    lasting = [np.isinf(barcode(g[:, 0], r[:, 0], Columns(*rows))).sum() for g, r, *rows in matrices]
-    if lasting[0] != lasting[1] or all(map(np.array_equal, *matrices)):
+    lasting = [np.isinf(barcode(g[:, 0], r[:, 0], columns)).sum() for g, r, columns in matrices]
+    if lasting[0] != lasting[1] or all(map(np.array_equal, *(_sorted(own, corner, 0) for own in matrices))):
         distance = 0.0 if lasting[0] == lasting[1] else np.inf
         return MatchingDistance(distance, 0.0, (corner + sides) * signs(m.axes) + 0.0, (1, 1), 0)
     if not absolute and budget == np.inf:
@@ -163,16 +174,23 @@ def _presentations(m: Any, n: Any) -> tuple[Presentation, Presentation]:
     return m, n
 
 
-def _ended(module: Presentation, cap: float) -> Matrix:
-    """The matrix by rows, with a relation that ends each generator at the cap."""
+def _ended(module: Presentation, cap: float) -> Graded:
+    """The matrix, with a relation that ends each generator at the cap."""
     generators, relations, count = module.generators, module.relations, len(module.generators)
     columns = Columns(module.indptr, module.indices)
     if np.isfinite(cap):
         relations = np.minimum(np.vstack([relations, generators + np.array([np.inf, 0])]), [cap, np.inf])
         generators = np.minimum(generators, [cap, np.inf])
         columns = Columns.joined([columns, Columns.of_table(np.arange(count)[:, None])])
-    rows = columns.transposed(count)
-    return generators, relations, rows.indptr, rows.indices
+    return Graded(generators, relations, columns)
+
+
+def _sorted(matrix: Graded, corner: np.ndarray, full: int) -> Sorted:
+    generators, relations = (
+        np.ascontiguousarray(np.roll(grades - corner, full, axis=1)) for grades in matrix[:2]
+    )
+    orders = np.ascontiguousarray(relations.argsort(axis=0).T)
+    return generators, relations, orders, matrix.columns.indptr, matrix.columns.indices
 
 
 def _first_cells(width: float, height: float) -> np.ndarray:
@@ -187,56 +205,60 @@ def _first_cells(width: float, height: float) -> np.ndarray:
     return np.array([*((1, c, 0, 0) for c in np.linspace(-height, width, 2 * offsets + 1)), *cells])
 
 
-def _halves(cells: np.ndarray, parts: np.ndarray) -> np.ndarray:
-    """Each open cell, cut across whichever of s and c moves the grades more."""
-    still_open = parts.any(axis=1)
-    cells, shift = cells[still_open], np.zeros((still_open.sum(), 4))
-    rows, across = np.arange(len(cells)), parts[still_open].argmax(axis=1)
+def _halves(cells: np.ndarray) -> np.ndarray:
+    """Each cell, cut across whichever of s and c drifts more."""
+    rows, across = np.arange(len(cells)), (cells[:, DRIFT] < cells[:, 3]).astype(int)
+    cells, shift = cells.copy(), np.zeros(cells.shape)
     cells[rows, 2 + across] /= 2
     shift[rows, across] = cells[rows, 2 + across]
     return np.vstack([cells - shift, cells + shift])
 
 
 def _search(
-    matrices: list[Matrix], corner: np.ndarray, sides: np.ndarray, error: float, share: float, budget: float
+    matrices: list[Graded], corner: np.ndarray, sides: np.ndarray, error: float, share: float, budget: float
 ) -> tuple[_Best, float, int]:
-    """The best line, the error that is left, and the number of lines tried."""
-    turned = [
-        [
-            (*(np.ascontiguousarray((grades - corner)[:, axes]) for grades in matrix[:2]), *matrix[2:])
-            for matrix in matrices
-        ]
-        for axes in ([0, 1], [1, 0])
-    ]
-    cells = [_first_cells(*sides), _first_cells(*sides[::-1])]
+    """The best line, the error that is left, and the number of lines tried.
+
+    The highest bounds are cut first.
+    """
+    turned = [[_sorted(matrix, corner, full) for matrix in matrices] for full in range(2)]
+    cells = np.array(
+        [(*cell, full, np.inf, 0) for full in range(2) for cell in _first_cells(*np.roll(sides, full))]
+    )
     size = int(np.clip(TASK // (1 + sum(len(matrix[0]) for matrix in matrices)), 1, 256))
-    best, lines, left = _Best(), 0, np.inf
+    best, lines, stage, waiting = _Best(), 0, "Matching barcodes", cells[:0]
 
-    def judge(distance: float, task: tuple[int, np.ndarray]) -> np.ndarray:
-        return judge_cells(*turned[task[0]], task[1], distance, 2.0 * sides.max(), error, share)
+    def judge(distance: float, own: np.ndarray) -> np.ndarray:
+        return judge_cells(
+            *turned[int(own[0, FULL])], own[:, :4].copy(), distance, 2.0 * sides.max(), error, share
+        )
 
-    while (count := sum(map(len, cells))) and lines + count <= budget:
-        tasks = [
-            (full, own[i : i + size]) for full, own in enumerate(cells) for i in range(0, len(own), size)
-        ]
-        stage = "Matching barcodes" + f", now to within {left:.2g}" * bool(lines)
-        results = on_threads(stage, partial(judge, best.distance), tasks)
-        following: list[list[np.ndarray]] = [[np.empty((0, 4))], [np.empty((0, 4))]]
-        for (full, own), found in zip(tasks, results, strict=True):
-            if found[top := found[:, 0].argmax(), 0] > best.distance:
-                best = _Best(found[top, 0], full, *own[top, :2])
-            following[full].append(_halves(own, found[:, 1:]))
-        cells, lines = [np.vstack(own) for own in following], lines + count
-        left = max(found[:, 1:].sum(axis=1).max() for found in results)
-    return best, max(left, error, share * best.distance), lines
+    while True:
+        on_axes = (cells[cells[:, FULL] == full] for full in range(2))
+        tasks = [own[i : i + size] for own in on_axes for i in range(0, len(own), size)]
+        cells, found = np.vstack(tasks), np.vstack(on_threads(stage, partial(judge, best.distance), tasks))
+        if found[top := found[:, 0].argmax(), 0] > best.distance:
+            best = _Best(found[top, 0], int(cells[top, FULL]), *cells[top, :2])
+        cells[:, BOUND], cells[:, DRIFT] = np.minimum(cells[:, BOUND], found[:, 1]), found[:, 2]
+        allowed, lines = max(error, share * best.distance), lines + len(cells)
+        waiting = np.vstack([waiting, cells])
+        waiting = waiting[waiting[:, BOUND] > best.distance + allowed]
+        left = max(allowed, waiting[:, BOUND].max(initial=0) - best.distance)
+        is_rough = left > ROUGH * best.distance
+        if not len(waiting) or lines >= budget * (OVERTIME if is_rough else 1):
+            return best, left, lines
+        stage = f"Matching barcodes, now to within {left:.2g}"
+        waiting = waiting[np.argsort(-waiting[:, BOUND], kind="stable")]
+        count = max(TASKS_A_ROUND * size // 2, lines // 16)
+        cells, waiting = _halves(waiting[:count]), waiting[count:]
 
 
-def _most_different(matrices: list[Matrix], point: np.ndarray, weights: np.ndarray) -> float:
+def _most_different(matrices: list[Graded], point: np.ndarray, weights: np.ndarray) -> float:
     """The time, at the middle of a long bar, at which the landscapes on a line differ most."""
     line = Line(point, tuple(weights))
     barcodes = [
-        barcode(line.entry(generators), line.entry(relations), Columns(*rows))
-        for generators, relations, *rows in matrices
+        barcode(line.entry(generators), line.entry(relations), columns)
+        for generators, relations, columns in matrices
     ]
     bars = np.vstack(barcodes)
     if not len(bars):

@@ -47,7 +47,9 @@ def _divide(columns: Columns, basis: Columns, holder: np.ndarray, *, quotient: b
     def part(indptr: np.ndarray) -> Columns:
         return Columns(*eliminate(indptr, columns.indices, basis.indptr, basis.indices, holder, quotient))
 
-    cuts = np.linspace(0, len(columns), 2 + (len(columns) > FEW_COLUMNS) * 4 * (free_threads() - 1), dtype=int)
+    cuts = np.linspace(
+        0, len(columns), 2 + (len(columns) > FEW_COLUMNS) * 4 * (free_threads() - 1), dtype=int
+    )
     parts = [columns.indptr[start : stop + 1] for start, stop in pairwise(cuts)]
     return Columns.joined(on_threads("Reducing relations", part, parts))
 

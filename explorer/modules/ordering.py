@@ -17,7 +17,7 @@ def stable_order(values: np.ndarray) -> np.ndarray:
     """
     if len(values) < FEW or not 0 < (span := values.max() - (low := values.min())) < np.inf:
         return values.argsort(kind="stable")
-    values = np.require(values, float, "CW")
+    values = np.require(values, float, ["C", "W"])
     spare, words = len(values).bit_length(), np.empty(len(values), np.int64)
     pack_values(values, float(low), float(span), spare, words)
     words.sort()

@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from explorer import limits
 from explorer.errors import InputError, LimitError
 from explorer.landscapes import Grid
 from explorer.landscapes.measures import first_ending
 from explorer.modules.approximation import Approximation, staircases
 from explorer.modules.boxes import Span, cropped, roomy
-from explorer.modules.kernels.bands import split_band
+from explorer.modules.kernels.lines import deaths_of
 from explorer.modules.kernels.tents import Canvas, raise_tents
 from explorer.modules.minimal import Cycles, Graded
 from explorer.modules.module import Guides, Module, Origin
@@ -30,10 +29,14 @@ LEVELS = 3
 MOST_LINES = 100_000  # of an approximation
 
 
-def barcode(births: np.ndarray, deaths: np.ndarray, rows: Columns) -> np.ndarray:
-    """The bars of a one-parameter presentation. `rows` gives the relations that each generator is in."""
-    generators, relations = (np.c_[times, times].astype(float, order="C") for times in (births, deaths))
-    return split_band((generators, relations, rows.indptr, rows.indices), 0.0, 0.0)[0][:, ::2]
+def barcode(births: np.ndarray, times: np.ndarray, relations: Columns) -> np.ndarray:
+    """The bars of a one-parameter presentation, whose relations enter at `times`."""
+    births, times = np.array(births, float), np.array(times, float)
+    entered = np.flatnonzero(times < np.inf)
+    deaths = deaths_of(
+        births, times, entered[stable_order(times[entered])], relations.indptr, relations.indices
+    )
+    return np.column_stack([births, deaths]).compress(deaths > births, 0)
 
 
 def _bands_of(offsets: np.ndarray, generators: np.ndarray, count: int) -> np.ndarray:
@@ -69,7 +72,7 @@ class Presentation(Module):
         return b0, b1, b2
 
     def _bars(self, path: MonotonePath) -> np.ndarray:
-        return barcode(path.entry(self.generators), path.entry(self.relations), self._rows)
+        return barcode(path.entry(self.generators), path.entry(self.relations), self._columns)
 
     def _heights(self, nodes: np.ndarray, weights: tuple[float, ...], k: int) -> np.ndarray:
         return self._by_bands(nodes, weights, k)
@@ -106,11 +109,15 @@ class Presentation(Module):
     def _by_bands(self, nodes: np.ndarray, weights: tuple[float, ...], k: int, *summing: Any) -> np.ndarray:
         # Measured from a node, so that grades that are large and close together keep their digits.
         generators, relations = (
-            np.ascontiguousarray((grades - nodes[0]) * weights) for grades in (self.generators, self.relations)
+            np.ascontiguousarray((grades - nodes[0]) * weights)
+            for grades in (self.generators, self.relations)
         )
         u, v = places = np.array([(nodes[:, axis] - nodes[0, axis]) * weights[axis] for axis in range(2)])
         matrix = generators, relations, self._rows.indptr, self._rows.indices
-        canvas, orders = Canvas(places, np.zeros((len(nodes), k)), *summing), np.array([np.arange(len(v)), stable_order(v)])
+        canvas, orders = (
+            Canvas(places, np.zeros((len(nodes), k)), *summing),
+            np.array([np.arange(len(v)), stable_order(v)]),
+        )
         bands = [orders]
         if len(generators) >= SMALL_MATRIX or len(nodes) >= SMALL_GRID:
             band = _bands_of(u - v, generators, free_threads())
@@ -128,7 +135,7 @@ class Presentation(Module):
             low[0] = 0
         if np.isfinite(self.max_scale):
             # Every H0 has one cluster that lasts; any more were cut short by the cap.
-            bars = barcode(self.generators[:, 0], self.relations[:, 0], self._rows)
+            bars = barcode(self.generators[:, 0], self.relations[:, 0], self._columns)
             if np.isinf(bars).sum() > (self.degree == 0) or high[0] == 0:
                 high[0] = self.max_scale
         return np.array([low, high])

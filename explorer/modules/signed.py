@@ -62,14 +62,8 @@ def elbows_of(matrix: Graded, across: np.ndarray, up: np.ndarray) -> Elbows:
 
     def elbows(column: int) -> np.ndarray:
         generators, relations, columns = _before(on_grid, (column + 1, len(up)))
-        by_rows = columns.transposed(len(generators))
-        part = (
-            np.ascontiguousarray(generators),
-            np.ascontiguousarray(relations),
-            by_rows.indptr,
-            by_rows.indices,
-        )
-        return corner_bars(part, column, np.arange(len(up)), len(up)).reshape(-1, 3)
+        grades = map(np.ascontiguousarray, (generators, relations))
+        return corner_bars(*grades, columns.indptr, columns.indices, column, len(up)).reshape(-1, 3)
 
     return elbows
 

@@ -87,7 +87,9 @@ class Sliced(Fibered):
         return self._slicing.present([path])[0]._bars(in_slice(path))
 
     def _heights(self, nodes: np.ndarray, weights: tuple[float, ...], k: int) -> np.ndarray:
-        return self._by_slices(nodes, weights, np.zeros((len(nodes), k)), partial(Presentation._heights, k=k), STRIDES)
+        return self._by_slices(
+            nodes, weights, np.zeros((len(nodes), k)), partial(Presentation._heights, k=k), STRIDES
+        )
 
     def _totals(self, nodes: np.ndarray, weights: tuple[float, ...]) -> np.ndarray:
         return self._by_slices(nodes, weights, np.zeros(len(nodes)), Presentation._totals, STRIDES[-1:])
@@ -102,8 +104,9 @@ class Sliced(Fibered):
     ) -> np.ndarray:
         """Fills `values` with `read(presentation, nodes, weights)` of each slice.
 
-        One slice in each stride is taken, for each of the `strides` in turn. A landscape changes by no more than
-        its node moves, so those that are done bound the others, in which cells that enter later do not matter.
+        One slice in each stride is taken, for each of the `strides` in turn. A landscape changes by no more
+        than its node moves, so those that are done bound the others, in which cells that enter later do not
+        matter.
         """
         slices = alike(self._lines(nodes, weights, first=1)[0])
         seconds = len(slices) * self.slice_seconds
@@ -138,7 +141,10 @@ class Sliced(Fibered):
 
         is_done = np.zeros(len(slices), bool)
         for stride in strides:
-            done, places = np.flatnonzero(is_done), np.arange(len(slices))[min(stride, len(slices)) // 3 :: stride]
+            done, places = (
+                np.flatnonzero(is_done),
+                np.arange(len(slices))[min(stride, len(slices)) // 3 :: stride],
+            )
             places = places[~is_done[places]]
             jobs = math.ceil(len(places) * self.slice_seconds / JOB_SECONDS / free_threads()) * free_threads()
             jobs = min(max(jobs, 1), len(places))

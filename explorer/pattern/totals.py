@@ -14,14 +14,14 @@ import numpy as np
 
 from explorer import limits
 from explorer.errors import LimitError
+from explorer.landscapes.tents import tents
 from explorer.modules.horizon import Horizon
-from explorer.modules.kernels.tents import Canvas, raise_tents
+from explorer.modules.kernels.lines import deaths_of
+from explorer.modules.ordering import stable_order
 from explorer.modules.sparse import Columns
 
 # The nodes, in spacings.
 SCALES = np.geomspace(0.07, 4, 14)
-# No tent at a node depends on a greater scale than this. On the one line, each cloud has twice as much.
-FARTHEST = 16
 POINTS_A_BATCH = 8_000
 
 
@@ -72,27 +72,16 @@ def _of_batch(groups: Sequence[Valued], shares: np.ndarray) -> list[np.ndarray]:
     if horizon.pairs > limits.MAX_HORIZON_PAIRS:
         raise LimitError.saying("These points are too many for the pattern test. Give <pattern=False>.")
     ends, (edges, relations, boundaries) = horizon.chains(1)
-    vertices = np.c_[np.zeros(len(points)), horizon.values]
-    matrices = Columns.of_table(ends).transposed(len(points)), boundaries.transposed(len(edges))
-
-    nodes = (2 * FARTHEST * np.arange(len(sizes))[:, None] + SCALES).ravel()
-    totals, uncapped = np.zeros((2, len(shares), len(nodes))), np.full(len(nodes), np.inf)
-    places, orders = np.tile(nodes, (2, 1)), np.tile(np.arange(len(nodes)), (2, 1))
-    cells = [_on_the_line(grades, owner, row) for grades in (vertices, edges, relations)]
-    for degree, matrix in enumerate(matrices):
-        (births, born_in), (deaths, dead_in) = cells[degree : degree + 2]
+    cells = np.c_[np.zeros(len(points)), horizon.values], edges, relations
+    totals = np.zeros((2, len(shares), len(sizes), len(SCALES)))
+    for degree, matrix in enumerate([Columns.of_table(ends), boundaries]):
+        (births, born_at), (times, dead_at) = (own.T.copy() for own in cells[degree : degree + 2])
+        order, of_bar, entry = stable_order(times), owner[born_at.astype(int)], row[dead_at.astype(int)]
         for place, own in enumerate(totals[degree]):
-            born, dead = np.flatnonzero(born_in <= place), np.flatnonzero(dead_in <= place)
-            part = matrix.take(born).in_rows(dead, len(deaths))
-            bars = births[born], deaths[dead], part.indptr, part.indices
-            raise_tents(bars, orders, Canvas(places, own.reshape(-1, 1), uncapped, False))
-    by_cloud = np.moveaxis(totals.reshape(2, len(shares), len(sizes), -1), 2, 0)
+            deaths = deaths_of(births, times, order[entry[order] <= place], matrix.indptr, matrix.indices)
+            bars = np.flatnonzero((births < SCALES[-1]) & (deaths > SCALES[0]) & (deaths < np.inf))
+            for scale, heights in enumerate(tents(np.c_[births[bars], deaths[bars]], SCALES).T):
+                own[:, scale] = np.bincount(of_bar[bars], heights, len(sizes))
+    by_cloud = np.moveaxis(totals, 2, 0)
     parts = np.split(by_cloud, np.cumsum([len(each) for each in clouds])[:-1])
     return [part / group.values.shape[1] for part, group in zip(parts, groups, strict=True)]
-
-
-def _on_the_line(grades: np.ndarray, owner: np.ndarray, row: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Cells' grades on one line that runs through all clouds in turn; and the rows that they enter."""
-    last = grades[:, 1].astype(int)
-    times = 2 * FARTHEST * owner[last] + np.minimum(grades[:, 0], FARTHEST)
-    return np.c_[times, times], row[last]

@@ -5,7 +5,6 @@ import hmac
 import json
 import logging
 import os
-import tempfile
 import time
 from base64 import urlsafe_b64encode
 from collections.abc import Mapping
@@ -18,6 +17,7 @@ from cachetools import LRUCache
 from cryptography.fernet import Fernet, InvalidToken
 
 from explorer.errors import InputError
+from explorer.replacing import replacing
 from explorer.resources import private_folder
 
 FORMAT_VERSION = 1
@@ -94,14 +94,10 @@ class Links:
         with suppress(InputError):
             self._read_file(key)
             return
-        handle, name = tempfile.mkstemp(".partial", dir=private_folder(self._folder))
-        try:
-            with open(handle, "w", encoding="ascii") as file:
-                encrypted = _cipher(key).encrypt(text.encode()).decode()
-                json.dump({"format_version": FORMAT_VERSION, "query": encrypted}, file)
-            os.replace(name, self._path(key))
-        finally:
-            Path(name).unlink(missing_ok=True)
+        private_folder(self._folder)
+        with replacing(self._path(key)) as file:
+            encrypted = _cipher(key).encrypt(text.encode()).decode()
+            file.write(json.dumps({"format_version": FORMAT_VERSION, "query": encrypted}).encode())
 
     def _read(self, key: str) -> str:
         with self._lock:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from explorer.statistics.results import Tested
 
@@ -52,5 +52,5 @@ def q_values(p: ArrayLike) -> np.ndarray:
     """
     values = np.array(p, float)
     if (made := np.isfinite(values)).any():
-        values[made] = stats.false_discovery_control(values[made])
+        values[made] = scipy.stats.false_discovery_control(values[made])
     return values

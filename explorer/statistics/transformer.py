@@ -36,7 +36,9 @@ def _is_like(filtration: Filtration, fitted: sharing.SampleDefaults) -> bool:
     )
 
 
-def _values(filtration: Filtration, grids: Sequence[tuple[Settings, Grid]], fitted: sharing.SampleDefaults) -> list[np.ndarray]:
+def _values(
+    filtration: Filtration, grids: Sequence[tuple[Settings, Grid]], fitted: sharing.SampleDefaults
+) -> list[np.ndarray]:
     axes = fitted.axes
     if not _is_like(filtration, fitted):
         raise InputError(
@@ -166,8 +168,14 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
             return (_as_data(item, settings[0]) for item in items)
 
         with self._workers(items) as workers:
-            read = list(workers.map_together("Reading samples", sharing.defaults_of_each, data(), len(items), settings[0]))
-            defaults = _all_good(sharing.mismatches([own if isinstance(own, Failure) else own[0] for own in read]))
+            read = list(
+                workers.map_together(
+                    "Reading samples", sharing.defaults_of_each, data(), len(items), settings[0]
+                )
+            )
+            defaults = _all_good(
+                sharing.mismatches([own if isinstance(own, Failure) else own[0] for own in read])
+            )
             items = [filtered or item for item, (_, filtered) in zip(items, read, strict=True)]
             axes = defaults[0].axes
             fitted = [
@@ -214,7 +222,9 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
 
         with self._workers(items) as workers:
             job = _values, fitted[0], grids, self._defaults
-            _all_good(filled(workers.map_together("Computing landscapes", sharing.of_each, data, len(data), *job)))
+            _all_good(
+                filled(workers.map_together("Computing landscapes", sharing.of_each, data, len(data), *job))
+            )
         return values.reshape(len(data), *([np.prod(self.shape_)] if self.flatten else self.shape_))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""A small cloud that keeps its filtration from one stage to the next, since making that is much of its time."""
+"""A small cloud that keeps its filtration between stages, since making that is much of its time."""
 
 from typing import NamedTuple
 

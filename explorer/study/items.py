@@ -103,8 +103,8 @@ def _units_in(item: Any, settings: Settings, column: str | None) -> tuple[str | 
     """The column of one sample that names its unit, and the units that it names."""
     if isinstance(item, Dataset):
         held = {
-            name: {str(value).removesuffix(".0") for value in np.unique(values)}
-            for name, values in item.variables.items()
+            name: {str(value).removesuffix(".0") for value in np.unique(item.variables[name])}
+            for name in item.variables
             if name == column or columns.names_patients(name)
         }
         column = column or unit_column(held, len(item))

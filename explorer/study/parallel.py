@@ -10,7 +10,6 @@ from contextlib import suppress
 from contextvars import copy_context
 from copy import copy
 from dataclasses import dataclass
-from functools import partial
 from threading import Thread
 from typing import Any, Self
 
@@ -51,7 +50,7 @@ def attempt(function: Callable[..., Any], data: Any, *arguments: Any) -> Any:
         return Failure(say("It ran out of memory; lower [max_scale], or subsample."))
 
 
-def _end_with(parent: int) -> None:
+def end_with(parent: int) -> None:
     """In a worker process. A parent that is killed cannot stop its workers, so each watches for that."""
 
     def watch() -> None:
@@ -122,10 +121,17 @@ class Workers:
         return self._counted(stage, self._results(function, items, total, arguments), total)
 
     def map_together(
-        self, stage: str, function: Callable[..., list[Any]], items: Iterable[Any], total: int, *arguments: Any
+        self,
+        stage: str,
+        function: Callable[..., list[Any]],
+        items: Iterable[Any],
+        total: int,
+        *arguments: Any,
     ) -> Iterator[Any]:
         """As `map`, but `function` takes a list of the samples, and gives a result or a Failure for each."""
-        most = math.ceil(total / (2 * joblib.effective_n_jobs(self._jobs) if self._cluster is None else total or 1))
+        most = math.ceil(
+            total / (2 * joblib.effective_n_jobs(self._jobs) if self._cluster is None else total or 1)
+        )
         sizes: deque[int] = deque()
 
         def batches() -> Iterator[list[Any]]:
@@ -140,7 +146,9 @@ class Workers:
 
         return self._counted(stage, results(), total)
 
-    def _results(self, function: Callable[..., Any], items: Iterable[Any], total: int, arguments: tuple) -> Iterator[Any]:
+    def _results(
+        self, function: Callable[..., Any], items: Iterable[Any], total: int, arguments: tuple
+    ) -> Iterator[Any]:
         if self._cluster is None:
             return self._on_joblib(self._uses_threads(total), function, items, arguments)
         return self._on_dask(function, items, arguments)
@@ -165,7 +173,7 @@ class Workers:
             batch_size=1,
             max_nbytes=None,
             require="sharedmem" if threads else None,
-            initializer=_end_with,
+            initializer=end_with,
             initargs=(os.getpid(),),
         )
         try:

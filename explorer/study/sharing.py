@@ -135,8 +135,13 @@ def _require_room(filtration: Filtration, settings: Settings) -> None:
         filtration._require_time(degree, math.prod(shape) - math.prod(side - 1 for side in shape))
 
 
-def of_each(batch: Sequence[Any], function: Callable[..., Any], settings: Settings, *arguments: Any) -> list[Any]:
-    """`function(filtration, *arguments)` of each sample, or its Failure. Small ones are presented together."""
+def of_each(
+    batch: Sequence[Any], function: Callable[..., Any], settings: Settings, *arguments: Any
+) -> list[Any]:
+    """`function(filtration, *arguments)` of each sample, or its Failure.
+
+    Small ones are presented together.
+    """
     stack(filtrations := [attempt(filtration_of, data, settings) for data in batch])
     return [attempt(function, each, *arguments) for each in filtrations]
 
@@ -199,7 +204,9 @@ def shared_grid(
 ) -> Settings:
     """A box that suits the samples, which no one of them decides, and the weights for it."""
     if (box := settings.box) is None:
-        extents = workers.map_together("Computing modules", of_each, data(), total, extent, settings, settings)
+        extents = workers.map_together(
+            "Computing modules", of_each, data(), total, extent, settings, settings
+        )
         found = [each for each in extents if not isinstance(each, Failure)]
         # A zero module's box is arbitrary, and must not stretch the others'.
         boxes = [own for own, zero in found if not zero] or [own for own, _ in found]

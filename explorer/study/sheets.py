@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from explorer.data.unread import readable, stored
 from explorer.errors import InputError
 from explorer.formats.source import listed, shown
 from explorer.formats.tables import columns
@@ -107,7 +108,7 @@ class Sheet:
         They replace any of the cells' own, and fill in those that earlier sheets gave (`of_sheets`).
         """
         rows, of_cells = self._codes(cells, file_names)
-        joined = replace(cells, columns=dict(cells.columns), faults=dict(cells.faults), _found={})
+        joined = replace(cells, columns=readable(stored(cells.columns)), faults=dict(cells.faults), _found={})
         for name in names:
             given = pd.DataFrame({"key": rows, "value": self.table.labels(name)}).drop_duplicates()
             given = given[(given["value"] != "") & given["key"].isin(of_cells)]

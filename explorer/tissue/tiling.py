@@ -27,7 +27,10 @@ def _round_lengths(length: float) -> np.ndarray:
 
 
 def _thinned(filtration: FunctionRips, side: float) -> FunctionRips:
-    """With the first point to enter each square. A loop that is much wider than one keeps its place and life."""
+    """With the first point to enter each square.
+
+    A loop that is much wider than one keeps its place and life.
+    """
     order, squares = filtration._numbering, np.floor(filtration.dataset.array / side)
     return filtration._subset(np.sort(order[np.unique(squares[order] @ (1, 1j), return_index=True)[1]]))
 
@@ -37,7 +40,11 @@ def _loop_width(cloud: PointCloud, area: float, settings: Settings) -> float:
     if settings.degree not in (None, 1) or len(cloud) < 4 * FEWEST_POINTS:
         return 0
     filtration = settings.filter(cloud)
-    if not isinstance(filtration, FunctionRips) or filtration.name != FunctionRips.name or len(filtration.axes) != 2:
+    if (
+        not isinstance(filtration, FunctionRips)
+        or filtration.name != FunctionRips.name
+        or len(filtration.axes) != 2
+    ):
         return 0
     if len(filtration.dataset) > MANY_POINTS:
         filtration = _thinned(filtration, np.sqrt(area / KEPT_POINTS))

@@ -7,8 +7,8 @@ from scipy.spatial.distance import cdist
 
 import explorer
 from explorer.filtrations.metric import Metric
-from explorer.modules.ordering import stable_order
 from explorer.modules import flag
+from explorer.modules.ordering import stable_order
 
 
 @pytest.mark.parametrize("backend", ["presentation", "gudhi"])

@@ -113,5 +113,5 @@ def matching_message(first: Module, second: Module) -> Message:
     height, bar = pairs[level][side]
     times = 1.1 * np.where(np.isfinite(bar), bar, np.sign(bar) * height)
     ends = found.point + np.outer(times, signs(first.axes) / found.weights)
-    message = {name: getattr(found, name) for name in ("distance", "error", "weights", "point")}
+    message = {name: getattr(found, name) for name in ("distance", "error", "is_rough", "weights", "point")}
     return message | {"side": side, "k": level + 1, "box": np.sort(ends.T).tolist()}

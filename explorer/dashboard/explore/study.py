@@ -20,6 +20,7 @@ from explorer.filtrations import Filtration
 from explorer.filtrations.gradients import differentiable
 from explorer.filtrations.valuation import FunctionInputs
 from explorer.formats.cell_labels import copy_suffix
+from explorer.landscapes import Grid, fit_weights
 from explorer.landscapes.grid import signs
 from explorer.landscapes.measures import first_ending
 from explorer.modules import Module, Presentation
@@ -143,8 +144,12 @@ def _drawn(data: Any, settings: Settings, draw: str) -> Dataset:
 
 
 def _line_seconds(module: Presentation) -> float:
+    """That of the landscapes at one node."""
+    box = module.default_box()
+    node = Grid([(middle, middle) for middle in np.mean(box, axis=1)], 2)
+    module.barcode_along(np.mean(box, axis=1))  # so that the server finds its kernel compiled
     start = time.thread_time()
-    module.barcode_along(np.mean(module.default_box(), axis=1), "fit")
+    module.values_on(node, fit_weights(box), 1)
     return time.thread_time() - start
 
 

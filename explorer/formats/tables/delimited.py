@@ -31,14 +31,22 @@ def read_delimited(
 
     A table that is known to be `headed` need hold no numbers.
     """
-    head = list(islice(_lines(text), HEAD_LINES))
-    layout = find_layout(head, separator, headed)
+    layout = find_layout(head_of(text), separator, headed)
     if layout is None:
         if text.strip() and headed:
             raise InputError(f"{name} needs a header, a column of samples or patients, and one more column.")
         if text.strip():
             raise other_kind(name, "holds no table of numbers")
         raise no_rows(name, "is empty")
+    return table_in(name, text, layout, labels, is_ours=separator is not None)
+
+
+def head_of(text: str) -> list[str]:
+    return list(islice(_lines(text), HEAD_LINES))
+
+
+def table_in(name: str, text: str, layout: Layout, labels: Sequence[str], is_ours: bool = False) -> Table:
+    head = head_of(text)
     # A note never quotes a line: a title may hold a patient's name, and notes are saved with results.
     notes = [f"Line {index + 1} is not data, and was skipped." for index in layout.skipped]
     body = _without_comments(name, text[sum(len(line) + 1 for line in head[: layout.start]) :], layout, notes)
@@ -52,7 +60,7 @@ def read_delimited(
     names = header + [""] * (layout.width - len(header))
     numeric = {place for place in layout.numeric if not is_label(names[place], labels)}
     frame, mark = parse(name, body, layout, len(names), numeric), layout.mark
-    if separator is None and (dotted := _perhaps_grouped(frame, layout)):
+    if not is_ours and (dotted := _perhaps_grouped(frame, layout)):
         frame = parse(name, body, layout, len(names), numeric - dotted)
         mark = decimal_mark(pd.unique(frame[list(dotted)].fillna("").to_numpy().ravel())) or ","
     # pandas reports lines as rows only if it keeps the blank ones.
@@ -62,7 +70,7 @@ def read_delimited(
     lines = first_lines(name, frame, body, layout)[filled]
     frame = frame if filled.all() else frame[filled]
 
-    table = Table(name, named=bool(header), notes=notes, place=lambda row: f"line {lines[row]}")
+    table = Table(name, named=bool(header), notes=notes, lines=lines, place=lambda row: f"line {lines[row]}")
     kept = []
     for place, (_, values) in enumerate(frame.items()):
         column = names[place] if place < len(names) else ""

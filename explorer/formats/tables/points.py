@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.data import PointCloud
 from explorer.data.conditions import EVERY
+from explorer.data.unread import of_rows, stored
 from explorer.errors import InputError
 from explorer.formats.source import listed, shown
 from explorer.formats.tables import columns, slides
@@ -95,6 +96,7 @@ def _of_rows(
     table: Table, rows: np.ndarray, names: Sequence[str], unit: str, keep: Sequence[str] | None
 ) -> PointCloud:
     values = _values(table, rows, list(table.columns) if keep is None else keep)
+    values = values if keep is None else dict(values)  # they will be needed, and perhaps on another machine
     found = PointCloud(table.points(names, rows), values, coordinates=names, unit=unit, rows=rows + 1)
     found.genes, found.downward = table.genes, holds_cells(table, names, unit)
     recognised = table.recognised()
@@ -138,9 +140,9 @@ def _one_slide(table: Table, rows: np.ndarray, roles: TableRoles, where: Mapping
 
 
 def _values(table: Table, rows: np.ndarray, names: Iterable[str]) -> dict[str, np.ndarray]:
-    values = {name: table.columns[name][rows] for name in names}
-    return {
-        name: column
-        for name, column in values.items()
-        if name not in table.faults or max(map(len, column), default=0) * len(rows) <= WIDEST_TEXT
-    }
+    held = stored(table.columns)
+    values = of_rows({name: held[name] for name in names}, rows)
+    for name in table.faults.keys() & values.keys():
+        if max(map(len, values[name]), default=0) * len(rows) > WIDEST_TEXT:
+            del values[name]
+    return values

@@ -86,7 +86,7 @@ def shared_columns(table: Table, slide: str) -> tuple[str, ...]:
     """Those in which all the rows of a slide have one value. A few rows rule out most."""
     codes = table.codes(slide)
     some = np.flatnonzero(codes == codes[0])[:50]
-    likely = [name for name in table.columns if name != slide and len(table.counts(name, some)) == 1]
+    likely = [name for name in table.at_hand() if name != slide and len(table.counts(name, some)) == 1]
     return tuple(name for name in likely if determines(codes, table.codes(name)))
 
 
@@ -95,7 +95,7 @@ def _candidates(table: Table) -> list[str]:
     probe = np.linspace(0, max(len(table) - 2, 0), 100).astype(int)
     return [
         name
-        for name, values in table.columns.items()
+        for name, values in table.at_hand().items()
         if columns.is_label(name)
         or (
             len(table) >= 2 * BLOCK

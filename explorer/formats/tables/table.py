@@ -19,7 +19,7 @@ from explorer.formats.tables.numerals import to_numbers
 
 Found = TypeVar("Found")
 
-MOST_CATEGORIES = 5_000
+MOST_CATEGORIES, FEW_NUMBERS = 5_000, 30
 
 
 @dataclass
@@ -27,7 +27,9 @@ class Table:
     """Columns of floats or of text. `faults` says why a column of text is not one of numbers.
 
     `cells` gives some of the rows as the file has them. `sheets` are those of its workbook that hold tables.
-    `frame` gives that of some rows, if the files beside the table do.
+    `frame` gives that of some rows, if the files beside the table do. Of a wide file, the columns that were
+    `passed_over` are read when they are asked for. They vary from row to row, and `measured` ones are no
+    categories.
     """
 
     name: str
@@ -35,12 +37,15 @@ class Table:
     named: bool = True
     notes: list[str] = field(default_factory=list)
     faults: dict[str, tuple[int, str]] = field(default_factory=dict)
+    lines: np.ndarray | None = None  # of a text file, that on which each row starts
     place: Callable[[int], str] = lambda row: f"row {row + 1}"
     cells: Callable[[np.ndarray], pd.DataFrame] = lambda rows: pd.DataFrame(index=rows)
     sheets: tuple[str, ...] = ()
     genes: Genes | None = None
     slide: str | None = None  # the column of slides, if its format says
     frame: Callable[[np.ndarray], Frame | None] = lambda rows: None
+    passed_over: frozenset[str] = frozenset()
+    measured: frozenset[str] = frozenset()
     _found: dict[Hashable, Any] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -78,6 +83,9 @@ class Table:
     def numeric(self) -> list[str]:
         return [name for name in self.columns if name not in self.faults]
 
+    def at_hand(self) -> dict[str, np.ndarray]:
+        return {name: self.columns[name] for name in self.columns if name not in self.passed_over}
+
     def find(self, column: str) -> str:
         """A gene becomes a column once it is named."""
         is_new = self.genes and columns.key(column) not in map(columns.key, self.columns)
@@ -108,9 +116,10 @@ class Table:
     def categories(self) -> dict[str, dict[str, int]]:
         """The columns that rows can be chosen by."""
         found = {}
-        for name, values in self.columns.items():
+        for name in [name for name in self.columns if name not in self.measured]:
+            values = self.columns[name]
             distinct = pd.unique(values)
-            most = MOST_CATEGORIES if name in self.faults or columns.is_label(name) else 30
+            most = MOST_CATEGORIES if name in self.faults or columns.is_label(name) else FEW_NUMBERS
             if name not in self.faults and (np.nan_to_num(distinct, posinf=0.5, neginf=0.5) % 1).any():
                 continue
             if len(distinct) <= most and (len(distinct) < len(self) or name in self.faults):
@@ -147,13 +156,14 @@ class Table:
             self.notes.append("x and y are the middle of XMin, XMax, YMin and YMax.")
 
     def numbers(self, column: str) -> np.ndarray:
+        values = self.columns[column]  # reading it may find a fault
         if column in self.faults:
             row, why = self.faults[column]
             raise InputError(
                 f"{self.name}, {self.place(row)}: {shown(self.columns[column][row])} in column "
                 f"{shown(column)} {why}"
             )
-        return self.columns[column]
+        return values
 
 
 def from_frame(name: str, frame: pd.DataFrame, labels: Sequence[str] = ()) -> Table:

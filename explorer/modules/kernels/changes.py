@@ -7,7 +7,7 @@ from explorer.modules.kernels import kernel
 
 @kernel
 def along_rows(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each row: all the change up to it, the greatest change still to come, and the greatest value so far."""
+    """For each row: all change up to it, the greatest change to come, and the greatest value so far."""
     rows = len(values)
     change, to_come, tops = np.zeros(rows), np.zeros(rows), np.zeros(rows)
     for row in range(rows):

@@ -15,8 +15,10 @@ def gather(start: np.ndarray, indptr: np.ndarray, pool: np.ndarray, indices: np.
 
 
 @kernel
-def relabel(indptr: np.ndarray, indices: np.ndarray, label: np.ndarray, ends: np.ndarray, kept: np.ndarray) -> None:
-    """Writes the labels of the entries in `kept`, but for those of −1; and where each column of them `ends`."""
+def relabel(
+    indptr: np.ndarray, indices: np.ndarray, label: np.ndarray, ends: np.ndarray, kept: np.ndarray
+) -> None:
+    """Writes the entries' labels in `kept`, but for those of −1; and where each column of them `ends`."""
     used = 0
     for j in range(len(ends)):
         for i in range(indptr[j], indptr[j + 1]):

@@ -23,7 +23,9 @@ def first_in_time(
 
 
 @kernel
-def last_faces(grades: np.ndarray, indptr: np.ndarray, faces: np.ndarray, face_grades: np.ndarray) -> np.ndarray:
+def last_faces(
+    grades: np.ndarray, indptr: np.ndarray, faces: np.ndarray, face_grades: np.ndarray
+) -> np.ndarray:
     """Which faces are, of those that have some cell's own grade in two parameters, the highest-numbered."""
     is_last = np.zeros(len(face_grades), np.bool_)
     for cell in range(len(grades)):

@@ -76,7 +76,9 @@ def _turned(word: np.uint64, places: int) -> np.uint64:
 
 
 @step
-def cover(tried: np.ndarray, seen: np.ndarray, here: Point, there: Point, far: np.ndarray) -> tuple[int, Wedge]:
+def cover(
+    tried: np.ndarray, seen: np.ndarray, here: Point, there: Point, far: np.ndarray
+) -> tuple[int, Wedge]:
     """Writes points that cover the rim of a lune in space. Returns their number, and the wedge that is left.
 
     The number is −1 if none is. The points lie in the ball whose diameter is the edge, and so are joined to
@@ -94,14 +96,19 @@ def cover(tried: np.ndarray, seen: np.ndarray, here: Point, there: Point, far: n
     uncovered, count, corner, first, last, stretch = ~np.uint64(0), 0, 0, 0, 0, WIDTH
     while count < MOST_COVERING:
         i = least(square(w, _lane(tried, TRIED, corner)), in_ball)
-        corners = at_most(square(centres(tried, TRIED), minus(_lane(tried, 0, i), here)), WELL_INSIDE * squared)
+        corners = at_most(
+            square(centres(tried, TRIED), minus(_lane(tried, 0, i), here)), WELL_INSIDE * squared
+        )
         covered = corners & _turned(corners, 1)
         if not uncovered & covered:
             break
         far[count], count, uncovered = seen[i], count + 1, uncovered & ~covered
         if not uncovered:
             return -1, ANYWHERE
-        first, last = lowest(uncovered & ~_turned(uncovered, WIDTH - 1)), lowest(~uncovered & _turned(uncovered, WIDTH - 1))
+        first, last = (
+            lowest(uncovered & ~_turned(uncovered, WIDTH - 1)),
+            lowest(~uncovered & _turned(uncovered, WIDTH - 1)),
+        )
         stretch = last - first & WIDTH - 1
         corner = first + stretch // 2 & WIDTH - 1
     if stretch > WIDTH // 2 or uncovered != _turned(bit(stretch) - np.uint64(1), -first & WIDTH - 1):

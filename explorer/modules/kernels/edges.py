@@ -35,7 +35,10 @@ def pack_values(values: np.ndarray, low: float, span: float, spare: int, words: 
 
 @kernel
 def unpack_values(words: np.ndarray, spare: int, values: np.ndarray) -> tuple[np.ndarray, bool]:
-    """Leaves the places in `words`. Says which share was that of the word before, and if the values ascend."""
+    """Leaves the places in `words`.
+
+    Says which share was that of the word before, and if the values ascend.
+    """
     tied, last, is_sorted = np.empty(len(words), np.bool_), -1, True
     for e in range(len(words)):
         tied[e], last = words[e] >> spare == last, words[e] >> spare

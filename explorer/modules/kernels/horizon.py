@@ -9,7 +9,18 @@ import numpy as np
 from explorer.modules.kernels import kernel, routine, step
 from explorer.modules.kernels.bits import below, bit, grown, lowest
 from explorer.modules.kernels.lanes import WIDTH, at_most, least, load, single, store
-from explorer.modules.kernels.trees import DEEPEST, LARGEST, MARGIN, NUMBER, RADIUS, Point, Tree, at, centres, dot, minus
+from explorer.modules.kernels.trees import (
+    DEEPEST,
+    LARGEST,
+    NUMBER,
+    RADIUS,
+    Point,
+    Tree,
+    at,
+    centres,
+    dot,
+    minus,
+)
 
 # A shadow is a little narrower than 30° (cot² = 3), starts a little behind its point, and ends far behind it.
 NARROWED, BEHIND, FAR = 3.03, 1.001, 1e9
@@ -43,7 +54,9 @@ def _lane(views: np.ndarray, group: int, place: int) -> tuple[Point, float]:
 
 
 @step
-def _hidden(views: np.ndarray, depth: int, planar: bool, direction: Point, apex: float) -> tuple[np.uint64, np.uint64]:
+def _hidden(
+    views: np.ndarray, depth: int, planar: bool, direction: Point, apex: float
+) -> tuple[np.uint64, np.uint64]:
     """The entries of a view for which a point settles the left half of the lune, and the right half."""
     x, y, z = centres(views, depth)
     along, share = dot((x, y, z), direction), apex * load(views, depth, NEARNESS)
@@ -66,12 +79,20 @@ def _facing(shadows: np.ndarray, block: int, planar: bool, direction: Point, spr
 
 @routine
 def _horizon(
-    tree: Tree, a: int, reach: float, planar: bool, seen: np.ndarray, shadows: np.ndarray, views: np.ndarray, path: np.ndarray
+    tree: Tree,
+    a: int,
+    reach: float,
+    planar: bool,
+    seen: np.ndarray,
+    shadows: np.ndarray,
+    views: np.ndarray,
+    path: np.ndarray,
+    words: np.ndarray,
 ) -> int:
     """Writes a's horizon in `seen`, and counts it. The walk takes the nearest entry of a group first.
 
-    For each group above the current one, `path` has the group, the number of shadows that were tried on it,
-    the entry that was taken, and the entries that are not settled on the left and on the right.
+    For each group above the current one, `path` has the group, the number of shadows that were tried on it
+    and the entry that was taken. `words` has the entries that are not settled on the left and on the right.
     """
     group, depth, count, tried, is_new = len(tree.lanes) - 1, 0, 0, 0, True
     left = right = np.uint64(0)
@@ -98,10 +119,13 @@ def _horizon(
             is_new = tree.below[b] >= 0
             if is_new:
                 path[depth, 0], path[depth, 1], path[depth, 2] = group, count, place
-                path[depth, 3], path[depth, 4] = left, right
+                words[depth, 0], words[depth, 1] = left, right
                 group, depth = tree.below[b], depth + 1
             else:
-                direction, apex = _lane(views, depth, place)[0], np.float32(BEHIND * views[depth, DISTANCE, place])
+                direction, apex = (
+                    _lane(views, depth, place)[0],
+                    np.float32(BEHIND * views[depth, DISTANCE, place]),
+                )
                 halves = _hidden(views, depth, planar, direction, apex)
                 left, right = left & ~halves[0], right & ~halves[1]
                 if count < MOST_SHADOWS:
@@ -112,19 +136,22 @@ def _horizon(
             if depth == 0:
                 return count
             depth -= 1
-            group, tried = np.int64(path[depth, 0]), np.int64(path[depth, 1])
-            left, right = path[depth, 3], path[depth, 4]
+            group, tried = path[depth, 0], path[depth, 1]
+            left, right = words[depth, 0], words[depth, 1]
 
 
 @kernel
 def horizons(tree: Tree, places: np.ndarray, reach: float, planar: bool) -> tuple[np.ndarray, np.ndarray]:
     """For each of `places` in turn, the earlier points within `reach` that no shadow was found to hide."""
     indptr, seen = np.zeros(len(places) + 1, np.int64), np.empty(48 * len(places), np.int32)
-    shadows, views = np.zeros((MOST_SHADOWS // WIDTH, 4, WIDTH), np.float32), np.empty((DEEPEST, 6, WIDTH), np.float32)
-    path = np.zeros((DEEPEST, 5), np.uint64)
+    shadows, views = (
+        np.zeros((MOST_SHADOWS // WIDTH, 4, WIDTH), np.float32),
+        np.empty((DEEPEST, 6, WIDTH), np.float32),
+    )
+    path, words = np.zeros((DEEPEST, 3), np.int64), np.zeros((DEEPEST, 2), np.uint64)
     for i, a in enumerate(places):
         kept = indptr[i]
         if kept + tree.numbers[a] > len(seen):
             seen = grown(seen, kept + tree.numbers[a])
-        indptr[i + 1] = kept + _horizon(tree, a, reach, planar, seen[kept:], shadows, views, path)
+        indptr[i + 1] = kept + _horizon(tree, a, reach, planar, seen[kept:], shadows, views, path, words)
     return indptr, seen[: indptr[-1]]

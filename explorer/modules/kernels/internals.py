@@ -10,6 +10,7 @@ from numba.core import cgutils as cgutils
 from numba.core import event
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from numba.cpython.unsafe.numbers import leading_zeros as leading_zeros
 from numba.cpython.unsafe.numbers import trailing_zeros as trailing_zeros
 
@@ -34,8 +35,10 @@ class KernelCache(FunctionCache):
     _impl_class = _Named
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # numba would first load all that it needs to compile, which takes longer than most commands' work.
+        rtsys.initialize(target_context)
         with suppress(OSError):
-            return super().load_overload(sig, target_context)
+            return self._load_overload(sig, target_context)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):
@@ -52,12 +55,12 @@ COMPILING = "Compiling the kernels (on first use only, under a minute)"
 
 def prepare() -> None:
     """Loads now the parts of numba that the first kernel would wait for. It compiles nothing."""
-    cpu_target.target_context.refresh()
+    rtsys.initialize(cpu_target.target_context)
 
 
 class _Announcer(event.Listener):
     def on_start(self, compilation: event.Event) -> None:
-        progress.announce(COMPILING)
+        progress.announce_compiling(COMPILING)
 
     def on_end(self, compilation: event.Event) -> None:
         pass

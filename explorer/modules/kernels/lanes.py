@@ -71,7 +71,9 @@ def _intrinsic(builder: Any, name: str, result: Any, *values: Any) -> Any:
 
 def _of_one(function: Callable[..., Any], name: str) -> None:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _intrinsic(builder, f"{name}.v{WIDTH}f{signature.args[0].dtype.bitwidth}", values[0].type, *values)
+        return _intrinsic(
+            builder, f"{name}.v{WIDTH}f{signature.args[0].dtype.bitwidth}", values[0].type, *values
+        )
 
     type_callable(function)(lambda context: lambda values: _lanes_among(values))
     lower_builtin(function, _Lanes)(emit)
@@ -141,9 +143,13 @@ def _least(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     """Floats that are not negative sort as their bits do."""
     size, word = signature.args[0].dtype.bitwidth, values[1]
     whole, flags = ir.IntType(size), builder.bitcast(word, ir.VectorType(ir.IntType(1), WIDTH))
-    keys = builder.select(flags, builder.bitcast(values[0], ir.VectorType(whole, WIDTH)), _spread(builder, whole(-1)))
+    keys = builder.select(
+        flags, builder.bitcast(values[0], ir.VectorType(whole, WIDTH)), _spread(builder, whole(-1))
+    )
     lowest = _intrinsic(builder, f"vector.reduce.umin.v{WIDTH}i{size}", whole, keys)
-    return builder.cttz(_word(builder, builder.icmp_unsigned("==", keys, _spread(builder, lowest))), ir.IntType(1)(1))
+    return builder.cttz(
+        _word(builder, builder.icmp_unsigned("==", keys, _spread(builder, lowest))), ir.IntType(1)(1)
+    )
 
 
 def empty(*shape: int, dtype: type = np.float64) -> np.ndarray:

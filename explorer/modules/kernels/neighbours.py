@@ -47,7 +47,10 @@ def nearest(points: np.ndarray, others: np.ndarray, k: int) -> np.ndarray:
                     squared = square(at(cloud, b), here)
                     for place in range(np.uint64(k)):
                         held = found[c, a, place]
-                        found[c, a, place], squared = (squared if squared < held else held), (held if squared < held else squared)
+                        found[c, a, place], squared = (
+                            (squared if squared < held else held),
+                            (held if squared < held else squared),
+                        )
                     b += stride
     return np.sqrt(found)
 

@@ -16,8 +16,8 @@ ROUNDING = 1e-15
 class Canvas(NamedTuple):
     """Node x lies at `places[:, x]`, and `heights[x]` gets λ(1), λ(2), ... there.
 
-    If there are `ceilings`, it gets the sum of all tents instead, each cut at `ceilings[x]`; and that leaves out
-    the bars with no end, unless it is `endless`.
+    If there are `ceilings`, it gets the sum of all tents instead, each cut at `ceilings[x]`; and that leaves
+    out the bars with no end, unless it is `endless`.
     """
 
     places: np.ndarray
@@ -27,7 +27,9 @@ class Canvas(NamedTuple):
 
 
 @routine
-def _raise(summands: np.ndarray, nodes: np.ndarray, begin: int, end: int, low: float, high: float, canvas: Canvas) -> None:
+def _raise(
+    summands: np.ndarray, nodes: np.ndarray, begin: int, end: int, low: float, high: float, canvas: Canvas
+) -> None:
     places, heights, ceilings, endless = canvas
     last = np.uint64(heights.shape[1] - 1)
     for s in range(len(summands)):
@@ -86,7 +88,7 @@ def _halve(offsets: np.ndarray, nodes: np.ndarray, middle: float, high: float, u
         cut, above = cut + np.uint64(is_lower), above + np.uint64(not is_lower)
     for i in range(above):
         nodes[cut + np.uint64(i)] = upper[i]
-    return int(cut)
+    return np.int64(cut)  # type: ignore[return-value]
 
 
 @kernel
@@ -107,6 +109,6 @@ def raise_tents(matrix: Matrix, nodes: np.ndarray, canvas: Canvas) -> None:
         if len(rest[0]):
             middle, cut = _middle(rest, low, high), begin
             for axis in range(2):
-                cut = begin + np.int64(_halve(offsets, nodes[axis, begin:end], middle, high, upper))
+                cut = begin + _halve(offsets, nodes[axis, begin:end], middle, high, upper)
             bands.append((rest, begin, cut))
             bands.append((rest, cut, end))

@@ -9,9 +9,32 @@ import numpy as np
 
 from explorer.modules.kernels import kernel, routine, step
 from explorer.modules.kernels.bits import bit, drain, grown, lowest, toggle, working_column
-from explorer.modules.kernels.covers import NONE, ANYWHERE, NOWHERE, TRIED, WELL_INSIDE, Wedge, central, cover, other_half
+from explorer.modules.kernels.covers import (
+    ANYWHERE,
+    NONE,
+    NOWHERE,
+    TRIED,
+    WELL_INSIDE,
+    Wedge,
+    central,
+    cover,
+    other_half,
+)
 from explorer.modules.kernels.lanes import WIDTH, at_most, load
-from explorer.modules.kernels.trees import DEEPEST, MARGIN, NEVER, RADIUS, Point, Tree, at, centres, dot, minus, name, square
+from explorer.modules.kernels.trees import (
+    DEEPEST,
+    MARGIN,
+    NEVER,
+    RADIUS,
+    Point,
+    Tree,
+    at,
+    centres,
+    dot,
+    minus,
+    name,
+    square,
+)
 
 # More than a lune can hold of points that are not joined to one another, with those that cover its rim.
 MOST_APART = 24
@@ -58,7 +81,9 @@ def _first(
             word &= ~(bit(a) * np.uint64(a >> 6 == group) | bit(b) * np.uint64(b >> 6 == group))
             for normal in wedge:
                 if dot(normal, normal):
-                    word &= at_most(-reach * load(lanes, group, RADIUS), dot(minus(centres(lanes, group), here), normal))
+                    word &= at_most(
+                        -reach * load(lanes, group, RADIUS), dot(minus(centres(lanes, group), here), normal)
+                    )
             if near[0] >= 0:
                 word &= _within(lanes, group, at(points, near[0]), reach, 1.0)
             for i in range(len(far) - 1, -1, -1):
@@ -67,7 +92,7 @@ def _first(
             depth += 1
             stack[depth, 0], stack[depth, 1] = group * WIDTH, word
         word, group = stack[depth, 1], NONE
-        c = np.int64(stack[depth, 0]) + lowest(word) if word else NONE
+        c: Any = np.int64(stack[depth, 0]) + lowest(word) if word else NONE
         if c < 0 or numbers[c] >= before:
             if depth == 0:
                 return found
@@ -82,7 +107,7 @@ def _first(
         if fits:
             if numbers[c] < enough:
                 return c
-            found, before = c, np.int64(numbers[c])
+            found, before = c, numbers[c]
 
 
 @step
@@ -113,7 +138,9 @@ def _pieces(
     c, second = central(tried, seen, here, there)
     while True:
         if c < 0:
-            c = _first(tree, a, b, np.int64(NEVER if degree else number), wedge, (NONE, NONE), far[:apart], stack)
+            c = _first(
+                tree, a, b, np.int64(NEVER if degree else number), wedge, (NONE, NONE), far[:apart], stack
+            )
         if c < 0:
             return count
         new = count == 0 or not _joined(points, numbers, c, pieces[0], squared, edge)
