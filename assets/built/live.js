@@ -2238,7 +2238,7 @@ function heatmapView(store) {
       Number.isFinite(frame.distance) && h("span.distance", { title: help.p }, "distance ", h("b", {}, number(frame.distance, 4)), h("span", { title: help.grid_error }, ` (grid error ≈ ${number(frame.distanceError, 2)})`), limited && " (limited by max_scale)"),
       Number.isFinite(frame.distance) && select("p", help.p, norms, p, (p2) => store.set({ p: p2 })),
       live && frame.matchable && !matching && button("Matching distance", help.matching, () => store.ask({ matching: true })),
-      matching && h("span.distance.matching", { title: help.matching }, "matching ", h("b", {}, number(matching.distance, 4)), ` + at most ${number(matching.error, 2)}`),
+      matching && h("span.distance.matching", { title: help.matching }, "matching ", ...matching.is_rough ? [h("b", {}, `between ${number(matching.distance, 4)} and ${number(matching.distance + matching.error, 4)}`)] : [h("b", {}, number(matching.distance, 4)), ` + at most ${number(matching.error, 2)}`]),
       matching && button("Go to its line", help.matching, () => goToLine(store)),
       h("span.hint.push", {}, testable ? "" : precomputed ? "Drag the line" : "Drag the line · scroll to zoom"),
       testable && !testing && button("Test against chance", help.chance, () => store.ask({ chance: String(frame.weights) === String(frame.fit) ? "fit" : frame.weights })),
