@@ -14,6 +14,7 @@ from scipy.spatial.distance import cdist
 
 import explorer
 from explorer.cli import main
+from explorer.tissue import tiling
 
 AREA = 12 * np.sin(np.pi / 12)  # of a regular 24-gon in the unit circle
 RINGS = {"where": {"cell type": "T"}, "function": "f", "weights": (1, 1)}
@@ -143,6 +144,15 @@ def test_the_default_tiles_hold_a_void_wider_than_a_hundred_cells(middle):
     cores = [tile.core for tile in found.tiles]
     assert sum(core.area for core in cores) == pytest.approx(shapely.union_all(cores).area)
     assert shapely.union_all(cores).area == pytest.approx(np.ptp(points, axis=0).prod())
+
+
+def test_a_large_slide_has_its_loop_measured_on_a_part_of_its_points(monkeypatch):
+    monkeypatch.setattr(tiling, "MANY_POINTS", 5_000)
+    monkeypatch.setattr(tiling, "KEPT_POINTS", 2_000)
+    points = np.random.default_rng(0).uniform(0, 1000, (10_000, 2))
+    points = points[np.hypot(*(points - 430).T) > 110]
+    # The void is 220 wide, and its rim lies within a square of 22 on each side.
+    assert tiling.default_tiling(explorer.PointCloud(points), explorer.Settings()) in [(500, 250), (600, 300)]
 
 
 def test_the_default_tiles_fit_on_a_narrow_biopsy():

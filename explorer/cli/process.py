@@ -21,15 +21,14 @@ GRACE_SECONDS = 0.5
 OBJECTS_A_COLLECTION = 50_000
 
 
-def _end_soon_after_a_signal() -> None:
+def _end_soon_after_ctrl_c() -> None:
     """Python handles a signal only between the main thread's steps, but writes it to this socket at once."""
     heard, told = socket.socketpair()
     told.setblocking(False)
     signal.set_wakeup_fd(told.detach())
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     def watch() -> None:
-        while heard.recv(1)[0] not in (signal.SIGINT, signal.SIGTERM):
+        while heard.recv(1)[0] != signal.SIGINT:
             pass
         time.sleep(GRACE_SECONDS)
         remove_unfinished()
@@ -53,7 +52,7 @@ def _hide_dask_unless_asked_for() -> None:
 def run() -> NoReturn:
     is_a_server = sys.argv[1:2] == ["serve"] or not set(sys.argv[1:2]) & COMMANDS.keys()
     if not is_a_server:
-        _end_soon_after_a_signal()
+        _end_soon_after_ctrl_c()
         _hide_dask_unless_asked_for()
         on_compiling.append(start_helper)
         gc.set_threshold(OBJECTS_A_COLLECTION)

@@ -147,6 +147,8 @@ class LandscapeTransformer(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Any, y: Any = None) -> np.ndarray:
         """As `fit` and then `transform`."""
+        if type(self) is not LandscapeTransformer:  # a subclass may have its own
+            return self.fit(X, y).transform(X)
         return self._transform(self._fit(as_list(X)))
 
     def _fit(self, items: list[Any]) -> list[Any]:

@@ -12,7 +12,6 @@ import pytest
 from scipy.linalg import expm
 
 import explorer
-from explorer import limits
 from explorer.cli import main
 from explorer.formats import read_graphs
 
@@ -26,6 +25,20 @@ def by_definition(graph, time=10):
         "hks": heat,
         "mass": [graph.nodes[node].get("mass") for node in graph],
     }
+
+
+@pytest.mark.parametrize("time", [1e-9, 0.3, 10, 400, 1e5])
+def test_the_heat_kernel_signature_of_hundreds_of_nodes_is_the_matrix_exponential(time):
+    parts = nx.gnm_random_graph(150, 200, 0), nx.path_graph(130), nx.star_graph(20), nx.empty_graph(3)
+    graph = nx.disjoint_union_all(parts)
+    found = explorer.lower_star(graph, diffusion_time=time).vertex_values()[1]
+    np.testing.assert_allclose(found, by_definition(graph, time)["hks"], rtol=0, atol=1e-11 + 1e-15 * time)
+
+
+def test_the_nodes_of_a_long_cycle_have_the_signature_of_its_spectrum():
+    found = explorer.lower_star(nx.cycle_graph(20_000)).vertex_values()[1]
+    rates = 1 - np.cos(2 * np.pi * np.arange(20_000) / 20_000)
+    assert set(found) == {np.exp(-10 * rates).mean().round(12)}
 
 
 def assert_module(filtration, simplices, degree, random):
@@ -87,7 +100,7 @@ def test_the_loop_of_a_ring_with_a_tail():
         (lambda: explorer.lower_star(np.eye(3)), "needs a Graph"),
         (lambda: explorer.lower_star(nx.path_graph(3), "codensity"), "Choose from degree, closeness, hks"),
         (lambda: explorer.lower_star(nx.path_graph(3), [0, np.nan, 1]), "Node 1 has no finite value"),
-        (lambda: explorer.lower_star(nx.path_graph(limits.MAX_SPECTRUM_NODES + 1)), "connected nodes"),
+        (lambda: explorer.lower_star(nx.path_graph(5001), diffusion_time=1e15), "would take too long"),
     ],
 )
 def test_refusals(make, said):

@@ -10,6 +10,7 @@ from cases import assert_equals_oracle, random_values, random_weights
 from scipy.spatial.distance import cdist
 
 import explorer
+from explorer.filtrations.batches import modules_of
 from explorer.modules import horizon
 
 
@@ -124,3 +125,37 @@ def test_the_real_slide_has_the_presentation_of_the_uncapped_bitsets(shared):
     ).homology()
     assert (len(module.generators), len(module.relations)) == (9_910, 14_739)
     assert float(module.landscape(1, [(0, 1500)] * 2).max()) == pytest.approx(131.1, abs=0.05)
+
+
+@pytest.mark.parametrize("kind", ["uniform", "pixels", "space", "cubes"])
+@pytest.mark.slow
+def test_a_tree_of_three_levels_gives_the_betti_numbers_of_bitsets(kind):
+    points = CLOUDS[kind](np.random.default_rng(1), 9000).astype(float)
+    cap, four = 0.17 * np.ptp(points) / (5 - points.shape[1]) ** 1.5, ((0, 0), (0, 4 - points.shape[1]))
+    values = explorer.function_rips(points).values
+    ours, theirs = (
+        explorer.function_rips(own, values, max_scale=cap) for own in (points, np.pad(points, four))
+    )
+    assert ours._horizon and not theirs._horizon
+    for mine, other in zip(ours.homology(1).betti_numbers(), theirs.homology(1).betti_numbers(), strict=True):
+        np.testing.assert_array_equal(*(grades[np.lexsort(grades.T)] for grades in (mine, other)))
+
+
+@pytest.mark.parametrize("cap", [None, 0.7])
+def test_clouds_that_are_presented_together_equal_the_oracle(oracle, cap):
+    kinds = [kind for kind in CLOUDS if cloud(kind, 20, 0)[1].shape[1] == 2]
+    clouds = [points / distances.max() for _, points, distances in (cloud(kind, 20, 0) for kind in kinds)]
+    rng = np.random.default_rng(0)
+    values = [random_values(rng, len(points)) / 10 for points in clouds]
+    filtrations = [explorer.function_rips(*own, max_scale=cap) for own in zip(clouds, values, strict=True)]
+    for points, own, modules in zip(clouds, values, modules_of(filtrations, [0, 1]), strict=True):
+        for module in modules:
+            barcode = partial(
+                oracle.function_rips_barcode,
+                cdist(points, points),
+                own,
+                module.degree,
+                max_scale=cap or np.inf,
+            )
+            assert_equals_oracle(module, barcode, [(0.05, 0.5), (0.1, 0.5)], random_weights(rng), 3)
+    assert sum(each._stacked is not None for each in filtrations) >= len(kinds) - 1

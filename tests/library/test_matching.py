@@ -3,7 +3,7 @@
 import pickle
 from itertools import product
 
-import gudhi
+import gudhi.hera
 import literal
 import numpy as np
 import pytest
@@ -77,7 +77,21 @@ def test_known_distances():
 def test_close_modules_end_at_a_stated_error():
     m, n = (explorer.rectangles([((0, 0), (2, top))]) for top in (2, 2 + 1e-6))
     found = explorer.matching_distance(m, n)
-    assert found <= 1.001e-6 and 1e-6 < found.error < 0.1 and found.lines <= 50_000
+    assert found <= 1.001e-6 and 1e-6 < found.error < 0.1 and found.lines < 220_000
+    assert str(found).startswith("between 1e-06 and 0.0") and "between" in repr(found)
+    assert explorer.matching_distance(m, explorer.rectangles([]), 0.01).words(3) == "1, and at most 0.01 more"
+
+
+def test_no_line_beats_the_bound_where_a_few_grades_lie_far_out():
+    random = np.random.default_rng(5)
+    m, n = (explorer.function_rips(random.standard_t(2, (60, 2)), neighbours=3).homology(1) for _ in range(2))
+    found = explorer.matching_distance(m, n, relative_error=0.02)
+    grades, greatest = np.vstack([m.generators, n.generators, m.relations, n.relations]), 0
+    for point in grades[random.integers(len(grades), size=1500)] * random.uniform(0.8, 1.2, (1500, 2)):
+        weights = random.permutation([1, random.uniform(0.02, 1)])
+        bars = (module.barcode_along(point, weights) for module in (m, n))
+        greatest = max(greatest, gudhi.hera.bottleneck_distance(*bars, 0))
+    assert 0.8 * found < greatest <= found + found.error <= 1.0201 * found
 
 
 def test_it_can_be_cancelled_and_refuses_in_words():

@@ -139,3 +139,17 @@ def test_slices_that_were_taken_for_channels_get_their_remedy(tmp_path):
     with pytest.raises(explorer.InputError, match=r"15 parameters.*datatype='volume'"):
         explorer.cubical(explorer.read(tmp_path / "stack.tif")).homology(1).landscape()
     np.testing.assert_array_equal(explorer.read(tmp_path / "stack.tif", datatype="volume").channels, [voxels])
+
+
+@pytest.mark.parametrize(("degree", "cap"), [(0, None), (1, None), (1, 0.3)])
+def test_the_rows_of_a_heatmap_bound_each_other_and_stay_exact(degree, cap):
+    random = np.random.default_rng(3)
+    points, values, weights = random.random((22, 2)), random.random((22, 2)) * [1, 0.8], (1, 0.9, 0.6)
+    module = explorer.function_rips(points, values, max_scale=cap).homology(degree)
+    found = module.landscape(2, [(0.1, 0.35), (0.3, 1.1), (0.7, 0.7)], (4, 75, 1), weights)
+    nodes = product(np.linspace(0.1, 0.35, 4), np.linspace(0.3, 1.1, 75), [0.7])
+    distances, cap = cdist(points, points), cap or np.inf
+    bars = (literal.function_rips_barcode(distances, values, degree, node, weights, cap) for node in nodes)
+    expected = np.array([literal.heights(own, 2) for own in bars])
+    np.testing.assert_allclose(found.values.reshape(2, -1).T, expected, atol=1e-12)
+    assert expected.any()
