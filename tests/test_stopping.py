@@ -102,11 +102,9 @@ def test_the_helper_compiles_every_kernel():
 def unused_kernels():
     use_every_kernel()
     modules = (import_module(f"{kernels.__name__}.{each.name}") for each in iter_modules(kernels.__path__))
-    # A kernel that only others call is compiled into them.
-    inner = {"split_band"}
     return [
         name
         for module in modules
         for name, own in vars(module).items()
-        if getattr(own, "targetoptions", {}).get("nogil") and not own.signatures and name not in inner
+        if getattr(own, "targetoptions", {}).get("nogil") and not own.signatures
     ]

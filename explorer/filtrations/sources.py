@@ -16,11 +16,13 @@ from explorer.filtrations.function_rips import FunctionRips, function_rips
 from explorer.filtrations.lower_star import LowerStar
 from explorer.filtrations.valuation import FunctionInputs
 from explorer.modules.boxes import usual_ranges
+from explorer.modules.sparse import ranges
 from explorer.progress import on_threads
 from explorer.settings import as_tuple
 
 NUDGE = 1e-7
 POINTS_A_BLOCK = 128
+STEPS = 2**20
 
 
 class GradeSources(ABC):
@@ -115,6 +117,10 @@ class PointSources(GradeSources):
         tree = scipy.spatial.KDTree(array) if self.is_cloud else None
         order = np.arange(len(array)) if tree is None else tree.indices
         place, longest = np.argsort(order), wanted[-1] + margin
+        # A table of short steps of length rules out nearly all pairs, sooner than a search for each would.
+        ends = ((wanted + np.c_[[-margin, margin]]).clip(0) / longest * STEPS).astype(int)
+        may_be_wanted = np.zeros(STEPS + 1, bool)
+        may_be_wanted[ranges((ends[0] - 1).clip(0), (ends[1] + 2).clip(max=STEPS + 1))] = True
 
         def search(start: int) -> tuple[np.ndarray, np.ndarray]:
             rows = order[start : start + POINTS_A_BLOCK]
@@ -127,7 +133,9 @@ class PointSources(GradeSources):
                 columns = np.array(tree.query_ball_point((low + high) / 2, reach, return_sorted=False))
                 columns = columns[place[columns] >= start]
                 distances = scipy.spatial.distance.cdist(array[rows], array[columns])
-            i, j = np.nonzero((distances >= wanted[0] - margin) & (distances <= longest))
+            i, j = np.nonzero(distances <= longest)
+            is_likely = may_be_wanted[(distances[i, j] / longest * STEPS).astype(int)]
+            i, j = i[is_likely], j[is_likely]
             found, a, b = distances[i, j], rows[i], columns[j]
             above = np.searchsorted(wanted, found - margin).clip(max=len(wanted) - 1)
             kept = (abs(wanted[above] - found) <= margin) & (place[a] < place[b])

@@ -11,6 +11,8 @@ from explorer.modules.kernels.internals import UNCOUNTED, WITHOUT_WRAPPERS, keep
 step = njit(forceinline=True, error_model="numpy", **WITHOUT_WRAPPERS)
 # For a long step that allocates nothing: it is called, not inlined, and counts no references to its arrays.
 routine = njit(**UNCOUNTED, **WITHOUT_WRAPPERS)
+# For one that does allocate.
+subkernel = njit(**WITHOUT_WRAPPERS)
 
 
 def kernel(function: Callable[..., Any]) -> Any:

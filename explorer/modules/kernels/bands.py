@@ -12,7 +12,7 @@ A matrix here is held by rows: `indptr` and `indices` give the relations that ea
 
 import numpy as np
 
-from explorer.modules.kernels import kernel, step
+from explorer.modules.kernels import step, subkernel
 from explorer.modules.kernels.bits import grown
 
 Matrix = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
@@ -72,7 +72,7 @@ def _compacted(pool: np.ndarray, state: np.ndarray, more: int) -> tuple[np.ndarr
     return compact, used
 
 
-@kernel
+@subkernel
 def split_band(matrix: Matrix, low: float, high: float) -> tuple[np.ndarray, Matrix]:
     """The summands that split off between two offsets, as (birth grade, death grade), and the rest.
 

@@ -8,7 +8,7 @@ visited.
 import numpy as np
 
 from explorer.modules.kernels import kernel
-from explorer.modules.kernels.lanes import WIDTH, load, store
+from explorer.modules.kernels.lanes import load, store, zeros
 
 
 @kernel
@@ -34,7 +34,7 @@ def diagonal(
         within[k + 1] = count
 
     # The last row stays zero, for the nodes that are out of reach.
-    terms, sums = np.zeros((2, count + 1, WIDTH)), np.zeros((1, 1, WIDTH))
+    terms, sums = zeros(2, count + 1, np.float64), zeros(1, 1, np.float64)
     for i in range(len(nodes)):
         terms[0, i, i] = 1
     total = zero = load(sums, 0, 0)

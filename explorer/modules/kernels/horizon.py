@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.modules.kernels import kernel, routine, step
 from explorer.modules.kernels.bits import below, bit, grown, lowest
-from explorer.modules.kernels.lanes import WIDTH, at_most, least, load, single, store
+from explorer.modules.kernels.lanes import WIDTH, at_most, least, load, single, store, zeros
 from explorer.modules.kernels.trees import (
     DEEPEST,
     LARGEST,
@@ -144,10 +144,7 @@ def _horizon(
 def horizons(tree: Tree, places: np.ndarray, reach: float, planar: bool) -> tuple[np.ndarray, np.ndarray]:
     """For each of `places` in turn, the earlier points within `reach` that no shadow was found to hide."""
     indptr, seen = np.zeros(len(places) + 1, np.int64), np.empty(48 * len(places), np.int32)
-    shadows, views = (
-        np.zeros((MOST_SHADOWS // WIDTH, 4, WIDTH), np.float32),
-        np.empty((DEEPEST, 6, WIDTH), np.float32),
-    )
+    shadows, views = zeros(MOST_SHADOWS // WIDTH, 4, np.float32), zeros(DEEPEST, 6, np.float32)
     path, words = np.zeros((DEEPEST, 3), np.int64), np.zeros((DEEPEST, 2), np.uint64)
     for i, a in enumerate(places):
         kept = indptr[i]

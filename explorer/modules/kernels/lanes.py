@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_jitable, register_model, type_callable
 
 from explorer.modules.kernels.internals import cgutils
 
@@ -152,9 +152,10 @@ def _least(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     )
 
 
-def empty(*shape: int, dtype: type = np.float64) -> np.ndarray:
+@register_jitable
+def zeros(groups: int, rows: int, dtype: Any) -> np.ndarray:
     """An array of lanes, each of which starts a line of the processor's cache."""
-    size = np.prod(shape) * WIDTH * np.dtype(dtype).itemsize
-    memory = np.zeros(size + 64, np.uint8)
-    start = -memory.ctypes.data % 64
-    return memory[start : start + size].view(dtype).reshape(*shape, WIDTH)
+    size = groups * rows * WIDTH
+    memory = np.zeros(size + WIDTH, dtype)
+    start = (64 - np.int64(memory.ctypes.data) % 64) // memory.itemsize
+    return memory[start : start + size].reshape(groups, rows, WIDTH)

@@ -20,7 +20,7 @@ from explorer.modules.kernels.covers import (
     cover,
     other_half,
 )
-from explorer.modules.kernels.lanes import WIDTH, at_most, load
+from explorer.modules.kernels.lanes import WIDTH, at_most, load, zeros
 from explorer.modules.kernels.trees import (
     DEEPEST,
     MARGIN,
@@ -200,7 +200,7 @@ def critical_cells(
     A relation is the cycle a c b d. Where ab is critical d is b, which makes it the boundary of abc. The
     critical edge itself has NONE for c.
     """
-    stack, tried = np.empty((DEEPEST, 2), np.uint64), np.empty((TRIED + 1, 3, WIDTH))
+    stack, tried = np.empty((DEEPEST, 2), np.uint64), zeros(TRIED + 1, 3, np.float64)
     pieces, cells, used = np.empty((2, MOST_APART), np.int64), np.empty(32 * len(places), np.int32), 0
     for i, a in enumerate(places):
         own = seen[indptr[i] : indptr[i + 1]]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.modules.kernels import kernel, routine, step
-from explorer.modules.kernels.lanes import WIDTH, Lanes, empty, load
+from explorer.modules.kernels.lanes import WIDTH, Lanes, load, zeros
 
 DEEPEST = 32
 NEVER = 2**31 - 1
@@ -44,7 +44,7 @@ def tree_of(points: np.ndarray, numbers: np.ndarray) -> Tree:
     size = sum(levels) * WIDTH
     tree = Tree(
         np.zeros((size, 4)),
-        empty(sum(levels), 5),
+        zeros(sum(levels), 5, np.float64),
         np.full(size, NEVER, np.int32),
         np.full(size, -1, np.int32),
     )
