@@ -21,9 +21,9 @@ TOLERANCE = 1e-9  # of the box's width
 KS = 2 ** np.arange(7)
 # Each has its words, and the ratio to multipers that we aim for.
 RACES = {
-    "slide": ("Function-Delaunay H1 of `slide`, 15,724 cells", 10),
+    "slide": ("Function-Delaunay H1 of `slide`, 15,724 cells", 20),
     "sphere": ("Function-Delaunay H2 of 4,000 points on a sphere", 3),
-    "core": ("Delaunay-core H1 of `slide`, k = 1, 2, 4 … 64", 3),
+    "core": ("Delaunay-core H1 of `slide`, k = 1, 2, 4 … 64", 10),
 }
 
 

@@ -89,3 +89,9 @@ def image(path, random, side):
     channels = gaussian_filter(random.normal(size=(2, side, side)), (0, 3, 3)).astype(np.float32)
     tifffile.imwrite(path := path.with_suffix(".tif"), channels, imagej=True, metadata={"axes": "CYX"})
     return path
+
+
+def samples(path, random, count):
+    """Of 50 points each."""
+    np.save(path := path.with_suffix(".npy"), random.random((count, 50, 2)))
+    return path

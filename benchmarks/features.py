@@ -107,11 +107,6 @@ def summands(path):
     return (found := module(path)).signed_barcode(), found.approximation(weights="fit")
 
 
-def samples(path, random, count):
-    np.save(path := path.with_suffix(".npy"), random.random((count, 50, 2)))
-    return path
-
-
 SLIDES, REGIONS = (10_000, 100_000), (1_000, 10_000)
 FEATURES = [
     of_cells("Landscapes", SLIDES, landscapes),
@@ -149,7 +144,7 @@ FEATURES = [
     of_cohort("Groups, each type", "each"),
     of_cohort("Groups, pairs of types", "pairs"),
     Feature(
-        "The transformer", (1_000, 10_000), "samples of 50", samples,
+        "The transformer", (1_000, 10_000), "samples of 50", inputs.samples,
         lambda path: explorer.LandscapeTransformer().fit_transform(np.load(path)), None, None,
     ),
     of_cells("A report", SLIDES, None, "export {0} -o out.html", None),

@@ -108,6 +108,7 @@ def main():
         for task in [args.only] if args.only else inputs.BOXES:
             samples, labels = inputs.named(task, args.shared, args.orbits, args.length)
             name = task if task == "MUTAG" else f"{len(samples):,} orbits of {args.length:,} points"
+            name = "Orbit5k" if name == "5,000 orbits of 1,000 points" else name
             for tool in "Our landscapes", "multipers' signed measures":
                 ours = tool.startswith("Our")
                 features, seconds = (

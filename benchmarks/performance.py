@@ -1,8 +1,9 @@
 """Measures the product beside multipers and gudhi, and writes docs/performance.md with its plot.
 
-python benchmarks/performance.py SHARED_FOLDER
+python benchmarks/performance.py SHARED_FOLDER [EARLIER_CHECKOUT]
 
-It takes about twenty minutes and 10 GB. It exits with 1 if any values differ.
+It takes about twenty minutes and 10 GB. It exits with 1 if any values differ. With an earlier checkout, that
+one's own scripts take turns with ours, and its times are printed beside ours.
 """
 
 import json
@@ -50,15 +51,18 @@ WEAK = {
     "uniform": "150,000 points uniform in a square, capped at about 90 neighbours each",
 }
 SLOWEST = ("no_metric", "uniform")
+STEPS = "module_s", "box_s", "landscape_s", "any_weights_s", "peak_mb"
 COPIES = (1, 2, 4, 10, 30, 150)
 
 
 class Bench:
-    def __init__(self, shared, folder):
+    def __init__(self, shared, folder, earlier=None):
         self.reference, self.folder, self.gaps = shared / "reference", folder, []
+        self.earlier, self.beside = earlier, []
 
-    def _run(self, *words):
-        environment = os.environ | {"PYTHONPATH": str(self.reference), "OMP_NUM_THREADS": "2"}
+    def _run(self, *words, checkout=HERE.parent):
+        paths = os.pathsep.join(map(str, [self.reference, checkout]))
+        environment = os.environ | {"PYTHONPATH": paths, "OMP_NUM_THREADS": "2"}
         output = subprocess.check_output(list(map(str, words)), env=environment)
         figures = json.loads(output.splitlines()[-1])
         print(words[2], figures, file=sys.stderr)
@@ -69,6 +73,12 @@ class Bench:
             sys.executable, HERE / "ours.py", name, self.folder / f"{name}.npy", repeats, lines
         )
         self.gaps.append(figures.get("gudhi_gap", 0))
+        if self.earlier:
+            script, output = self.earlier / "benchmarks" / "ours.py", self.folder / "earlier.npy"
+            before = self._run(sys.executable, script, name, output, repeats, checkout=self.earlier)
+            self.gaps.append(abs(np.load(output) - np.load(self.folder / f"{name}.npy")).max())
+            steps = (f"{figures[step] / before[step]:.2f}" if before[step] else "" for step in STEPS)
+            self.beside.append((name, duration(figures["s"]), duration(before["s"]), *steps))
         return figures
 
     def multipers(self, name, from_our_presentation=False):
@@ -132,16 +142,16 @@ def uncapped(bench):
             "`slide`: 15,724 cells",
             slide,
             f"**{faster:.1f}** times faster",
-            "10 times, 500 MB",
-            faster >= 10 and slide["peak_mb"] < 500,
+            "25 times, 500 MB",
+            faster >= 25 and slide["peak_mb"] < 500,
         ),
         row("`ten_slides`: 157,240 cells", ten, f"{tenfold:.1f} times `slide`", "15 times", tenfold <= 15),
         row(
             "64 copies: 1,006,336 cells",
             million,
             f"{most:.0f} times `slide`",
-            "120 times, 6 GB",
-            most <= 120 and million["peak_mb"] < 6000,
+            "90 times, 6 GB",
+            most <= 90 and million["peak_mb"] < 6000,
         ),
     ]
     return table("Input|Time, memory|Ratio|Aim", rows)
@@ -290,9 +300,19 @@ def machine():
     return f"{os.cpu_count()} cores ({name}), {memory:.0f} GiB, Python {platform.python_version()}"
 
 
-def page(shared, folder):
-    bench, ours, theirs, waiting = Bench(shared, folder), {}, {}, waits(shared, folder)
+def earlier_waits(shared, folder, checkout):
+    script = "import performance, pathlib, sys; print(performance.waits(*map(pathlib.Path, sys.argv[1:])))"
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [checkout / "benchmarks", checkout]))}
+    return subprocess.check_output(
+        [sys.executable, "-P", "-c", script, shared, folder], env=environment, cwd=checkout, text=True
+    )
+
+
+def page(bench, shared, folder):
+    ours, theirs, waiting = {}, {}, waits(shared, folder)
     print(waiting, file=sys.stderr)
+    if bench.earlier:
+        print("Earlier:", earlier_waits(shared, folder, bench.earlier), sep="\n", file=sys.stderr)
     whole_slides = uncapped(bench)
     for name, (_, _, lines) in RACES.items():
         ours[name], theirs[name] = bench.ours(name, 5, lines), bench.multipers(name)
@@ -323,8 +343,11 @@ def page(shared, folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ["LANDSCAPE_EXPLORER_CACHE"] = f"{folder}/own"
-        equal, text = page(Path(sys.argv[1]).resolve(), Path(folder))
+        shared, *earlier = (Path(word).resolve() for word in sys.argv[1:])
+        equal, text = page(bench := Bench(shared, Path(folder), *earlier), shared, Path(folder))
     print(text)
+    if earlier:
+        print(table("Input|Here|Earlier|" + "|".join(f"{step}, as a share" for step in STEPS), bench.beside))
     if not equal:
         sys.exit("Some values differ; the page was not written.")
     (HERE.parent / "docs" / "performance.md").write_text(text, encoding="utf-8")

@@ -44,8 +44,8 @@ def use_every_kernel() -> None:
         module.approximation()
         explorer.function_rips(random.random((1_100, 4)), max_scale=0.2).homology(1)
         explorer.function_delaunay(points[:99]).homology(1)
-        explorer.core_delaunay(points[:99]).homology(1)
         for degree in range(2):
+            explorer.core_delaunay(points[:99]).homology(degree)
             explorer.degree_rips(points[:30]).homology(degree)
         explorer.matching_distance(rectangle, explorer.rectangles([]), 1)
         explorer.lower_star(explorer.Graph([(node, node + 1) for node in range(999)]))

@@ -46,6 +46,12 @@ def _parser(command: str) -> argparse.ArgumentParser:
     return parser
 
 
+def stopped() -> int:
+    STOPPED.set()
+    print("Stopped.", file=sys.stderr)
+    return 130
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     # Windows would write to a file in its code page, which has no λ and few of the names in users' tables.
     for stream in sys.stdout, sys.stderr:
@@ -84,8 +90,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError:
         message = OUT_OF_MEMORY
     except (KeyboardInterrupt, Cancelled):
-        STOPPED.set()
-        print("Stopped.", file=sys.stderr)
-        return 130
+        return stopped()
     print(f"error: {message}", file=sys.stderr)
     return 1

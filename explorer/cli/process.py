@@ -10,7 +10,7 @@ import time
 from threading import Thread
 from typing import NoReturn
 
-from explorer.cli import COMMANDS, STOPPED, main
+from explorer.cli import COMMANDS, STOPPED, main, stopped
 from explorer.compiling import start_helper
 from explorer.progress import on_compiling
 from explorer.replacing import remove_unfinished
@@ -26,6 +26,9 @@ def _end_soon_after_ctrl_c() -> None:
     heard, told = socket.socketpair()
     told.setblocking(False)
     signal.set_wakeup_fd(told.detach())
+
+    # joblib's tracker cleans up after such an end, and need not say so.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
 
     def watch() -> None:
         while heard.recv(1)[0] != signal.SIGINT:
@@ -57,4 +60,7 @@ def run() -> NoReturn:
         on_compiling.append(start_helper)
         gc.set_threshold(OBJECTS_A_COLLECTION)
         atexit.register(gc.freeze)  # or the end would walk all of the libraries' objects, several times
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:  # while the libraries load
+        sys.exit(stopped())

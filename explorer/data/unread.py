@@ -4,10 +4,24 @@ A vendor's table has hundreds, and few are used.
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
+
+_in_transit = ContextVar("in_transit", default=False)
+
+
+@contextmanager
+def in_transit() -> Iterator[None]:
+    """What is pickled inside goes to another process that has the file, so its columns stay unread."""
+    token = _in_transit.set(True)
+    try:
+        yield
+    finally:
+        _in_transit.reset(token)
 
 
 class ColumnSource(Protocol):
@@ -29,6 +43,9 @@ class Unread:
     def shape(self) -> tuple[int, ...]:
         return self.rows.shape
 
+    def __repr__(self) -> str:
+        return f"<{len(self.rows):,} values, read when they are asked for>"
+
     def read(self) -> np.ndarray:
         values = self.source.column(self.name)[self.rows]
         return values.astype(str) if self.is_of_points and values.dtype.kind == "O" else values
@@ -46,7 +63,20 @@ class _Columns(dict):
         return super().__iter__()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Columns, (stored(self),)
+        """A pickle may outlive the file."""
+        return (_Columns, (stored(self),)) if _in_transit.get() else (dict, (dict(self),))
+
+    def pop(self, name: str, *default: Any) -> Any:
+        self.get(name)
+        return super().pop(name, *default)
+
+    def popitem(self) -> tuple[str, np.ndarray]:
+        name = next(reversed(self), "")
+        return name, self.pop(name)
+
+    def setdefault(self, name: str, default: Any = None) -> Any:
+        super().setdefault(name, default)
+        return self[name]
 
     get, items, values = Mapping.get, Mapping.items, Mapping.values  # type: ignore[assignment]
 

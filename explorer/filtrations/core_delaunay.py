@@ -21,7 +21,9 @@ from explorer.filtrations.simplicial import tree_tables
 from explorer.landscapes.grid import Axis
 from explorer.modules.boxes import Span
 from explorer.modules.cache import digest
+from explorer.modules.holes import holes
 from explorer.modules.incremental import USUAL, first_copies, unit_of
+from explorer.modules.minimal import Graded
 from explorer.modules.paths import MonotonePath
 from explorer.modules.sparse import Columns, offsets
 from explorer.progress import together
@@ -105,15 +107,25 @@ class CoreDelaunay(Delaunay):
             diameters[dimension] = np.r_[diameters[dimension], np.zeros(len(more))]
         return tables, diameters
 
-    def _built(self) -> tuple[Sequence[np.ndarray], Sequence[Cells]]:
-        (tables, diameters), scales = together("Triangulating", [self._alpha, lambda: self._cores], True)
+    @cached_property
+    def _entering(self) -> tuple[list[np.ndarray], list[np.ndarray], list[np.ndarray]]:
+        """For each dimension the simplices, their faces, and their scales at each k from the highest."""
+        (tables, diameters), cores = together("Triangulating", [self._alpha, lambda: self._cores], True)
         simplices, faces, places = closure(tables)
-        blocks = []
-        for sides, place, own in zip(faces, places, diameters, strict=True):
-            if sides.shape[1]:
-                scales = np.maximum(scales.take(sides.T, 0).max(axis=0), own[np.argsort(place), None])
-            blocks.append(self._graded(Columns.of_table(sides), scales))
-        return simplices, blocks
+        scales = [cores]
+        for sides, place, own in zip(faces[1:], places[1:], diameters[1:], strict=True):
+            scales.append(np.maximum(scales[-1].take(sides.T, 0).max(axis=0), own[np.argsort(place), None]))
+        return simplices, faces, scales
+
+    def _built(self) -> tuple[Sequence[np.ndarray], Sequence[Cells]]:
+        simplices, faces, scales = self._entering
+        return simplices, list(map(self._graded, map(Columns.of_table, faces), scales))
+
+    def _uncapped(self, degree: int) -> Graded:
+        _, faces, scales = self._entering
+        if degree == 1 and self.dataset.dimension == 2 and len(faces) == 3:
+            return holes(faces[2], scales[1], scales[2], -self._reached)
+        return super()._uncapped(degree)
 
 
 def core_delaunay(cloud: Any, ks: Any = None, *, max_scale: float | None = None) -> CoreDelaunay:

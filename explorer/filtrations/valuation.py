@@ -184,8 +184,10 @@ def _named(space: MetricSpace, name: str, given: Mapping[str, Any]) -> tuple[str
         raise InputError(f"There is no column or built-in function {name!r}. {choices}")
     name, column = found
     if column.dtype.kind != "f":
-        at = next((i for i, text in enumerate(column) if text.strip("+-.,0123456789 ")), 0)
-        holds = f"row {space.rows[at]} holds {str(column[at])!r}" if len(column) else "it holds text"
+        at = next((i for i, text in enumerate(column) if text.strip("+-.,0123456789 ")), None)
+        holds = (
+            "some of its rows hold text" if at is None else f"row {space.rows[at]} holds {str(column[at])!r}"
+        )
         raise InputError(
             f"Column {name!r} cannot be the function, since {holds}; choose a column of numbers."
         )

@@ -5,7 +5,7 @@ The module is presented by all the slices' generators and relations, and one mor
 generator: that it equals its image in the next slice. No simplex is ever listed with all its grades.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,6 +20,35 @@ from explorer.modules.sparse import Columns, labels, offsets
 from explorer.progress import on_threads
 
 SLICES_A_JOB = 12
+
+
+class Level(NamedTuple):
+    """A presentation in one parameter. `images` writes the generators of the level before in its own."""
+
+    births: np.ndarray
+    deaths: np.ndarray
+    relations: Columns
+    images: Columns
+
+
+def telescope(levels: Sequence[Level], grades: np.ndarray) -> Graded:
+    """The minimal presentation of the levels, whose `grades` on the second axis ascend."""
+
+    def graded(times: np.ndarray, level: int) -> np.ndarray:
+        return np.c_[times, np.full(len(times), grades[level])]
+
+    first = offsets(np.array([len(level.births) for level in levels]))
+    generators, relations, columns = [], [], []
+    for i, (births, deaths, boundaries, images) in enumerate(levels):
+        generators.append(graded(births, i))
+        relations.append(graded(deaths, i))
+        columns.append(boundaries.shifted(first[i]))
+        if i:
+            relations.append(graded(levels[i - 1].births, i))
+            columns.append(
+                images.shifted(first[i]) + Columns.of_table(np.arange(first[i - 1], first[i])[:, None])
+            )
+    return minimise(Graded(np.vstack(generators), np.vstack(relations), Columns.joined(columns)))
 
 
 class Slice(NamedTuple):
@@ -98,19 +127,6 @@ class DegreeSlices:
         found = [each for part in on_threads("Slicing by degree", run, pairwise(cuts)) for each in part]
 
         scale = np.r_[lengths, 0.0]
-
-        def grades(times: np.ndarray, level: int) -> np.ndarray:
-            return np.c_[scale[times], np.full(len(times), -level)]
-
-        first = offsets(np.array([len(births) for births, *_ in found]))
-        generators, relations, columns = [], [], []
-        for i, (births, deaths, boundaries, images) in enumerate(found):
-            generators.append(grades(births, levels[i]))
-            relations.append(grades(deaths, levels[i]))
-            columns.append(boundaries.shifted(first[i]))
-            if i:
-                relations.append(grades(found[i - 1][0], levels[i]))
-                columns.append(
-                    images.shifted(first[i]) + Columns.of_table(np.arange(first[i - 1], first[i])[:, None])
-                )
-        return minimise(Graded(np.vstack(generators), np.vstack(relations), Columns.joined(columns)))
+        return telescope(
+            [Level(scale[births], scale[deaths], *maps) for births, deaths, *maps in found], -levels
+        )

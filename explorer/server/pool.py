@@ -93,8 +93,11 @@ class Pool:
     def _join(self, job: Job, user: str, files: Hashable) -> _Ticket:
         import joblib  # not before the workers have started
 
-        pickled = pickle.dumps(job, pickle.HIGHEST_PROTOCOL)
-        key = (joblib.hash(job), files) if len(pickled) < SMALL_JOB_BYTES else object()
+        from explorer.data.unread import in_transit
+
+        with in_transit():
+            pickled = pickle.dumps(job, pickle.HIGHEST_PROTOCOL)
+            key = (joblib.hash(job), files) if len(pickled) < SMALL_JOB_BYTES else object()
         with self._changed:
             if self._closed:
                 raise Cancelled

@@ -153,11 +153,12 @@ class Worker:
 
 
 def _outcome(job: bytes) -> bytes:
+    from explorer.data.unread import in_transit
     from explorer.modules import cache
 
     try:
         function, args, private_cache, limits.MAX_FILE_BYTES = pickle.loads(job)
-        with cache.kept_in(private_cache) if private_cache else nullcontext():
+        with cache.kept_in(private_cache) if private_cache else nullcontext(), in_transit():
             return pickle.dumps((function(*args), None), pickle.HIGHEST_PROTOCOL)
     except (InputError, OSError) as error:
         return pickle.dumps((None, error))

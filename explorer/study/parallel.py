@@ -2,6 +2,7 @@
 
 import math
 import os
+import signal
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +11,7 @@ from contextlib import suppress
 from contextvars import copy_context
 from copy import copy
 from dataclasses import dataclass
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from typing import Any, Self
 
 import joblib
@@ -61,6 +62,17 @@ def end_with(parent: int) -> None:
         os._exit(1)
 
     Thread(target=watch, daemon=True).start()
+
+
+def _start(parallel: joblib.Parallel) -> None:
+    """Ctrl-C reaches the workers too. They inherit being deaf to it, and are stopped from here."""
+    if current_thread() is main_thread() and (handler := signal.getsignal(signal.SIGINT)) is not None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            started = parallel([joblib.delayed(int)()])
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        list(started)
 
 
 def _batches(items: Iterable[Any], most: int) -> Iterator[list[Any]]:
@@ -177,6 +189,8 @@ class Workers:
             initargs=(os.getpid(),),
         )
         try:
+            if not threads and joblib.effective_n_jobs(self._jobs) > 1:
+                _start(parallel)
             yield from parallel(joblib.delayed(task)(function, item, *arguments) for item in items)
         except BrokenExecutor:
             raise InputError.saying(

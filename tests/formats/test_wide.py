@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import explorer
+from explorer.data.unread import in_transit
 from explorer.formats import describe
 from explorer.formats.reader import cells_of, load
 from explorer.formats.tables import wide
@@ -58,7 +59,8 @@ def small_is_large(monkeypatch):
 def test_every_value_is_that_of_the_table(file, monkeypatch, saved):
     path = file(SAVED[saved], "cells.csv")
     assert load(path).passed_over == {*MARKERS, "CD8 positive"}
-    cloud = pickle.loads(pickle.dumps(explorer.read(path, where={"Class": "T"})))
+    with in_transit():
+        cloud = pickle.loads(pickle.dumps(explorer.read(path, where={"Class": "T"})))
     rows = TABLE[TABLE["Class"] == "T"]
     np.testing.assert_array_equal(cloud.points, rows[["Centroid X µm", "Centroid Y µm"]])
     pd.testing.assert_frame_equal(pd.DataFrame(cloud.columns), rows.reset_index(drop=True), check_dtype=False)
@@ -103,6 +105,17 @@ def test_a_file_whose_lines_are_not_its_rows_is_read_whole(file, content):
 def test_slides_that_are_numbered_under_any_name_are_not_pooled(file):
     with pytest.raises(explorer.InputError, match="2 slides"):
         explorer.read(file(TABLE.assign(batch=np.arange(ROWS) // 350).to_csv(index=False)))
+
+
+def test_the_columns_are_arrays_however_they_are_taken_and_a_pickle_outlives_the_file(file):
+    path = file(TABLE.assign(blank="").to_csv(index=False))
+    columns = explorer.read(path).columns
+    assert "700 values, read when" in repr(columns)
+    taken = columns.pop(MARKERS[0]), columns.setdefault(MARKERS[4]), (columns | {})[MARKERS[8]]
+    np.testing.assert_array_equal(taken, TABLE[[MARKERS[0], MARKERS[4], MARKERS[8]]].T)
+    saved = pickle.dumps(explorer.read(path))
+    path.unlink()
+    np.testing.assert_array_equal(pickle.loads(saved).columns[MARKERS[-1]], TABLE[MARKERS[-1]])
 
 
 def test_a_file_that_has_changed_is_not_read_further(file):

@@ -156,7 +156,7 @@ def read_wide(path: Path, name: str, labels: Sequence[str], parse: Callable[[byt
     )
     # A matrix of distances is square, and all its columns are needed.
     is_long = stamp[0] / len(head) * len(sample) > 2 * len(names)
-    if not (is_plain and is_long and len(header) == layout.width == len(names)):
+    if not (is_plain and is_long and layout.width <= len(header) == len(names)):
         return None
     recognised = sample.recognised()
     waiting = {
@@ -170,7 +170,14 @@ def read_wide(path: Path, name: str, labels: Sequence[str], parse: Callable[[byt
     }
     if len(waiting) < FEWEST_PASSED_OVER:
         return None
-    file = WideFile(Path(os.path.abspath(path)), name, replace(layout, header=names), labels, stamp, waiting)
+    file = WideFile(
+        Path(os.path.abspath(path)),
+        name,
+        replace(layout, header=names, width=len(names)),
+        labels,
+        stamp,
+        waiting,
+    )
     try:
         table = file.table_of([place for place, own in enumerate(names) if own not in waiting])
     except _Irregular:

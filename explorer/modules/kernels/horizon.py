@@ -1,7 +1,8 @@
 """The pairs of points that function-Rips H0 and H1 must look at. docs/architecture.md derives it.
 
 Seen from a, each earlier point casts a shadow, a cone of half-angle 30°. No edge from a to an earlier point
-in a shadow matters. A test may err towards keeping a pair, so each has a margin far above rounding.
+in a shadow matters. In the plane a point also settles one half of the lunes in a wider cone, so two can hide
+what neither does. A test may err towards keeping a pair, so each has a margin far above rounding.
 """
 
 import numpy as np

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from explorer.modules.kernels import kernel, step
+from explorer.modules.kernels import kernel
+from explorer.modules.kernels.forests import root_of
 
 
 @kernel
@@ -39,14 +40,6 @@ def scan(
     return greatest, scores, shares
 
 
-@step
-def _peak_of(peaks: np.ndarray, block: int) -> int:
-    while peaks[block] != block:
-        peaks[block] = peaks[peaks[block]]
-        block = peaks[block]
-    return block
-
-
 @kernel
 def basins(
     indptr: np.ndarray,
@@ -69,12 +62,12 @@ def basins(
         for other in neighbours:
             if peaks[other] >= 0 and (uphill == node or heights[other] > heights[uphill]):
                 uphill = other
-        peaks[node] = node if uphill == node else _peak_of(peaks, uphill)
+        peaks[node] = node if uphill == node else root_of(peaks, uphill)
         stands[peaks[node]] |= stands[node]
         for other in neighbours:
             if peaks[other] < 0:
                 continue
-            high, low = _peak_of(peaks, node), _peak_of(peaks, other)
+            high, low = root_of(peaks, node), root_of(peaks, other)
             if heights[low] > heights[high]:
                 high, low = low, high
             is_long = 2 * heights[node] < heights[low] or deviates[low] - deviates[node] > least_dip
@@ -83,5 +76,5 @@ def basins(
                 stands[high] |= stands[low]
     for node in range(len(peaks)):
         if peaks[node] >= 0:
-            peaks[node] = _peak_of(peaks, node)
+            peaks[node] = root_of(peaks, node)
     return peaks

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from explorer.modules.kernels import kernel, step
+from explorer.modules.kernels import kernel
+from explorer.modules.kernels.forests import root_of
 from explorer.modules.kernels.graphs import ABSENT
 
 
@@ -25,14 +26,6 @@ def slice_order(ends: np.ndarray, entry: np.ndarray) -> tuple[np.ndarray, np.nda
     return order, times
 
 
-@step
-def _root(parent: np.ndarray, v: int) -> int:
-    while parent[v] != v:
-        parent[v] = parent[parent[v]]
-        v = parent[v]
-    return v
-
-
 @kernel
 def clusters(
     ends: np.ndarray, indptr: np.ndarray, incident: np.ndarray, entry: np.ndarray, arrivals: np.ndarray
@@ -50,8 +43,8 @@ def clusters(
         # While there is one cluster, no edge can merge anything.
         while e < time and apart > 1:
             a, b = founder[ends[e, 0]], founder[ends[e, 1]]
-            if a >= 0 and b >= 0 and a != b and _root(parent, a) != _root(parent, b):
-                parent[_root(parent, a)] = _root(parent, b)
+            if a >= 0 and b >= 0 and a != b and root_of(parent, a) != root_of(parent, b):
+                parent[root_of(parent, a)] = root_of(parent, b)
                 merges[merged, 0], merges[merged, 1], merges[merged, 2] = e, a, b
                 merged, apart = merged + 1, apart - 1
             e += 1
@@ -64,8 +57,8 @@ def clusters(
             a, b = founder[v], founder[ends[edge, 0] + ends[edge, 1] - v]
             if a < 0:
                 founder[v] = b
-            elif b >= 0 and _root(parent, a) != _root(parent, b):
-                parent[_root(parent, a)] = _root(parent, b)
+            elif b >= 0 and root_of(parent, a) != root_of(parent, b):
+                parent[root_of(parent, a)] = root_of(parent, b)
                 merges[merged, 0], merges[merged, 1], merges[merged, 2] = time, a, b
                 merged, apart = merged + 1, apart - 1
         if founder[v] < 0:
