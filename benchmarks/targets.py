@@ -25,7 +25,8 @@ HERE = Path(__file__).resolve().parent
 PAGE = """# Speed targets
 
 `python benchmarks/targets.py EARLIER_CHECKOUT` writes this page, in one run, on {machine}.
-The earlier checkout is release 0.2.0. The inputs are those of [the features' table](features.md), with another seed.
+The earlier checkout is release 0.2.0. The inputs are those of [the features' table](features.md),
+with another seed.
 
 {table}
 """

@@ -83,11 +83,14 @@ def announce_compiling(stage: str) -> None:
         callback(stage, 0, 0)
 
 
+def _stop_if_cancelled() -> None:
+    if (watcher := _watcher.get()) is not None and watcher.cancelled:
+        raise Cancelled
+
+
 def report(stage: str, done: int = 0, total: int = 0) -> None:
     """Tells the watcher, or raises Cancelled. A total of 0 means that the stage's length is unknown."""
-    watcher = _watcher.get()
-    if watcher is not None and watcher.cancelled:
-        raise Cancelled
+    _stop_if_cancelled()
     if not _on_pool.get():
         announce(stage, done, total)
 
@@ -141,7 +144,7 @@ def on_threads(stage: str, function: Callable[[Item], Result], items: Iterable[I
 def _awaited(future: Future[Result], stage: str, done: int, total: int) -> Result:
     """The waiting thread hears Ctrl-C and Cancel, which one inside a kernel or a library does not."""
     while not wait([future], POLL_SECONDS).done:
-        report(stage, done, total)
+        _stop_if_cancelled()
     report(stage, min(done + 1, total), total)
     return future.result()
 

@@ -33,7 +33,7 @@ from explorer.modules.stacks import Stack
 FEW_PAIRS = {True: 60, False: 200}
 # Up to so many points in the plane are within every limit, and are presented together with other such clouds.
 SMALL = 1_000
-# Up to so many, that is quicker than a disk.
+# Up to so many, that is quicker than keeping the module on disk.
 TINY = 100
 # Up to so many points in space, bitsets are taken with no estimate.
 FEW_IN_SPACE = 1_000

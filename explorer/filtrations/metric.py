@@ -15,7 +15,7 @@ from explorer.modules.kernels.edges import pack_pairs, unpack_pairs
 from explorer.progress import free_threads, on_threads, report
 
 BLOCK = 4_000_000
-FEW_QUERIES = 1_000  # for which a tree costs more than it saves
+FEW_QUERIES, FEW_NEIGHBOURS = 1_000, 30  # for which a tree costs more than it saves
 QUERIES_A_JOB = 20_000
 POINTS_A_SLAB = 4_000
 STRAY = 3
@@ -26,7 +26,7 @@ class Metric:
         self.space, self.size = space, len(space)
         self.array = space.array
         self._is_cloud = space.positions is not None
-        self._nearest = np.empty((self.size, 0))
+        self._loneliness: np.ndarray | None = None  # what `strays` needs, if it has been found on the way
         if self._is_cloud and self.size:
             side = np.ptp(self.array, axis=0).max()
             if side and not 1e-140 < side < 1e140:
@@ -49,16 +49,17 @@ class Metric:
 
     def nearest(self, count: int) -> np.ndarray:
         """The distances from each point to its `count` nearest others, ascending."""
-        if self._nearest.shape[1] < count:
-            self._nearest = self._find_nearest(count)
-        return self._nearest[:, :count].copy()
+        found = self._find_nearest(count)
+        if 0 < few(self.size) <= count:
+            self._loneliness = found[:, few(self.size) - 1].copy()
+        return found
 
     def _find_nearest(self, count: int) -> np.ndarray:
         if not self._is_cloud:
             return self.each_row(
                 "Finding neighbours", lambda rows: np.sort(np.partition(rows, count)[:, : count + 1])[:, 1:]
             )
-        if self.size <= FEW_QUERIES and self.array.shape[1] <= 3:
+        if self.size <= FEW_QUERIES and count <= FEW_NEIGHBOURS and self.array.shape[1] <= 3:
             points = np.zeros((1, self.size, 3))
             points[0, :, : self.array.shape[1]] = self.array
             return neighbours.nearest(points, points.take(points[0, :, 0].argsort(), 1), count + 1)[0, :, 1:]
@@ -76,7 +77,7 @@ class Metric:
         """Which points lie, alone or with a few others, several times farther from the rest than is usual."""
         if not (count := few(self.size)):
             return np.zeros(self.size, bool)
-        distances = self.nearest(count)[:, -1]
+        distances = self.nearest(count)[:, -1] if self._loneliness is None else self._loneliness
         usual = np.sort(distances)[-1 - max(count, self.size // 20)]
         return distances > (STRAY * usual or np.inf)
 

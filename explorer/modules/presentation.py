@@ -114,10 +114,8 @@ class Presentation(Module):
         )
         u, v = places = np.array([(nodes[:, axis] - nodes[0, axis]) * weights[axis] for axis in range(2)])
         matrix = generators, relations, self._rows.indptr, self._rows.indices
-        canvas, orders = (
-            Canvas(places, np.zeros((len(nodes), k)), *summing),
-            np.array([np.arange(len(v)), stable_order(v)]),
-        )
+        canvas = Canvas(places, np.zeros((len(nodes), k)), *summing)
+        orders = np.array([np.arange(len(v)), stable_order(v)])
         bands = [orders]
         if len(generators) >= SMALL_MATRIX or len(nodes) >= SMALL_GRID:
             band = _bands_of(u - v, generators, free_threads())

@@ -141,11 +141,8 @@ class Sliced(Fibered):
 
         is_done = np.zeros(len(slices), bool)
         for stride in strides:
-            done, places = (
-                np.flatnonzero(is_done),
-                np.arange(len(slices))[min(stride, len(slices)) // 3 :: stride],
-            )
-            places = places[~is_done[places]]
+            places = np.arange(len(slices))[min(stride, len(slices)) // 3 :: stride]
+            done, places = np.flatnonzero(is_done), places[~is_done[places]]
             jobs = math.ceil(len(places) * self.slice_seconds / JOB_SECONDS / free_threads()) * free_threads()
             jobs = min(max(jobs, 1), len(places))
             on_threads("Presenting each slice", fill, [(places[job::jobs], done) for job in range(jobs)])

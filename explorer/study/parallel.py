@@ -141,9 +141,8 @@ class Workers:
         *arguments: Any,
     ) -> Iterator[Any]:
         """As `map`, but `function` takes a list of the samples, and gives a result or a Failure for each."""
-        most = math.ceil(
-            total / (2 * joblib.effective_n_jobs(self._jobs) if self._cluster is None else total or 1)
-        )
+        # A cluster's workers may die, and each sample must then fail by itself.
+        most = 1 if self._cluster else math.ceil(total / (2 * joblib.effective_n_jobs(self._jobs)))
         sizes: deque[int] = deque()
 
         def batches() -> Iterator[list[Any]]:
