@@ -21,7 +21,7 @@ from explorer.study.parallel import attempt
 
 # The command's work is a library call that hears no signal, in the middle of a write.
 STUCK = """
-import ctypes, sys
+import ctypes, signal
 from explorer.cli import compute, process
 from explorer.formats import write_output
 from explorer.formats.outputs import Folder
@@ -36,6 +36,7 @@ def blocks():
     stuck()
 
 compute.run = lambda args: write_output(Folder(stuck, 0) if args.force else blocks(), args.file)
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits ignoring it
 process.run()
 """
 
@@ -51,7 +52,10 @@ def test_a_command_that_is_deaf_ends_and_leaves_nothing(tmp_path, ending, flags,
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         assert process.stdout.readline() == "stuck\n"
         process.send_signal(ending)
-        said = process.communicate()[1]
+        try:
+            said = process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
     assert (process.returncode, said.count("Stopped."), list(tmp_path.iterdir())) == (code, code > 0, [])
 
 

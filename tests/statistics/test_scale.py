@@ -41,7 +41,7 @@ def test_dask_gives_the_same_numbers_with_a_worker_killed_midway(table):
         victims = list(client.run(os.getpid).values())
 
         def kill(stage, done, total):
-            if stage == "Computing modules" and done == 3:
+            if stage == "Computing modules" and done == 3 and len(victims) == 2:
                 os.kill(victims.pop(), signal.SIGKILL)
 
         with Watcher(kill):
@@ -64,6 +64,7 @@ def test_dask_draws_the_same_patterns():
 
 def test_an_interrupted_run_resumes_from_the_cache(table, tmp_path, monkeypatch):
     monkeypatch.setenv("LANDSCAPE_EXPLORER_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(FunctionRips, "_is_small", False)  # small clouds are not stored
     built, build = [], FunctionRips._presentation
     monkeypatch.setattr(
         FunctionRips, "_presentation", lambda self, degree: built.append(self.digest) or build(self, degree)
@@ -81,6 +82,7 @@ def test_an_interrupted_run_resumes_from_the_cache(table, tmp_path, monkeypatch)
 
 def test_the_data_of_finished_samples_are_let_go_once_their_room_is_full(monkeypatch):
     monkeypatch.setattr("explorer.study.run.KEPT_VALUES", 3 * 60)
+    monkeypatch.setattr("explorer.study.parallel.POINTS_A_JOB", 30)
     alive, most = weakref.WeakSet(), []
 
     def load():
