@@ -103,7 +103,8 @@ def rows(earlier, folder):
 
     def files(write, small, large):
         return [
-            write(folder / f"size{size}", np.random.default_rng([2, size]), size) for size in (small, large)
+            write(folder / f"{write.__name__}{size}", np.random.default_rng([2, size]), size)
+            for size in (small, large)
         ]
 
     def timed(checkout, work, paths):

@@ -74,10 +74,10 @@ class View(ABC, Generic[Choices]):
                 self._sent, self._serial = {}, 0
             elif message["action"] == "change":
                 self._serial = message["serial"]
-            elif message["action"] == "cancel":
+            self._act(message)
+            if message["action"] == "cancel":  # last, since a return to the view on screen retries everything
                 for stage in self._stages.values():
                     stage.cancel()
-            self._act(message)
 
     def replace_keys(self, successors: Mapping[str, str]) -> None:
         """Each new upload takes the old one's place, and nothing that came from that is kept."""

@@ -131,6 +131,28 @@ def test_cancelling_the_first_work_leaves_a_sentence_and_a_way_on(workspace):
     assert tab.state["error"] is None and tab.state["studies"][0]["maxScale"] == 3
 
 
+def test_work_that_follows_the_picture_stays_cancelled_until_the_next_change(workspace, monkeypatch):
+    tab, starts, ended = opened(workspace), [], Event()
+
+    def endless():
+        starts.append(True)
+        while not ended.wait(0.01):
+            report("Held")
+
+    monkeypatch.setattr(overlays.Feature, "job", lambda self, scene: (endless, ()))
+    try:
+        tab.change(k="2")
+        tab.until(lambda state: state["status"] and state["status"]["stage"] == "Held")
+        tab.session.handle({"action": "cancel"})
+        tab.settle()
+        assert (len(starts), tab.state["error"]) == (1, None)
+        tab.change(k="3")
+        tab.until(lambda state: state["status"] and state["status"]["stage"] == "Held")
+        assert len(starts) == 2
+    finally:
+        ended.set()
+
+
 def test_a_closed_tab_stops_its_work_and_frees_its_memory(workspace):
     before = set(threads())
     tab = opened(workspace)
