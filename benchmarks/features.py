@@ -28,7 +28,7 @@ from explorer.compiling import use_every_kernel
 
 PAGE = """# The speed of every feature
 
-`python benchmarks/features.py` writes this page, in one run, on {machine}.
+`python benchmarks/features.py` writes this page, on {machine}.
 
 Each feature has its default settings, a usual input and one about ten times as large. The inputs are made
 up, by `feature_inputs.py`. The kernels are compiled, and the cache of results is empty.
