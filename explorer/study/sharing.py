@@ -76,15 +76,19 @@ def filtration_of(data: Any, settings: Settings) -> Filtration:
     return settings.filter(data)
 
 
+def _own_filtration(data: Any, settings: Settings) -> Filtration:
+    return _without_neighbours(data, settings) or settings.filter(data)
+
+
 def defaults_of(data: Any, settings: Settings) -> SampleDefaults:
-    return _defaults(_without_neighbours(data, settings) or settings.filter(data), settings)
+    return _defaults(_own_filtration(data, settings), settings)
 
 
 def defaults_of_each(batch: Sequence[Any], settings: Settings) -> list[Any]:
     """For each sample its defaults, and itself as `Filtered` if it is a small cloud; or its Failure."""
 
     def read(data: Any) -> tuple[SampleDefaults, Filtered | None]:
-        filtration = _without_neighbours(data, settings) or settings.filter(data)
+        filtration = _own_filtration(data, settings)
         is_small = isinstance(data, PointCloud) and data.cells.points.size <= MOST_KEPT_VALUES
         return _defaults(filtration, settings), Filtered(data, filtration) if is_small else None
 
