@@ -9,13 +9,13 @@ import numpy as np
 from explorer.errors import InputError, positive_number
 from explorer.landscapes import heights
 from explorer.landscapes.grid import signs, units_differ
-from explorer.modules.kernels.matchings import Sorted, judge_cells
-from explorer.modules.minimal import Graded
+from explorer.modules.kernels.matchings import Sorted, judge_cells, pushed
+from explorer.modules.minimal import Graded, minimise
 from explorer.modules.module import Module
 from explorer.modules.paths import Line
 from explorer.modules.presentation import Presentation, barcode
 from explorer.modules.sparse import Columns
-from explorer.progress import on_threads
+from explorer.progress import on_threads, report
 from explorer.words import say
 
 # With no error given, the search ends at this share of the distance, or after so many lines.
@@ -24,8 +24,12 @@ SHARE, MOST_LINES = 0.01, 50_000
 MOST_WORK, FEWEST_LINES = 50_000_000, 1_000
 # An error above this share of the distance is worth so many times the lines.
 ROUGH, OVERTIME = 0.1, 4
-# A task takes about so many generators, summed over its lines, so that it can soon be cancelled.
-TASK, TASKS_A_ROUND = 200_000, 8
+# A call of the kernel takes about so many generators, summed over its lines, so that it can soon be
+# cancelled.
+CALL = 200_000
+# Modules with more than a few generators are cut down to what matters on a task's lines, which lie close
+# together.
+FEW_GENERATORS, LINES_A_TASK = 200, 64
 # After a cell's s, c, ds and dc come its axis of weight 1, its bound, and the drift that s causes.
 FULL, BOUND, DRIFT = 4, 5, 6
 # So many of the longest bars are tried for the place at which two barcodes differ most.
@@ -132,7 +136,7 @@ def matching_distance(
     grades = np.vstack([part for matrix in matrices for part in matrix[:2]])
     corner, sides = (grades.min(axis=0), np.ptp(grades, axis=0)) if len(grades) else np.zeros((2, 2))
     lasting = [np.isinf(barcode(g[:, 0], r[:, 0], columns)).sum() for g, r, columns in matrices]
-    if lasting[0] != lasting[1] or all(map(np.array_equal, *(_sorted(own, corner, 0) for own in matrices))):
+    if lasting[0] != lasting[1] or all(map(np.array_equal, *map(_sorted, matrices))):
         distance = 0.0 if lasting[0] == lasting[1] else np.inf
         return MatchingDistance(distance, 0.0, (corner + sides) * signs(m.axes) + 0.0, (1, 1), 0)
     if not absolute and budget == np.inf:
@@ -185,12 +189,22 @@ def _ended(module: Presentation, cap: float) -> Graded:
     return Graded(generators, relations, columns)
 
 
-def _sorted(matrix: Graded, corner: np.ndarray, full: int) -> Sorted:
-    generators, relations = (
-        np.ascontiguousarray(np.roll(grades - corner, full, axis=1)) for grades in matrix[:2]
-    )
-    orders = np.ascontiguousarray(relations.argsort(axis=0).T)
-    return generators, relations, orders, matrix.columns.indptr, matrix.columns.indices
+def _turned(matrix: Graded, corner: np.ndarray, full: int) -> Graded:
+    """Measured from the corner, with the axis of weight 1 first."""
+    generators, relations = (np.roll(grades - corner, full, axis=1).copy() for grades in matrix[:2])
+    return Graded(generators, relations, matrix.columns)
+
+
+def _sorted(matrix: Graded) -> Sorted:
+    generators, relations, columns = matrix
+    return generators, relations, relations.argsort(axis=0).T.copy(), columns.indptr, columns.indices
+
+
+def _near(matrix: Graded, cells: np.ndarray) -> Graded:
+    """A presentation with the same barcodes on the cells' middle lines. Most bars that are on none cancel."""
+    if len(matrix.generators) <= FEW_GENERATORS:
+        return matrix
+    return minimise(Graded(pushed(matrix.generators, cells), pushed(matrix.relations, cells), matrix.columns))
 
 
 def _first_cells(width: float, height: float) -> np.ndarray:
@@ -221,21 +235,36 @@ def _search(
 
     The highest bounds are cut first.
     """
-    turned = [[_sorted(matrix, corner, full) for matrix in matrices] for full in range(2)]
+    turned = [[_turned(matrix, corner, full) for matrix in matrices] for full in range(2)]
+    grades = [np.vstack([part for matrix in pair for part in matrix[:2]]) for pair in turned]
     cells = np.array(
         [(*cell, full, np.inf, 0) for full in range(2) for cell in _first_cells(*np.roll(sides, full))]
     )
-    size = int(np.clip(TASK // (1 + sum(len(matrix[0]) for matrix in matrices)), 1, 256))
+    a_call = max(CALL // (1 + sum(len(matrix.generators) for matrix in matrices)), 1)
+    a_task = int(np.clip(a_call, LINES_A_TASK, 256))
     best, lines, stage, waiting = _Best(), 0, "Matching barcodes", cells[:0]
 
-    def judge(distance: float, own: np.ndarray) -> np.ndarray:
-        return judge_cells(
-            *turned[int(own[0, FULL])], own[:, :4].copy(), distance, 2.0 * sides.max(), error, share
-        )
+    def tasks_of(cells: np.ndarray, full: int) -> list[np.ndarray]:
+        """In the order in which the lines pass the middle of the grades."""
+        own = cells[cells[:, FULL] == full]
+        own = own[np.argsort(own[:, 0] * grades[full][:, 1].mean() + own[:, 1], kind="stable")]
+        return np.array_split(own, len(own) // a_task + 1)
+
+    def judge(distance: float, task: np.ndarray) -> np.ndarray:
+        full, own = int(task[0, FULL]), task[:, :4].copy()
+        m, n = (_sorted(_near(matrix, own)) for matrix in turned[full])
+        found = []
+        for start in range(0, len(own), a_call):
+            report(stage)
+            found.append(
+                judge_cells(
+                    m, n, grades[full], own[start : start + a_call], distance, 2.0 * sides.max(), error, share
+                )
+            )
+        return np.vstack(found)
 
     while True:
-        on_axes = (cells[cells[:, FULL] == full] for full in range(2))
-        tasks = [own[i : i + size] for own in on_axes for i in range(0, len(own), size)]
+        tasks = [task for full in range(2) for task in tasks_of(cells, full) if len(task)]
         cells, found = np.vstack(tasks), np.vstack(on_threads(stage, partial(judge, best.distance), tasks))
         if found[top := found[:, 0].argmax(), 0] > best.distance:
             best = _Best(found[top, 0], int(cells[top, FULL]), *cells[top, :2])
@@ -249,7 +278,7 @@ def _search(
             return best, left, lines
         stage = f"Matching barcodes, now to within {left:.2g}"
         waiting = waiting[np.argsort(-waiting[:, BOUND], kind="stable")]
-        count = max(TASKS_A_ROUND * size // 2, lines // 16)
+        count = max(4 * min(a_call, 256), LINES_A_TASK, lines // 16)
         cells, waiting = _halves(waiting[:count]), waiting[count:]
 
 

@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist
 import explorer
 from explorer.errors import Cancelled, InputError
 from explorer.modules import axis_barcode
+from explorer.modules.matching import FEW_GENERATORS
 from explorer.progress import Watcher
 
 
@@ -92,6 +93,26 @@ def test_no_line_beats_the_bound_where_a_few_grades_lie_far_out():
         bars = (module.barcode_along(point, weights) for module in (m, n))
         greatest = max(greatest, gudhi.hera.bottleneck_distance(*bars, 0))
     assert 0.8 * found < greatest <= found + found.error <= 1.0201 * found
+
+
+@pytest.mark.parametrize(("degree", "cap"), [(1, None), (1, 9), (0, None)])
+def test_large_modules_which_are_cut_down_for_each_group_of_lines(degree, cap):
+    random = np.random.default_rng(degree)
+    m, n = (
+        explorer.function_rips(points[:, :2], points[:, 2] / 2, max_scale=cap).homology(degree)
+        for points in random.integers(60, size=(2, 500, 3)) * 1.0  # with many ties
+    )
+    assert min(len(m.generators), len(n.generators)) > FEW_GENERATORS
+
+    def on_line(point, weights):
+        bars = (np.minimum(own.barcode_along(point, weights), 1e3) for own in (m, n))
+        ended = (np.minimum(own, ((cap or np.inf) - point[0]) * weights[0]) for own in bars)
+        return gudhi.hera.bottleneck_distance(*(own[own[:, 0] < own[:, 1]] for own in ended), 0)
+
+    found = explorer.matching_distance(m, n, relative_error=0.05)
+    assert found > 0.5 and on_line(found.point, found.weights) == pytest.approx(found, abs=1e-9)
+    for point in random.uniform(0, (9, 30), (40, 2)):
+        assert on_line(point, random.permutation([1, random.uniform(0.1, 1)])) <= found + found.error
 
 
 def test_it_can_be_cancelled_and_refuses_in_words():

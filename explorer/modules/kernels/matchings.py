@@ -105,12 +105,33 @@ def _highest_moved(grades: np.ndarray, s: float, c: float) -> float:
 
 
 @kernel
+def pushed(grades: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """Each grade, as far up and to the right as it can go and still enter the cells' middle lines on time."""
+    moved = grades.copy()
+    for i in range(len(grades)):
+        x = y = np.inf
+        for j in range(len(cells)):
+            s, c = cells[j, 0], cells[j, 1]
+            x, y = min(x, s * grades[i, 1] + c), min(y, (grades[i, 0] - c) / s)
+        moved[i, 0], moved[i, 1] = max(grades[i, 0], x), max(grades[i, 1], y)
+    return moved
+
+
+@kernel
 def judge_cells(
-    m: Sorted, n: Sorted, cells: np.ndarray, best: float, most: float, error: float, share: float
+    m: Sorted,
+    n: Sorted,
+    grades: np.ndarray,
+    cells: np.ndarray,
+    best: float,
+    most: float,
+    error: float,
+    share: float,
 ) -> np.ndarray:
     """For each cell: its middle line's distance if that is the best so far, a bound on all its lines, and the
     part of the drift that s causes, where that decides the bound.
 
+    `m` and `n` need only give the barcodes on the middle lines; `grades` are those of the two whole modules.
     A bound is sought no lower than the best plus `error`, or plus a `share` of it. No distance is above
     `most`.
     """
@@ -121,9 +142,7 @@ def judge_cells(
         distance = _bottleneck(a, b, best, most, 0.0, 0.0)[0]
         if distance > best:
             best = found[i, 0] = distance
-        top = -1.0
-        for grades in (m[0], m[1], n[0], n[1]):
-            top = max(top, _highest_moved(grades, s + ds, c + dc))
+        top = _highest_moved(grades, s + ds, c + dc)
         if top < 0:
             continue
         for bars in a, b:
