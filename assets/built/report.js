@@ -2476,7 +2476,7 @@ var MOST_KINDS = 4;
 var NOUNS = ["cluster", "loop", "void"];
 function selectionPanel(store2, dataView2) {
   const element2 = h(".selection");
-  const draw = ({ selection, lines, studies, side, shown, help, live, layer }) => {
+  const draw = ({ selection, lines, studies, side, shown, help, live, layer, busy, unfinished, dragging, hurried }) => {
     if (!selection) return fill(element2);
     const { bar, height, feature, known, picked } = selection;
     const structure = structureAtX(store2.state);
@@ -2488,6 +2488,7 @@ function selectionPanel(store2, dataView2) {
     const row = (name, value) => [h("dt", {}, name), h("dd", {}, value)];
     const count = feature?.vertices?.length;
     const traced = data && (count || live && !feature);
+    const awaited = busy || unfinished || dragging || hurried ? "…" : "not traced";
     const inside = count && feature.encloses;
     const held = inside ? inside.shares.filter(([, cells]) => cells).slice(0, MOST_KINDS) : [];
     const kinds = held.map((share) => h(".share", {}, h("dt", {}, share[0]), h("dd", {}, shareText(share))));
@@ -2501,12 +2502,13 @@ function selectionPanel(store2, dataView2) {
       structure && h("b.picked", {}, `${structure.kind[0].toUpperCase()}${structure.kind.slice(1)} ${structure.number} of the table`),
       inside?.isGap && h("b.picked", { title: help.gap }, "Around glass, or a region left out"),
       picked && h("b.picked", {}, `Loop ${picked.number} of the table`),
-      (bar || picked) && h("dl", {}, row("born", tuple(picked?.birth ?? end(bar[0]))), row("dies", bar ? death : tuple(picked.death)), traced && row(noun, count ? `${count.toLocaleString("en")} ${data.shape ? "pixel" : "point"}${count > 1 ? "s" : ""}` : "…"), encloses2),
+      (bar || picked) && h("dl", {}, row("born", tuple(picked?.birth ?? end(bar[0]))), row("dies", bar ? death : tuple(picked.death)), traced && row(noun, count ? `${count.toLocaleString("en")} ${data.shape ? "pixel" : "point"}${count > 1 ? "s" : ""}` : awaited), encloses2),
       known && !bar && !picked && h("p.hint", {}, `${shown > 1 ? `Fewer than ${shown} ${noun}s are` : `No ${noun} is`} alive at x. Click on a hill of the heatmap.`),
       live && bar && traced && h(".actions", {}, action("Zoom to it", help.look, () => structure ? dataView2.lookAtStructure() : dataView2.lookAt(feature.vertices)), action("Save rows", help.rows, () => download(store2, "rows")))
     );
   };
   store2.watch(["selection", "layer", "structure", "placements"], store2.seldom(draw));
+  store2.watch(["busy", "unfinished", "hurried"], (state) => state.dragging || state.selection?.feature || draw(state));
   return element2;
 }
 function peaksPanel(store2) {

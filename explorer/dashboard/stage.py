@@ -101,6 +101,10 @@ class Stage(Generic[Value]):
             self._job.stop()
             self._failed, self._job = (self._job.key, Cancelled()), None
 
+    def refuse(self, key: object) -> None:
+        """As `cancel`, of work that has not started."""
+        self._failed = key, Cancelled()
+
     def retry(self) -> None:
         self._failed = None
 

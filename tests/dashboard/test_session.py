@@ -153,6 +153,17 @@ def test_work_that_follows_the_picture_stays_cancelled_until_the_next_change(wor
         ended.set()
 
 
+def test_the_first_point_which_the_page_chooses_itself_does_not_undo_cancel(workspace):
+    tab = opened(workspace)
+    tab.session.handle({"action": "cancel"})
+    tab.change(point="1,2")
+    tab.settle()
+    assert (tab.state["view"]["point"], tab.state["feature"], tab.state["error"]) == ((1, 2), None, None)
+    tab.change(point="1,3")
+    tab.settle()
+    assert tab.state["feature"]["key"][2:4] == [1, 3]
+
+
 def test_a_closed_tab_stops_its_work_and_frees_its_memory(workspace):
     before = set(threads())
     tab = opened(workspace)

@@ -64,6 +64,7 @@ class Session(View[State]):
         # A moving slider may get a coarser frame, and a brief request gets nothing but the frame.
         self._moving = self._brief = False
         self._retilted = 0.0
+        self._cancelled = False  # from Cancel until the user's next change
         self._formed: tuple[Any, ...] = ()
         self._loading = 0  # the side whose module was asked for last
         self._reboxed = False  # whether a change of settings may have left x outside the box
@@ -76,6 +77,7 @@ class Session(View[State]):
             self._moving, self._brief = message["moving"], message["brief"]
         elif message["action"] == "cancel" and self.scene:
             self._become(self._as_finished(self.scene))
+            self._cancelled = True
         elif message["action"] == "look":
             self._underlay.look = message["window"], message["side"]
         elif message["action"] == "download" and self.scene:
@@ -128,16 +130,20 @@ class Session(View[State]):
 
     def _become(self, state: State) -> None:
         super()._become(state)
-        self._moving = self._brief = False
+        self._moving = self._brief = self._cancelled = False
 
     def _change(self, texts: Mapping[str, str]) -> None:
         good = self.scene.state if self.scene and self._failing and texts.keys() <= GESTURES else None
-        # The page chooses its first point by itself, which must not wipe what was said of a link.
-        unread = self._complaint if self.state.point is None and texts.keys() == {"point"} else None
+        # The page chooses its first point by itself. That must not wipe what was said of a link, or undo
+        # Cancel.
+        is_first_point = (
+            self.state.point is None and "point" in texts and texts.keys() <= {"point", "structure"}
+        )
+        standing = (self._complaint, self._cancelled) if is_first_point else (None, False)
         try:
             self._become((good or self.state).changed(self._with_cap(texts)))
             self._reboxed |= not texts.keys() <= GESTURES
-            self._complaint = unread
+            self._complaint, self._cancelled = standing
         except InputError as error:
             self._refuse(error, texts)
         self._retilted = time.monotonic() if "weights" in texts else 0.0
@@ -344,6 +350,8 @@ class Session(View[State]):
                 continue
             function, arguments = job
             work = partial(self._run(function) if detail.in_worker else function, *arguments)
+            if self._cancelled and detail.in_worker:
+                self._stages[name].refuse(job)
             scene.details[detail.name] = self._stages[name].get(job, work, max(delay, 0))
             self._draw(detail, scene.details[detail.name])
 
