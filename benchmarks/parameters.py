@@ -68,13 +68,13 @@ def on_screen(folder):
     np.savetxt(table := folder / "points.csv", POINTS, delimiter=",", header="x,y", comments="")
     with chromium() as browser, server([*COMMAND, table, "--no-browser"], folder / "cache") as running:
         page = open_view(browser, f"{running.url}&source=file:points.csv&function={','.join(FUNCTIONS)}")
-        first, full = np.median([page.evaluate(TYPE_WEIGHTS, w) for w in np.linspace(0.3, 0.9, 7)], axis=0)
-    print(f"A change of weights is on screen in {first:.0f} ms (target 1,000), and whole in {full:.0f} ms")
+        return np.median([page.evaluate(TYPE_WEIGHTS, w) for w in np.linspace(0.3, 0.9, 7)], axis=0)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ["LANDSCAPE_EXPLORER_CACHE"] = folder
         differs = library()
-        on_screen(Path(folder))
+        first, full = on_screen(Path(folder))
+    print(f"A change of weights is on screen in {first:.0f} ms (target 1,000), and whole in {full:.0f} ms")
     sys.exit(int(differs))

@@ -50,21 +50,11 @@ def matching(path):
     return found.error / found.distance
 
 
-def one_slice(path):
-    """As the dashboard asks for it: with the third parameter two thirds of the way along."""
-    if path not in MODULES:
-        module = explorer.function_rips(explorer.read(path), ["codensity", "eccentricity"]).homology(1)
-        MODULES[path] = module, module.default_box()
-    module, (*box, (low, high)) = MODULES[path]
-    module.landscape(5, [*box, ((2 * low + high) / 3,) * 2], 101, (1, 0.8, 0.5))
-
-
 def under_a_cap(path):
     resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
     return len(explorer.read(path))
 
 
-MODULES = {}
 WORK = {
     "read": lambda path: len(explorer.read(path)),
     "pandas": lambda path: len(pd.read_csv(path)),
@@ -75,7 +65,6 @@ WORK = {
     "transformer": lambda path: explorer.LandscapeTransformer().fit_transform(np.load(path)).shape,
     "map": lambda path: explorer.slide_map(path).side,
     "series": landscapes,
-    "slice": one_slice,
 }
 
 
@@ -164,9 +153,15 @@ def rows(earlier, folder):
         ),
         ("A map of 100,000 cells", "map", files(inputs.cells, 3_000, 100_000), 3),
         ("A series of 10,000", "series", files(inputs.series, 3_000, 10_000), 5),
-        ("A slice of three parameters, of 500 points", "slice", files(inputs.cells, 20, 500)[1:] * 2, 4),
     ):
         yield row(words, *race(work, paths), "earlier", target)
+
+    script = "import parameters, pathlib; print(parameters.on_screen(pathlib.Path.cwd())[1] / 1000)"
+    turns = [
+        [[float(in_checkout(each, "-c", script)[1])] for each in (HERE.parent, earlier)] for _ in range(2)
+    ]
+    words = "A full slice of three parameters, of 500 points, from a change of weights to the screen"
+    yield row(words, *map(min, zip(*turns, strict=True)), "earlier", 4)
 
     command = "-m", "explorer", "compute", files(inputs.cells, 20, 200)[1], "-o", "out.npz"
     turns = [[in_checkout(each, *command) for each in (HERE.parent, earlier)] for _ in range(9)]

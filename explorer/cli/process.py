@@ -59,6 +59,7 @@ def run() -> NoReturn:
         _hide_dask_unless_asked_for()
         on_compiling.append(start_helper)
         gc.set_threshold(OBJECTS_A_COLLECTION)
+        gc.collect()  # which starts the counts anew, so that no fuller one comes while the libraries load
         atexit.register(gc.freeze)  # or the end would walk all of the libraries' objects, several times
     try:
         sys.exit(main())

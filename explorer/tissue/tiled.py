@@ -28,6 +28,9 @@ from explorer.study.stacking import with_samples
 RESOLUTION = 31
 # The tiles that choose the grid: some from all over the slide, and those with the longest bars.
 SPREAD, STRIKING = 8, 3
+# Large tiles differ less, so fewer from all over will do: those that hold about so many points, and two at
+# least.
+SPREAD_POINTS = 60_000
 
 
 class Presented(NamedTuple):
@@ -63,7 +66,8 @@ def _values(
 
 
 def _spread(tiles: Sequence[Any]) -> list[Any]:
-    return [tiles[i] for i in np.linspace(0, len(tiles) - 1, min(SPREAD, len(tiles)), dtype=int)]
+    count = np.clip(SPREAD_POINTS // np.mean([len(cloud) for _, cloud, *_ in tiles]), 2, SPREAD)
+    return [tiles[i] for i in np.linspace(0, len(tiles) - 1, min(int(count), len(tiles)), dtype=int)]
 
 
 def _with_grid(tiles: Sequence[Presented], settings: Settings) -> Settings:
