@@ -40,6 +40,7 @@ def table(tmp_path):
     return tmp_path / "cells.csv"
 
 
+@pytest.mark.slow
 def test_on_the_command_line_and_in_the_files(toys, table, tmp_path, capsys):
     flags = ["--null", "jitter", "--resolution", "11", "-o", str(saved := tmp_path / "out.json")]
     assert main(["compare", str(table), "--group", "group", *flags, "-o", f"{tmp_path}/out.html"]) == 0

@@ -58,6 +58,7 @@ SLOW = ("compare", "each", "pairs")
 @pytest.mark.parametrize(
     "kind", [pytest.param(kind, marks=pytest.mark.slow) if kind in SLOW else kind for kind in RESULTS]
 )
+@pytest.mark.slow
 def test_every_result_has_a_figure_for_print(kind):
     result = RESULTS[kind]()
     with matplotlib.rc_context({"font.size": 3, "svg.fonttype": "path"}):  # a user's own settings

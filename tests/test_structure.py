@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import explorer
 
 ROOT = Path(explorer.__file__).parent
@@ -37,6 +39,7 @@ def test_the_reference_is_that_of_the_docstrings():
     assert reference["PAGE"].read_text(encoding="utf-8") == reference["page"](), "run scripts/reference.py"
 
 
+@pytest.mark.slow
 def test_a_server_starts_without_the_libraries_that_the_first_picture_does_not_need():
     script = "import sys, explorer.server.site; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())

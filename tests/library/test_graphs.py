@@ -168,6 +168,7 @@ def test_a_collection_whole_zipped_and_one_at_a_time(collection, tmp_path):
         read_graphs(collection)
 
 
+@pytest.mark.slow
 def test_a_collection_is_a_cohort(collection, tmp_path):
     assert main(["compare", str(collection), "-o", str(tmp_path / "out.json")]) == 0
     assert json.loads((tmp_path / "out.json").read_text())["comparisons"][0]["p_value"] < 0.01

@@ -96,6 +96,7 @@ def test_no_line_beats_the_bound_where_a_few_grades_lie_far_out():
 
 
 @pytest.mark.parametrize(("degree", "cap"), [(1, None), (1, 9), (0, None)])
+@pytest.mark.slow
 def test_large_modules_which_are_cut_down_for_each_group_of_lines(degree, cap):
     random = np.random.default_rng(degree)
     m, n = (

@@ -60,6 +60,7 @@ def test_a_cell_that_is_no_number_is_named(tmp_path):
         explorer.read(path)
 
 
+@pytest.mark.slow
 def test_a_cohort_of_series_in_one_table(tmp_path):
     random, time = np.random.default_rng(0), np.arange(60)
     parts = [

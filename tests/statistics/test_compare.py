@@ -77,6 +77,7 @@ def test_regions_are_not_pooled_into_one_sample(table):
         explorer.compare(table, sample="patient", group="shape", **SMALL)
 
 
+@pytest.mark.slow
 def test_three_groups_are_holm_adjusted(cells):
     points, _ = clouds(cells)
     result = explorer.compare(points, group=list("abcc") * 5, **SMALL)
@@ -158,6 +159,7 @@ def test_equal_counts_are_seeded_and_leave_the_count_nothing(table):
         explorer.compare(table, **COLUMNS, equal_counts=26, **SMALL)
 
 
+@pytest.mark.slow
 def test_all_zero_landscapes_give_p_of_one():
     result = explorer.compare([np.eye(2)] * 8, group=list("ab") * 4, **SMALL)
     assert json.loads(result.text(".json"))["comparisons"][0]["p_value"] == 1

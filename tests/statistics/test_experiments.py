@@ -38,6 +38,7 @@ def test_modes_agree_with_one_persistence_run_a_line(tmp_path):
     assert coarse[2] > 0.1
 
 
+@pytest.mark.slow
 def test_nested_cross_validation_finds_a_signal_and_invents_none():
     random, labels = np.random.default_rng(0), np.array([0, 1] * 30)
     features = {name: random.normal(size=(60, 100)) for name in "abc"}

@@ -27,6 +27,7 @@ def files(tmp_path):
 
 
 @pytest.mark.parametrize("options", [{}, {"covariate": "age"}, {"equal_counts": 20, "skip_failed": True}])
+@pytest.mark.slow
 def test_the_order_of_the_files_changes_no_p_value(files, options):
     def p_values(paths):
         result = explorer.compare(paths, group="arm", where={"type": "T"}, **options, **SMALL)
@@ -41,6 +42,7 @@ def test_the_order_of_the_files_changes_no_p_value(files, options):
     assert p_values(files) == p_values(files[5:] + files[:5][::-1])
 
 
+@pytest.mark.slow
 def test_nor_does_it_with_a_list_of_groups(files):
     groups = list("ab" * 7)
     first, second = (
@@ -49,6 +51,7 @@ def test_nor_does_it_with_a_list_of_groups(files):
     assert (first["p_value"], first["pattern_p_value"]) == (second["p_value"], second["pattern_p_value"])
 
 
+@pytest.mark.slow
 def test_a_region_changes_only_the_integrals_of_each_type(files):
     region = [(0.25, 0.45), (0.3, 0.6)]
     plain, drawn = (
@@ -61,6 +64,7 @@ def test_a_region_changes_only_the_integrals_of_each_type(files):
     assert set(saved["region"]) == {"0.25:0.45,0.3:0.6"} and set(saved["region_k"]) == {2}
 
 
+@pytest.mark.slow
 def test_each_type_goes_on_without_a_bad_file(files, tmp_path):
     (bad := tmp_path / "bad.csv").write_text("")
     with refused('(?s)1 of 15 samples failed.*"bad"'):

@@ -79,6 +79,7 @@ def test_a_tear_changes_the_landscapes_and_only_a_zone_the_pattern(differing, is
     assert bool(found["pattern"]["nodes_differing"]) == is_pattern
 
 
+@pytest.mark.slow
 def test_a_covariate_explains_a_difference(study):
     assert explorer.compare(study, group="arm", **OF_T).comparisons[0]["p_value"] <= 0.05
     adjusted = explorer.compare(study, group="arm", covariate="age", **OF_T)

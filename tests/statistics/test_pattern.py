@@ -113,6 +113,7 @@ def test_a_clump_is_told_as_more_grouped_in_its_own_group(arm):
     assert "to the classic curves" in result.verdict and "two parameters add" in result.verdict
 
 
+@pytest.mark.slow
 def test_a_ring_is_seen_by_the_loops():
     result = explorer.compare(cohort({"liking": "ring", "cells": 1500}, {"cells": 1500}), group="arm", **OF_T)
     found = result.comparisons[0]["pattern"]
@@ -121,6 +122,7 @@ def test_a_ring_is_seen_by_the_loops():
     assert excess.max() > -excess.min() and result.differs("A", "B", pattern=True).sel(degree=1).any()
 
 
+@pytest.mark.slow
 def test_abundance_alone_is_no_difference_of_pattern():
     rejected = []
     for seed in range(6):
@@ -136,6 +138,7 @@ def test_abundance_alone_is_no_difference_of_pattern():
     assert by_count == 6 and pattern <= 1
 
 
+@pytest.mark.slow
 def test_degree_function_box_and_the_order_of_rows_do_not_move_it(shifted):
     def p_value(table=shifted, **settings):
         return explorer.compare(table, group="arm", **OF_T, **settings).comparisons[0]["pattern"]["parts"]
@@ -145,6 +148,7 @@ def test_degree_function_box_and_the_order_of_rows_do_not_move_it(shifted):
     assert usual == p_value(shifted.sample(frac=1, random_state=0))
 
 
+@pytest.mark.slow
 def test_cells_that_lie_near_nests_are_told_as_closer_and_by_how_much(shifted):
     result = explorer.compare(shifted, group="arm", towards={"type": "tumour"}, **OF_T)
     assert re.search(r"In B, T cells are closer to tumour cells at", result.verdict)
@@ -170,6 +174,7 @@ def test_a_sample_with_no_second_type_or_few_cells_leaves_only_the_pattern_test(
     assert any('"P0", "P9"' in note and "too few" in note for note in result.notes)
 
 
+@pytest.mark.slow
 def test_a_group_that_cannot_be_tested_is_said_so_and_costs_the_others_nothing(shifted):
     bare = shifted[shifted.patient.isin(["P0", "P1"]) & (shifted.type != "tumour")]
     table = pd.concat([shifted, bare.assign(patient=bare.patient + "c", arm="C")])
@@ -218,6 +223,7 @@ def test_survival_has_a_hazard_ratio_and_the_samples_have_their_scores(shifted):
     assert "Numbers at risk" in result.text(".html")
 
 
+@pytest.mark.slow
 def test_pairs_are_the_single_tests_with_false_discovery_rates(shifted):
     pairs = explorer.compare(shifted, group="arm", pairs="type", **SMALL)
     assert len(pairs.results) == 4 * 3 and pairs.too_few == ["rare"]
@@ -251,6 +257,7 @@ def test_pairs_on_the_command_line(shifted, tmp_path, capsys):
     assert "'=<b>B" in (tmp_path / "out.csv").read_text()
 
 
+@pytest.mark.slow
 def test_each_type_has_a_rate_and_one_bar_that_only_grows(shifted):
     shown = []
     with Watcher(lambda stage, done, total: "each value" in stage and shown.append(done / total)):

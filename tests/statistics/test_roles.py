@@ -147,6 +147,7 @@ def test_a_column_that_gathers_whole_types_chooses_types():
         ],
     ],
 )
+@pytest.mark.slow
 def test_renamed_columns_with_their_roles_give_every_number(cohort, names):
     new = dict(zip(cohort.columns, names, strict=True))
 
@@ -166,6 +167,7 @@ def test_renamed_columns_with_their_roles_give_every_number(cohort, names):
     assert results(cohort.rename(columns=new), new.get) == results(cohort, str)
 
 
+@pytest.mark.slow
 def test_a_result_gives_the_roles_that_repeat_it(cohort, tmp_path, capsys):
     first = explorer.compare(cohort, group="arm", where={"Phenotype": "B"}, **COMPARE)
     roles = {
@@ -189,6 +191,7 @@ def test_a_result_gives_the_roles_that_repeat_it(cohort, tmp_path, capsys):
 
 
 @pytest.mark.parametrize("name", ["platelets", "fat mass", "percent ER", "batch"])
+@pytest.mark.slow
 def test_numbers_are_numbers_whatever_their_name(cohort, name):
     cells = cohort[["x", "y", "image", "arm", "patient"]]
     own, aged = (
@@ -201,6 +204,7 @@ def test_numbers_are_numbers_whatever_their_name(cohort, name):
     assert own.associations[0]["values"] == [150 + 7 * n for n in range(12)]
 
 
+@pytest.mark.slow
 def test_small_whole_numbers_are_a_choice(cohort):
     options = {"group": "arm", "covariate": "batch", **COMPARE}
     number, category = (explorer.compare(cohort, categorical=each, **options) for each in (None, "batch"))

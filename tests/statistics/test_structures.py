@@ -282,6 +282,7 @@ def test_structures_that_only_more_cells_reveal_are_called_so():
     )
 
 
+@pytest.mark.slow
 def test_the_report_has_verdict_dots_images_and_landscapes_in_order(compared):
     page = compared.text(".html")
     titles = (

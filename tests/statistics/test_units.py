@@ -65,6 +65,7 @@ def test_a_patient_is_the_unit_wherever_it_is_named(cells, files, tmp_path):
         assert counts(explorer.compare(given(), **options, unit="None", **SMALL)) == (20, 20, 0)
 
 
+@pytest.mark.slow
 def test_the_best_of_several_columns_is_the_unit(cells):
     several = cells.assign(case=cells.region, subject="human", **{"Patient name": "Dr " + cells.patient})
     assert explorer.compare(several, **COLUMNS, **SMALL).compared["unit_column"] == "patient"
