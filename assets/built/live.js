@@ -1797,7 +1797,7 @@ function barsView(store) {
     const count = (line, i) => {
       const part = kept[i].length < line.bars?.length ? `${kept[i].length} of ` : "";
       const text2 = line.bars ? `${part}${line.bars.length}${lines.length > 2 ? "" : line.bars.length === 1 ? " bar" : " bars"}` : "on release";
-      return h("span.key", { style: `--key: ${line.colour}`, title: store.state.help.bars }, lines.length > 1 ? `${line.name}: ${text2}` : text2);
+      return h(lines.length > 1 ? "span.key" : "span", { style: `--key: ${line.colour}`, title: store.state.help.bars }, lines.length > 1 ? `${line.name}: ${text2}` : text2);
     };
     fill(counts, lines.map(count));
   };
@@ -2238,9 +2238,9 @@ function heatmapView(store) {
       Number.isFinite(frame.distance) && h("span.distance", { title: help.p }, "distance ", h("b", {}, number(frame.distance, 4)), h("span", { title: help.grid_error }, ` (grid error ≈ ${number(frame.distanceError, 2)})`), limited && " (limited by max_scale)"),
       Number.isFinite(frame.distance) && select("p", help.p, norms, p, (p2) => store.set({ p: p2 })),
       live && frame.matchable && !matching && button("Matching distance", help.matching, () => store.ask({ matching: true })),
-      matching && h("span.distance.matching", { title: help.matching }, "matching ", ...matching.is_rough ? [h("b", {}, `between ${number(matching.distance, 4)} and ${number(matching.distance + matching.error, 4)}`)] : [h("b", {}, number(matching.distance, 4)), ` + at most ${number(matching.error, 2)}`]),
+      matching && h("span.distance.matching", { title: help.matching }, "matching ", ...matching.is_rough ? [h("b", {}, `${number(matching.distance)} to ${number(matching.distance + matching.error)}`)] : [h("b", {}, number(matching.distance, 4)), ` + at most ${number(matching.error, 2)}`]),
       matching && button("Go to its line", help.matching, () => goToLine(store)),
-      h("span.hint.push", {}, testable ? "" : precomputed ? "Drag the line" : "Drag the line · scroll to zoom"),
+      h("span.hint.push", {}, testable || matching ? "" : precomputed ? "Drag the line" : "Drag the line · scroll to zoom"),
       testable && !testing && button("Test against chance", help.chance, () => store.ask({ chance: String(frame.weights) === String(frame.fit) ? "fit" : frame.weights })),
       testable && testing && !tested && state.chance && button("Test these weights", help.chance, () => store.ask({ chance: frame.weights })),
       frame.zoomed && button(chosen ? "Whole box" : "Default box", help.zoom, () => store.ask({ zoom: null })),

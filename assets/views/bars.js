@@ -128,7 +128,7 @@ export function barsView(store) {
     const count = (line, i) => {
       const part = kept[i].length < line.bars?.length ? `${kept[i].length} of ` : "";
       const text = line.bars ? `${part}${line.bars.length}${lines.length > 2 ? "" : line.bars.length === 1 ? " bar" : " bars"}` : "on release";
-      return h("span.key", { style: `--key: ${line.colour}`, title: store.state.help.bars }, lines.length > 1 ? `${line.name}: ${text}` : text);
+      return h(lines.length > 1 ? "span.key" : "span", { style: `--key: ${line.colour}`, title: store.state.help.bars }, lines.length > 1 ? `${line.name}: ${text}` : text);
     };
     fill(counts, lines.map(count));
   };
