@@ -24,6 +24,17 @@ def test_distance(tmp_path, capsys):
     assert "--backend presentation" in capsys.readouterr().err
 
 
+def test_distance_names_a_small_file_and_says_when_its_search_gave_up(tmp_path, capsys):
+    files = rectangle(tmp_path / "a.csv", 3, 4), rectangle(tmp_path / "b.csv", 3, 4.000001)
+    assert main(["distance", *files, "--function", "f"]) == 0
+    assert "stopped at its limit" in capsys.readouterr().out
+    assert main(["distance", files[0], files[0]]) == 0
+    assert capsys.readouterr().out == "Matching distance in H1: 0, and at most 0 more.\n"
+    (tmp_path / "b.csv").write_text("x,y\n0,0\n1,0\n0,1\n")
+    assert main(["distance", *files]) == 1
+    assert re.search(r"b\.csv: .*neighbours is 3.*at most 2", capsys.readouterr().err)
+
+
 def test_gradient(tmp_path, capsys):
     output = tmp_path / "out.csv"
     words = ["gradient", rectangle(tmp_path / "a.csv", 3, 4), "--function", "f", "-o", str(output)]

@@ -17,7 +17,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from explorer.errors import InputError
     from explorer.measuring import matching_distance
+    from explorer.modules.matching import SHARE
     from explorer.notes import prefixed
     from explorer.study.sharing import defaults_of, shared_filtration
 
@@ -30,12 +32,22 @@ def run(args: argparse.Namespace) -> None:
         data = [settings.read(file) for file in args.files]
         # A default bandwidth, for one, must be the same for both.
         settings = shared_filtration(settings, [defaults_of(each, settings) for each in data])
-        filtrations = [settings.filter(each) for each in data]
+        filtrations = []
+        for file, each in zip(args.files, data, strict=True):
+            try:
+                filtrations.append(settings.filter(each))
+            except InputError as error:
+                raise InputError(f"{file.name}: " + error.words) from None
         m, n = map(settings.module, filtrations)
         found = matching_distance(m, n, args.error, relative_error=args.relative_error)
     for file, filtration in zip(args.files, filtrations, strict=True):
         flags.print_notes(prefixed(f"{file.name}: ", note) for note in filtration.notes)
     through, weights = (", ".join(f"{value:.6g}" for value in each) for each in (found.point, found.weights))
     print(f"Matching distance in H{m.degree}: {found.words(6)}.")
-    print(f"On the line through ({through}), with weights ({weights}).")
+    if found.distance:
+        print(f"On the line through ({through}), with weights ({weights}).")
+    if args.error is None and args.relative_error is None and found.error > SHARE * found.distance:
+        print(
+            "The search stopped at its limit of work. Give --error or --relative-error to search for longer."
+        )
     flags.save_figures(args, found.illustration)

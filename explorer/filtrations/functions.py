@@ -23,7 +23,7 @@ def _neighbours(metric: Metric, given: Any) -> int:
     if count > others:
         raise InputError(
             named("neighbours")
-            + f" is {count}, but each point has only {others} others; lower it, or leave it unset."
+            + f" is {count}, but each point has only {others} others; give at most {others}."
         )
     if count * metric.size > limits.MAX_EDGES:
         raise LimitError(

@@ -196,8 +196,8 @@ def cut_up(
 
 
 def left_out_notes(faults: Mapping[str, int]) -> list[str]:
-    reasons = {FEW: f"{FEW} (under {FEWEST_POINTS})"}
-    said = "; ".join(f"{count:,}, {reasons.get(why, why)}" for why, count in faults.items() if why)
+    reasons = {FEW: f"with {FEW} (under {FEWEST_POINTS})", OFF: "with less than half in the tissue"}
+    said = "; ".join(f"{count:,} {reasons.get(why, why)}" for why, count in faults.items() if why)
     return [f"Of {sum(faults.values()):,} tiles or regions, some are left out: {said}."] if said else []
 
 
