@@ -52,6 +52,7 @@ export interface Fieldset {
 export interface Problem {
   text: string;
   cap?: { label: string; name: string; value: string } | null;
+  again?: boolean;
 }
 
 export interface Pin {

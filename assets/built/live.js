@@ -2615,6 +2615,7 @@ function statusView(store, counted = false) {
   });
   return { element };
 }
+var againButton = (store, error) => error?.again && button("Start again", store.state.help.again, () => store.ask({}));
 function noticesView(store) {
   const [problem, notes] = [h(".error", { role: "alert", hidden: true }), h(".notes")];
   store.watch(["error"], ({ error, help, studies }) => {
@@ -2622,7 +2623,7 @@ function noticesView(store) {
     if (!error) return;
     const back = error.undo && button("Go back", help.undo, () => store.send({ action: "cancel" }));
     const cap = error.cap && button(error.cap.label, help.offer, () => store.ask({ [error.cap.name]: error.cap.value }));
-    fill(problem, h("span", {}, error.text, error.undo && h("span.hint", {}, ` On screen is the last good view, of ${studies[0].name}.`)), h(".actions", {}, cap, back || button("Dismiss", help.dismiss, () => store.update({ error: null }))));
+    fill(problem, h("span", {}, error.text, error.undo && h("span.hint", {}, ` On screen is the last good view, of ${studies[0].name}.`)), h(".actions", {}, cap, againButton(store, error), back || button("Dismiss", help.dismiss, () => store.update({ error: null }))));
   });
   store.watch(["studies", "image", "chance"], ({ studies, precomputed, image: image2, chance }) => {
     if (!studies) return;
@@ -3902,7 +3903,8 @@ function mapView(store, element, side) {
     );
   });
   store.watch(["error", "tiles", "image"], ({ error, tiles, image: image2 }) => {
-    Object.assign(problem, { hidden: !error, textContent: error?.text ?? "" });
+    problem.hidden = !error;
+    fill(problem, h("span", {}, error?.text), againButton(store, error));
     fill(
       notes,
       tiles?.caption && h("span.guide", {}, tiles.caption),

@@ -2555,6 +2555,7 @@ function statusView(store2, counted = false) {
   });
   return { element: element2 };
 }
+var againButton = (store2, error) => error?.again && button("Start again", store2.state.help.again, () => store2.ask({}));
 function noticesView(store2) {
   const [problem, notes] = [h(".error", { role: "alert", hidden: true }), h(".notes")];
   store2.watch(["error"], ({ error, help, studies }) => {
@@ -2562,7 +2563,7 @@ function noticesView(store2) {
     if (!error) return;
     const back = error.undo && button("Go back", help.undo, () => store2.send({ action: "cancel" }));
     const cap = error.cap && button(error.cap.label, help.offer, () => store2.ask({ [error.cap.name]: error.cap.value }));
-    fill(problem, h("span", {}, error.text, error.undo && h("span.hint", {}, ` On screen is the last good view, of ${studies[0].name}.`)), h(".actions", {}, cap, back || button("Dismiss", help.dismiss, () => store2.update({ error: null }))));
+    fill(problem, h("span", {}, error.text, error.undo && h("span.hint", {}, ` On screen is the last good view, of ${studies[0].name}.`)), h(".actions", {}, cap, againButton(store2, error), back || button("Dismiss", help.dismiss, () => store2.update({ error: null }))));
   });
   store2.watch(["studies", "image", "chance"], ({ studies, precomputed, image: image2, chance }) => {
     if (!studies) return;
@@ -3364,7 +3365,8 @@ function mapView(store2, element2, side) {
     );
   });
   store2.watch(["error", "tiles", "image"], ({ error, tiles, image: image2 }) => {
-    Object.assign(problem, { hidden: !error, textContent: error?.text ?? "" });
+    problem.hidden = !error;
+    fill(problem, h("span", {}, error?.text), againButton(store2, error));
     fill(
       notes,
       tiles?.caption && h("span.guide", {}, tiles.caption),

@@ -8,7 +8,7 @@ import { downloadItems } from "../downloads.js";
 import { field, image, model, Plot } from "../plot.js";
 import { gridError, tileValues } from "../tiling.js";
 import { around, encloses, PICTURE, polyline, Slide } from "./slide.js";
-import { statusView } from "./status.js";
+import { againButton, statusView } from "./status.js";
 import { menu, toolsView } from "./tools.js";
 
 const NAMES = { integral: "Integral", excess: "Excess over chance", distance: "Distance to a tile" };
@@ -268,7 +268,8 @@ export function mapView(store, element, side) {
     );
   });
   store.watch(["error", "tiles", "image"], ({ error, tiles, image }) => {
-    Object.assign(problem, { hidden: !error, textContent: error?.text ?? "" });
+    problem.hidden = !error;
+    fill(problem, h("span", {}, error?.text), againButton(store, error));
     fill(
       notes,
       tiles?.caption && h("span.guide", {}, tiles.caption),

@@ -22,6 +22,9 @@ export function statusView(store, counted = false) {
   return { element };
 }
 
+// The button that follows a Cancel.
+export const againButton = (store, error) => error?.again && button("Start again", store.state.help.again, () => store.ask({}));
+
 export function noticesView(store) {
   const [problem, notes] = [h(".error", { role: "alert", hidden: true }), h(".notes")];
   store.watch(["error"], ({ error, help, studies }) => {
@@ -29,7 +32,7 @@ export function noticesView(store) {
     if (!error) return;
     const back = error.undo && button("Go back", help.undo, () => store.send({ action: "cancel" }));
     const cap = error.cap && button(error.cap.label, help.offer, () => store.ask({ [error.cap.name]: error.cap.value }));
-    fill(problem, h("span", {}, error.text, error.undo && h("span.hint", {}, ` On screen is the last good view, of ${studies[0].name}.`)), h(".actions", {}, cap, back || button("Dismiss", help.dismiss, () => store.update({ error: null }))));
+    fill(problem, h("span", {}, error.text, error.undo && h("span.hint", {}, ` On screen is the last good view, of ${studies[0].name}.`)), h(".actions", {}, cap, againButton(store, error), back || button("Dismiss", help.dismiss, () => store.update({ error: null }))));
   });
   store.watch(["studies", "image", "chance"], ({ studies, precomputed, image, chance }) => {
     if (!studies) return;

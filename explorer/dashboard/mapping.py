@@ -17,7 +17,7 @@ from explorer.dashboard.sources import Sources
 from explorer.dashboard.stage import Pending
 from explorer.dashboard.underlay import IMAGE_TITLES, OF_LOOK, Underlay, image_field, is_image, on_image
 from explorer.dashboard.view import View, linked
-from explorer.errors import Cancelled, InputError
+from explorer.errors import InputError
 from explorer.formats.description import Description
 from explorer.formats.mark import sealed
 from explorer.formats.regions.annotations import require_frame
@@ -175,8 +175,7 @@ class MapSession(View[MapState]):
         except Pending:
             pass
         except Exception as error:
-            stopped = "Stopped. Change a setting to start again."
-            problem = stopped if isinstance(error, Cancelled) else self._said(error)
+            problem = self._said(error)
             if wanted["loading"]:
                 self.found, self._drawn, wanted["tiles"] = None, (), None
             wanted.update({"unfinished": False, "loading": False, "done": self._serial})

@@ -104,12 +104,16 @@ class Offer(TypedDict):
 
 
 class Problem(TypedDict):
-    """With `undo`, the last good view is on screen. `to` is the serial that it answers."""
+    """With `undo`, the last good view is on screen. `to` is the serial that it answers.
+
+    With `again`, the work was cancelled, and a button starts it again.
+    """
 
     text: str
     undo: NotRequired[bool]
     to: NotRequired[int]
     cap: NotRequired[Offer | None]
+    again: NotRequired[bool]
 
 
 class Status(TypedDict):

@@ -124,11 +124,11 @@ def test_cancelling_the_first_work_leaves_a_sentence_and_a_way_on(workspace):
     tab.session.handle({"action": "cancel"})
     assert workspace.cancelled.wait(60)
     tab.settle()
-    assert tab.state["error"]["text"].startswith("Cancelled.")
+    assert (tab.state["error"]["text"], tab.state["error"]["again"]) == ("Cancelled.", True)
     workspace.go.set()
-    tab.change(max_scale="3")
+    tab.change()  # as Start again does
     tab.settle()
-    assert tab.state["error"] is None and tab.state["studies"][0]["maxScale"] == 3
+    assert tab.state["error"] is None and tab.state["studies"][0]["name"] == "cells.csv"
 
 
 def test_work_that_follows_the_picture_stays_cancelled_until_the_next_change(workspace, monkeypatch):

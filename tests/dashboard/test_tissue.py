@@ -81,6 +81,15 @@ def test_a_long_test_gives_a_first_answer_and_can_be_cancelled(page, serve_dashb
     assert "19 simulations" in screen.text(".trial") and "First answer" not in screen.text(".trial")
 
 
+def test_cancel_on_the_map_stops_the_map_and_it_can_start_again(page, serve_dashboard, tmp_path):
+    points = np.random.default_rng(0).random((60_000, 2))
+    np.savetxt(path := tmp_path / "large.csv", points, delimiter=",", header="x,y", comments="")
+    page.goto(serve_dashboard([path]) + "&view=map&map.source=file:large.csv")  # Explore is at work too
+    page.get_by_role("button", name="Cancel").click()
+    page.get_by_role("button", name="Start again").click()
+    expect(page.locator(".mapped .listing")).to_contain_text("row 1", timeout=120_000)
+
+
 def test_loops_select_each_other_and_are_saved(page, serve_dashboard, slide):
     screen = Screen(page, serve_dashboard(slide[:1], ["--pixel-size", "1"]))
     screen.press("All loops")

@@ -180,8 +180,7 @@ class Session(View[State]):
             wanted.update({"loading": False, "unfinished": False, "done": self._serial})
             wanted["query"] = self.state.to_query()
         except Exception as error:
-            stopped = "Cancelled. Choose a data set or change a setting to start again."
-            problem = stopped if isinstance(error, Cancelled) else self._said(error)
+            problem = self._said(error)
             self._failing, offer = True, cap_offer(error, CAPS[self._loading])
             wanted.update({"loading": False, "unfinished": False, "done": self._serial})
         undo = self._failing and self.scene is not None
