@@ -4,16 +4,12 @@ import atexit
 import gc
 import os
 import signal
-import socket
 import sys
 import time
 from threading import Thread
 from typing import NoReturn
 
 from explorer.cli import COMMANDS, STOPPED, main, stopped
-from explorer.compiling import start_helper
-from explorer.progress import on_compiling
-from explorer.replacing import remove_unfinished
 
 # How long a command has to stop by itself. It cannot while a kernel or a library is at work.
 GRACE_SECONDS = 0.5
@@ -23,6 +19,10 @@ OBJECTS_A_COLLECTION = 50_000
 
 def _end_soon_after_ctrl_c() -> None:
     """Python handles a signal only between the main thread's steps, but writes it to this socket at once."""
+    import socket
+
+    from explorer.replacing import remove_unfinished
+
     heard, told = socket.socketpair()
     told.setblocking(False)
     signal.set_wakeup_fd(told.detach())
@@ -55,6 +55,10 @@ def _hide_dask_unless_asked_for() -> None:
 def run() -> NoReturn:
     is_a_server = sys.argv[1:2] == ["serve"] or not set(sys.argv[1:2]) & COMMANDS.keys()
     if not is_a_server:
+        # Here, so that --help need not wait for them.
+        from explorer.compiling import start_helper
+        from explorer.progress import on_compiling
+
         _end_soon_after_ctrl_c()
         _hide_dask_unless_asked_for()
         on_compiling.append(start_helper)
