@@ -162,6 +162,9 @@ def test_the_first_point_which_the_page_chooses_itself_does_not_undo_cancel(work
     tab.change(point="1,3")
     tab.settle()
     assert tab.state["feature"]["key"][2:4] == [1, 3]
+    tab.session.handle({"action": "cancel"})
+    tab.session.state.point = 1.0, 4.0  # as in a notebook
+    tab.until(lambda state: state["feature"]["key"][2:4] == [1, 4])
 
 
 def test_a_closed_tab_stops_its_work_and_frees_its_memory(workspace):

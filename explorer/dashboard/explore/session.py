@@ -64,7 +64,7 @@ class Session(View[State]):
         # A moving slider may get a coarser frame, and a brief request gets nothing but the frame.
         self._moving = self._brief = False
         self._retilted = 0.0
-        self._cancelled = False  # from Cancel until the user's next change
+        self._cancelled_at: str | None = None  # the address of the view that Cancel left
         self._formed: tuple[Any, ...] = ()
         self._loading = 0  # the side whose module was asked for last
         self._reboxed = False  # whether a change of settings may have left x outside the box
@@ -77,7 +77,7 @@ class Session(View[State]):
             self._moving, self._brief = message["moving"], message["brief"]
         elif message["action"] == "cancel" and self.scene:
             self._become(self._as_finished(self.scene))
-            self._cancelled = True
+            self._cancelled_at = self.state.to_query()
         elif message["action"] == "look":
             self._underlay.look = message["window"], message["side"]
         elif message["action"] == "download" and self.scene:
@@ -130,7 +130,12 @@ class Session(View[State]):
 
     def _become(self, state: State) -> None:
         super()._become(state)
-        self._moving = self._brief = self._cancelled = False
+        self._moving = self._brief = False
+        self._cancelled_at = None
+
+    @property
+    def _is_cancelled(self) -> bool:
+        return self._cancelled_at is not None and self._cancelled_at == self.state.to_query()
 
     def _change(self, texts: Mapping[str, str]) -> None:
         good = self.scene.state if self.scene and self._failing and texts.keys() <= GESTURES else None
@@ -139,11 +144,11 @@ class Session(View[State]):
         is_first_point = (
             self.state.point is None and "point" in texts and texts.keys() <= {"point", "structure"}
         )
-        standing = (self._complaint, self._cancelled) if is_first_point else (None, False)
+        unread, is_cancelled = (self._complaint, self._is_cancelled) if is_first_point else (None, False)
         try:
             self._become((good or self.state).changed(self._with_cap(texts)))
             self._reboxed |= not texts.keys() <= GESTURES
-            self._complaint, self._cancelled = standing
+            self._complaint, self._cancelled_at = unread, self.state.to_query() if is_cancelled else None
         except InputError as error:
             self._refuse(error, texts)
         self._retilted = time.monotonic() if "weights" in texts else 0.0
@@ -349,7 +354,7 @@ class Session(View[State]):
                 continue
             function, arguments = job
             work = partial(self._run(function) if detail.in_worker else function, *arguments)
-            if self._cancelled and detail.in_worker:
+            if detail.in_worker and self._is_cancelled:
                 self._stages[name].refuse(job)
             scene.details[detail.name] = self._stages[name].get(job, work, max(delay, 0))
             self._draw(detail, scene.details[detail.name])
