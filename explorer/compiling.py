@@ -31,6 +31,7 @@ def use_every_kernel() -> None:
     import explorer
     from explorer.modules import cache
     from explorer.modules.kernels.fields import copy_fields
+    from explorer.modules.kernels.matchings import pushed
 
     random = np.random.default_rng(0)
     points, rectangle = random.random((1_100, 2)), explorer.rectangles([((0, 0), (1, 1))])
@@ -48,6 +49,7 @@ def use_every_kernel() -> None:
             explorer.core_delaunay(points[:99]).homology(degree)
             explorer.degree_rips(points[:30]).homology(degree)
         explorer.matching_distance(rectangle, explorer.rectangles([]), 1)
+        pushed(points, np.ones((1, 4)))
         explorer.lower_star(explorer.Graph([(node, node + 1) for node in range(999)]))
         copy_fields(np.frombuffer(b"\n", np.uint8), ord(","), np.ones(1, bool), np.empty(1, np.uint8))
         kinds = np.where(np.hypot(*points.T) < 0.3, "a", random.choice(["a", "b", "b", "b"], len(points)))
