@@ -34,6 +34,18 @@ def test_no_error_of_the_library_spells_out_a_flag():
     assert [text for text in texts if re.search(r"(^| )--[a-z]", text)] == []
 
 
+def test_nothing_selects_by_label_from_an_array_that_threads_may_share():
+    """Use `at_levels`."""
+    names = {
+        (path.name, node.attr)
+        for path, tree in TREES.items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute) and node.attr in ("sel", "isel")
+    }
+    assert ("measures.py", "isel") in names
+    assert [file for file, name in names if name == "sel"] == []
+
+
 def test_the_reference_is_that_of_the_docstrings():
     reference = runpy.run_path(str(ROOT.parent / "scripts" / "reference.py"))
     assert reference["PAGE"].read_text(encoding="utf-8") == reference["page"](), "run scripts/reference.py"

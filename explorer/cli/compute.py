@@ -43,9 +43,9 @@ def print_settings(in_force: Mapping[str, Any]) -> None:
 
 
 def print_highest(landscape: "DataArray") -> None:
-    from explorer.landscapes.measures import ending_levels, first_ending, limited, peaks
+    from explorer.landscapes.measures import at_levels, ending_levels, first_ending, limited, peaks
 
-    ending, words = landscape.sel(k=ending_levels(landscape)), []
+    ending, words = at_levels(landscape, ending_levels(landscape)), []
     start = " from k = 2" if len(ending) < len(landscape) else ""
     if first_ending(landscape.attrs) > 1:
         print("λ1 is the cluster that never ends. The clusters that end are in the landscapes from k = 2.")

@@ -16,7 +16,7 @@ from explorer.figures.picture import data_title, picture_of
 from explorer.figures.planes import DOTTED, Heat, Plane, axis_labels, plane
 from explorer.filtrations import Filtration
 from explorer.landscapes import limited
-from explorer.landscapes.measures import ending_levels
+from explorer.landscapes.measures import at_levels, ending_levels
 from explorer.words import noun_of, numbers_text
 
 USUAL_LEVELS = 5
@@ -69,7 +69,7 @@ def heat_of(landscape: xr.DataArray, k: int, top: float | None = None) -> Heat:
 
 
 def draw_one_parameter(axes: Any, landscape: xr.DataArray, k: int) -> None:
-    values = landscape.sel(k=k)
+    values = at_levels(landscape, k)
     axes.plot(values[values.dims[0]], values, color=ACCENT)
     axes.set(xlabel=axis_labels(values)[0], ylabel="λ")
 
@@ -84,7 +84,7 @@ def level_panels(landscape: xr.DataArray, ks: Sequence[int]) -> list[FigurePanel
         ]
     if landscape.ndim > 3:
         caption += " Further parameters are at the end of their range."
-    top = float(landscape.sel(k=list(ks)).max())
+    top = float(at_levels(landscape, ks).max())
     return [
         heatmap_panel(f"k{k}", heat_of(landscape, k, top), caption, place >= USUAL_LEVELS)
         for place, k in enumerate(ks)

@@ -61,6 +61,11 @@ def ending_levels(landscape: "DataArray") -> list[int]:
     return [k for k in levels if k >= first_ending(recorded(landscape))] or levels
 
 
+def at_levels(landscape: "DataArray", k: int | Sequence[int]) -> "DataArray":
+    """`.sel(k=k)`, for a landscape that threads share: pandas fills an index on first use, with no lock."""
+    return landscape.isel(k=np.vectorize(landscape["k"].values.tolist().index, [int])(k))
+
+
 def _with_k(landscape: "DataArray") -> "DataArray":
     """As it is, or after `.sel(k=1)`."""
     return landscape if "k" in landscape.dims else landscape.expand_dims("k")
@@ -84,12 +89,12 @@ def integral(landscape: "DataArray", region: Any = None, k: int | Sequence[int] 
     """
     landscape = _with_k(landscape)
     axes = landscape.dims[1:]
-    chosen = ending_levels(landscape) if k is None else np.atleast_1d(k)
+    chosen = ending_levels(landscape) if k is None else np.atleast_1d(k).tolist()
     if not np.isin(chosen, landscape["k"].values).all():
         raise InputError(
             f"The landscape holds k up to {int(landscape['k'].max())}, not {k}; compute it with a larger k."
         )
-    values = landscape.sel(k=chosen).values.sum(axis=0)
+    values = at_levels(landscape, chosen).values.sum(axis=0)
     sides = [(-np.inf, np.inf)] * len(axes) if region is None else checked_box(region, len(axes))
     for axis, (low, high) in zip(axes, sides, strict=True):
         nodes = landscape[axis].values
@@ -242,7 +247,7 @@ def peaks(landscape: "DataArray", count: int = 5) -> list[Peak]:
     """
     from scipy import ndimage
 
-    landscape = _with_k(landscape).sel(k=ending_levels(landscape))
+    landscape = at_levels(_with_k(landscape), ending_levels(landscape))
     sides = [landscape[axis].values for axis in landscape.dims[1:]]
     direction = np.where(recorded(landscape).get("downward", [False] * len(sides)), -1, 1)
     found: list[Peak] = []

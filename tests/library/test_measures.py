@@ -1,3 +1,7 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -21,6 +25,25 @@ def test_integrals_converge_to_the_pyramids_volume():
     assert explorer.integral(fine, k=2) == 0
     # ∫ λ² = ∫₀¹ h² · 8(1 − h) dh
     assert explorer.norm(fine, 2) == pytest.approx((2 / 3) ** 0.5, abs=1e-3)
+
+
+def test_threads_can_read_one_new_landscape_at_once():
+    """As the dashboard's do, after each frame."""
+    landscape, together = PYRAMID.landscape(3, BOX, 5), Barrier(3, timeout=20)
+
+    def volume(shared):
+        together.wait()
+        return explorer.integral(shared)
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(3) as threads:
+            copies = [landscape.assign_coords(k=[1, 2, 3]) for _ in range(300)]
+            volumes = set(threads.map(volume, [copy for copy in copies for _ in range(3)]))
+    finally:
+        sys.setswitchinterval(interval)
+    assert volumes == {1}  # the apex is the only node above 0
 
 
 def test_cells_are_clipped_to_the_region():

@@ -23,7 +23,7 @@ from explorer.figures.panels import FigurePanel
 from explorer.figures.picture import DataPicture, data_title
 from explorer.figures.planes import Heat
 from explorer.filtrations.gradients import differentiable
-from explorer.landscapes import limited
+from explorer.landscapes.measures import at_levels, limited
 from explorer.modules.presentation import Presentation
 from explorer.reports.prose import prose
 from explorer.words import numbers_text
@@ -41,7 +41,7 @@ def _heats(scene: Scene) -> list[Heat]:
         return Heat(title, name, values, nodes, labels, limits, capped if capped[:-1].any() else None)
 
     if scene.chance and scene.layer in CHANCE_LAYERS:
-        shown = getattr(scene.chance.result, scene.layer).sel(k=scene.shown)
+        shown = at_levels(getattr(scene.chance.result, scene.layer), scene.shown)
         own, top = [shown[axis].values for axis in shown.dims], float(abs(shown).max()) or 1
         title, low = f"{LAYER_NAMES[scene.layer]}, k = {scene.shown}", -top * (scene.layer == "excess")
         return [Heat(title, "λ", shown.values, own, labels, (low, top))]
@@ -85,7 +85,7 @@ def _heatmap(axes: Any, scene: Scene, heat: Heat, with_lines: bool, bar: np.ndar
     heatmaps.draw_heatmap(axes, heat, grey=dotted is not None or scene.layer in SUMMAND_LAYERS)
     axes.set(xlim=request.box[request.pair[0]], ylim=request.box[request.pair[1]])
     if scene.chance and scene.is_tested and scene.state.layout == "one" and scene.frame.counts is None:
-        differs = scene.chance.result.differs.sel(k=scene.shown)
+        differs = at_levels(scene.chance.result.differs, scene.shown)
         nodes = [differs[axis].values for axis in differs.dims]
         heatmaps.draw_outline(axes, heat._replace(nodes=nodes), differs.values)
     if dotted:
