@@ -17,7 +17,7 @@ from explorer.dashboard.sources import Sources
 from explorer.dashboard.stage import Pending
 from explorer.dashboard.underlay import IMAGE_TITLES, OF_LOOK, Underlay, image_field, is_image, on_image
 from explorer.dashboard.view import View, linked
-from explorer.errors import InputError
+from explorer.errors import Cancelled, InputError
 from explorer.formats.description import Description
 from explorer.formats.mark import sealed
 from explorer.formats.regions.annotations import require_frame
@@ -162,6 +162,7 @@ class MapSession(View[MapState]):
     def _advance(self) -> None:
         state, wanted, problem, description = self.state, self._wanted, None, None
         wanted.update({"unfinished": True, "loading": True})
+        again = False
         try:
             place, run = self.sources.locate(state.source), partial(self.sources.run, [state.source])
             read = self.sources.version(state.source), state.settings.of_table
@@ -175,11 +176,11 @@ class MapSession(View[MapState]):
         except Pending:
             pass
         except Exception as error:
-            problem = self._said(error)
+            problem, again = self._said(error), isinstance(error, Cancelled)
             if wanted["loading"]:
                 self.found, self._drawn, wanted["tiles"] = None, (), None
             wanted.update({"unfinished": False, "loading": False, "done": self._serial})
-        wanted["error"] = self._problem(self._offer_download() or self._complaint or problem)
+        wanted["error"] = self._problem(self._offer_download() or self._complaint or problem, again=again)
         wanted.update({"form": self._with_refused(self._form(description)), "query": state.to_query()})
         wanted["unfinished"] |= self._download is not None
         self._flush()

@@ -27,7 +27,6 @@ Choices = TypeVar("Choices", bound=ViewState)
 
 # These hold arrays, and are compared by identity.
 LARGE = {"studies", "frame", "rest", "overview", "detail", "tiles"}
-CANCELLED = "Cancelled."
 
 
 class View(ABC, Generic[Choices]):
@@ -137,14 +136,16 @@ class View(ABC, Generic[Choices]):
     def _said(self, error: Exception) -> str:
         """A question about the frame also brings its fields into the form."""
         if isinstance(error, Cancelled):
-            return CANCELLED
+            return "Cancelled."
         self._asks_frame |= isinstance(error, UnknownFrame)
         return sentence(error).words
 
-    def _problem(self, text: str | None, undo: bool = False, cap: Offer | None = None) -> Problem | None:
+    def _problem(
+        self, text: str | None, undo: bool = False, cap: Offer | None = None, again: bool = False
+    ) -> Problem | None:
         if not text:
             return None
-        return Problem(text=on_screen(text), undo=undo, to=self._serial, cap=cap, again=text is CANCELLED)
+        return Problem(text=on_screen(text), undo=undo, to=self._serial, cap=cap, again=again)
 
     def _offer_download(self) -> str | None:
         if self._download is None:

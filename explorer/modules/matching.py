@@ -15,7 +15,7 @@ from explorer.modules.module import Module
 from explorer.modules.paths import Line
 from explorer.modules.presentation import Presentation, barcode
 from explorer.modules.sparse import Columns
-from explorer.progress import on_threads, report
+from explorer.progress import on_threads, part_of, report
 from explorer.words import say
 
 # With no error given, the search ends at this share of the distance, or after so many lines.
@@ -243,6 +243,7 @@ def _search(
     a_call = max(CALL // (1 + sum(len(matrix.generators) for matrix in matrices)), 1)
     a_task = int(np.clip(a_call, LINES_A_TASK, 256))
     best, lines, stage, waiting = _Best(), 0, "Matching barcodes", cells[:0]
+    done = 0.0  # the share of the search
 
     def tasks_of(cells: np.ndarray, full: int) -> list[np.ndarray]:
         """In the order in which the lines pass the middle of the grades."""
@@ -265,7 +266,9 @@ def _search(
 
     while True:
         tasks = [task for full in range(2) for task in tasks_of(cells, full) if len(task)]
-        cells, found = np.vstack(tasks), np.vstack(on_threads(stage, partial(judge, best.distance), tasks))
+        with part_of(stage, done, done, {}):
+            found = np.vstack(on_threads(stage, partial(judge, best.distance), tasks))
+        cells = np.vstack(tasks)
         if found[top := found[:, 0].argmax(), 0] > best.distance:
             best = _Best(found[top, 0], int(cells[top, FULL]), *cells[top, :2])
         cells[:, BOUND], cells[:, DRIFT] = np.minimum(cells[:, BOUND], found[:, 1]), found[:, 2]
@@ -273,9 +276,10 @@ def _search(
         waiting = np.vstack([waiting, cells])
         waiting = waiting[waiting[:, BOUND] > best.distance + allowed]
         left = max(allowed, waiting[:, BOUND].max(initial=0) - best.distance)
-        is_rough = left > ROUGH * best.distance
-        if not len(waiting) or lines >= budget * (OVERTIME if is_rough else 1):
+        most = budget * (OVERTIME if left > ROUGH * best.distance else 1)
+        if not len(waiting) or lines >= most:
             return best, left, lines
+        done = max(done, lines / most, (allowed / left) ** 2)  # half the error takes four times the lines
         stage = f"Matching barcodes, now to within {left:.2g}"
         waiting = waiting[np.argsort(-waiting[:, BOUND], kind="stable")]
         count = max(4 * min(a_call, 256), LINES_A_TASK, lines // 16)

@@ -99,10 +99,8 @@ def test_no_line_beats_the_bound_where_a_few_grades_lie_far_out():
 @pytest.mark.slow
 def test_large_modules_which_are_cut_down_for_each_group_of_lines(degree, cap):
     random = np.random.default_rng(degree)
-    m, n = (
-        explorer.function_rips(points[:, :2], points[:, 2] / 2, max_scale=cap).homology(degree)
-        for points in random.integers(60, size=(2, 500, 3)) * 1.0  # with many ties
-    )
+    clouds = [(own[:, :2], own[:, 2] / 2) for own in random.integers(60, size=(2, 500, 3)) * 1.0]  # with ties
+    m, n = (explorer.function_rips(*own, max_scale=cap).homology(degree) for own in clouds)
     assert min(len(m.generators), len(n.generators)) > FEW_GENERATORS
 
     def on_line(point, weights):
@@ -112,8 +110,20 @@ def test_large_modules_which_are_cut_down_for_each_group_of_lines(degree, cap):
 
     found = explorer.matching_distance(m, n, relative_error=0.05)
     assert found > 0.5 and on_line(found.point, found.weights) == pytest.approx(found, abs=1e-9)
+    if cap:  # without one, the whole complex is too large to write down
+        line = found.point, found.weights
+        bars = (literal.function_rips_barcode(cdist(p, p), f, degree, *line, cap) for p, f in clouds)
+        assert gudhi.hera.bottleneck_distance(*bars, 0) == pytest.approx(found, abs=1e-9)
     for point in random.uniform(0, (9, 30), (40, 2)):
         assert on_line(point, random.permutation([1, random.uniform(0.1, 1)])) <= found + found.error
+
+
+def test_one_bar_shows_the_whole_search():
+    m, n = (explorer.function_rips(*cloud(seed)).homology(1) for seed in (0, 1))
+    shares = []
+    with Watcher(lambda stage, done, total: stage.startswith("Matching") and shares.append(done / total)):
+        explorer.matching_distance(m, n)
+    assert shares == sorted(shares) and shares[0] == 0 < shares[-1] <= 1
 
 
 def test_it_can_be_cancelled_and_refuses_in_words():

@@ -165,7 +165,7 @@ class Session(View[State]):
         self._offer_download()
         wanted, problem = self._wanted, self._complaint
         wanted.update({"loading": True, "unfinished": True})
-        self._failing, offer = False, None
+        self._failing, offer, again = False, None, False
         try:
             studies = self._studies_or_gallery()
             wanted["loading"] = False
@@ -185,11 +185,11 @@ class Session(View[State]):
             wanted.update({"loading": False, "unfinished": False, "done": self._serial})
             wanted["query"] = self.state.to_query()
         except Exception as error:
-            problem = self._said(error)
+            problem, again = self._said(error), isinstance(error, Cancelled)
             self._failing, offer = True, cap_offer(error, CAPS[self._loading])
             wanted.update({"loading": False, "unfinished": False, "done": self._serial})
         undo = self._failing and self.scene is not None
-        wanted["error"] = self._problem(problem, undo, offer)
+        wanted["error"] = self._problem(problem, undo, offer, again)
         self._flush()
 
     def _sides(self) -> list[tuple[str, Settings]]:
