@@ -76,7 +76,8 @@ def tiles_of(cloud: PointCloud, side: float, overlap: float = 0) -> list[Tile]:
         ends = origin + places * step + side
         kept = ((places >= 0) & (places < counts) & (points[index] < ends)).all(axis=1)
         groups = pd.DataFrame(places[kept].astype(np.int64)).groupby([1, 0]).indices
-        return {place: np.sort(index[kept][rows]) for place, rows in groups.items()}
+        index = index[kept]
+        return {place: np.sort(index[rows]) for place, rows in groups.items()}
 
     own = holding(cloud.points)
     places = sorted(own if cells is cloud.points else holding(cells))
