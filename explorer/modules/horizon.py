@@ -20,15 +20,15 @@ RELATIONS_A_JOB = 100_000
 class Horizon:
     """Points are numbered by `values`, which ascend.
 
-    They are `planar` if those within the cap share a plane.
+    They are one cloud, or several of these `sizes`, which no edge joins.
     """
 
     def __init__(
-        self, points: np.ndarray, values: np.ndarray, max_scale: float, planar: bool = False
+        self, points: np.ndarray, values: np.ndarray, max_scale: float, sizes: np.ndarray | None = None
     ) -> None:
         report("Sorting the points")
         self._chains: dict[int, tuple[np.ndarray, Graded]] = {}
-        self.values, self.max_scale, self.planar = values, max_scale, planar or points.shape[1] <= 2
+        self.values, self.max_scale, self.planar = values, max_scale, points.shape[1] <= 2
         # Scaled by a power of two, which is exact.
         self._unit = 2.0 ** np.frexp(abs(points).max())[1] / LARGEST
         points = points / self._unit
@@ -36,12 +36,12 @@ class Horizon:
         with np.errstate(over="ignore"):
             self._reach = min(np.float64(max_scale) / self._unit, 8 * LARGEST)
         # A point that coincides with an earlier one hangs on it by an edge of length 0, and adds no more.
-        order = np.lexsort(points.T)
-        is_first = np.r_[True, (points[order[1:]] != points[order[:-1]]).any(axis=1)]
+        clouds = np.zeros(len(points), int) if sizes is None else np.repeat(np.arange(len(sizes)), sizes)
+        order = np.lexsort((*points.T, clouds))
+        is_first = np.r_[True, (points[order[1:]] != points[order[:-1]]).any(axis=1) | (np.diff(clouds) > 0)]
         firsts = order[is_first]
         self._repeats = np.c_[order, firsts[is_first.cumsum() - 1]][~is_first]
-        self._tree = tree_of(points[firsts], firsts)
-        self._places = np.arange(len(firsts))
+        self._tree, self._places = tree_of(points[firsts], firsts, np.bincount(clouds[is_first]))
         drawn = np.random.default_rng(0).choice(self._places, SAMPLED_POINTS)
         self.pairs = (
             len(self._places) * len(horizons(self._tree, drawn, self._reach, self.planar)[1]) / SAMPLED_POINTS

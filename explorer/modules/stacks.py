@@ -1,8 +1,8 @@
 """The presentations of many small clouds in the plane, found at once.
 
-For a small cloud, Python's share of the time is larger than the kernels'. So the clouds are stacked in space,
-too far apart to be joined, and presented as one. No length changes by that, even in its last digit. The
-functions are replaced by ranks that run on from cloud to cloud, so each grade says whose it is.
+For a small cloud, Python's share of the time is larger than the kernels'. So the clouds are presented as one, in
+which no edge joins two of them. The functions are replaced by ranks that run on from cloud to cloud, so each
+grade says whose it is.
 """
 
 from collections.abc import Sequence
@@ -27,10 +27,8 @@ class Stack:
 
     @cached_property
     def _horizon(self) -> Horizon:
-        points, sizes = np.vstack(self._clouds), np.diff(self._starts)
-        reach = 1.5 * np.ptp(points, axis=0).max() or 1.0
-        stacked = np.c_[points, np.repeat(4 * reach * np.arange(len(sizes)), sizes)]
-        return Horizon(stacked, np.arange(len(points), dtype=float), min(reach, self._max_scale), planar=True)
+        points = np.vstack(self._clouds)
+        return Horizon(points, np.arange(len(points), dtype=float), self._max_scale, np.diff(self._starts))
 
     def presentation(self, cloud: int, degree: int) -> Graded:
         if degree not in self._presented:

@@ -1,12 +1,11 @@
 """The total landscapes of many small clouds, in degrees 0 and 1, a row for each share of their points.
 
 A row is the limit of the total landscape as the function's weight grows: that of the points whose function is
-among the lowest so many. The clouds are laid side by side, too far apart to be joined, and searched as one.
+among the lowest so many. The clouds are searched together, and no edge joins two of them.
 Along one line, the bars that end in the cokernel of a boundary map are those of the homology, so the critical
 cells need not be made into a presentation.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -65,10 +64,7 @@ def _of_batch(groups: Sequence[Valued], shares: np.ndarray) -> list[np.ndarray]:
     owner = np.repeat(np.arange(len(sizes)), sizes)
     row = np.concatenate([np.tile(own, len(each)) for own, each in zip(entries, clouds, strict=True)])
     points = np.vstack([each.reshape(-1, each.shape[2]) for each in clouds])
-    reach = 2 * max(points.max(), 1.0)
-    points[:, :2] += 2.0 ** math.ceil(math.log2(2 * reach)) * np.c_[np.divmod(owner, math.isqrt(len(sizes)))]
-
-    horizon = Horizon(points, np.arange(len(points), dtype=float), reach)
+    horizon = Horizon(points, np.arange(len(points), dtype=float), np.inf, sizes)
     if horizon.pairs > limits.MAX_HORIZON_PAIRS:
         raise LimitError.saying("These points are too many for the pattern test. Give <pattern=False>.")
     ends, (edges, relations, boundaries) = horizon.chains(1)

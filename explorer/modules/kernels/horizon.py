@@ -21,6 +21,7 @@ from explorer.modules.kernels.trees import (
     centres,
     dot,
     minus,
+    root_of,
 )
 
 # A shadow is a little narrower than 30° (cot² = 3), starts a little behind its point, and ends far behind it.
@@ -95,7 +96,7 @@ def _horizon(
     For each group above the current one, `path` has the group, the number of shadows that were tried on it
     and the entry that was taken. `words` has the entries that are not settled on the left and on the right.
     """
-    group, depth, count, tried, is_new = len(tree.lanes) - 1, 0, 0, 0, True
+    group, depth, count, tried, is_new = root_of(tree, a), 0, 0, 0, True
     left = right = np.uint64(0)
     while True:
         if is_new:

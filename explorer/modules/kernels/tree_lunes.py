@@ -33,6 +33,7 @@ from explorer.modules.kernels.trees import (
     dot,
     minus,
     name,
+    root_of,
     square,
 )
 
@@ -70,11 +71,11 @@ def _first(
     It lies in the `wedge`, and is joined to none of `far`. If points are named in `near`, any point that is
     joined to them will do. `stack` has, at each depth, a group's first entry and those that are left of it.
     """
-    points, lanes, numbers, below = tree
+    points, lanes, numbers, below, _ = tree
     here, there = at(points, a), at(points, b)
     squared, edge = square(here, there), name(numbers[a], numbers[b])
     reach, enough = MARGIN * np.sqrt(squared), numbers[a] if near[0] < 0 else NEVER
-    depth, group, found = -1, len(lanes) - 1, NONE
+    depth, group, found = -1, root_of(tree, a), NONE
     while True:
         if group >= 0:
             word = _within(lanes, group, here, reach, 1.0) & _within(lanes, group, there, reach, 1.0)

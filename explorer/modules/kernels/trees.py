@@ -24,33 +24,46 @@ Point = tuple[float, float, float]
 
 
 class Tree(NamedTuple):
-    """The points come first, and the root is the last group. Each group ascends by number.
+    """One tree for each cloud, in turn. Its points come first, and its root last. Each group ascends by number.
 
     `balls` has each entry's centre and radius, and `lanes` has those and the numbers by group. `below` is the
-    group that a node holds, and −1 for a point. Spare entries are numbered NEVER.
+    group that a node holds, and −1 for a point. `above` is the node that holds a group, and −1 for a root.
+    Spare entries are numbered NEVER.
     """
 
     balls: np.ndarray
     lanes: np.ndarray
     numbers: np.ndarray
     below: np.ndarray
+    above: np.ndarray
 
 
-def tree_of(points: np.ndarray, numbers: np.ndarray) -> Tree:
-    """Of one or more points with up to three coordinates."""
-    levels = [-(-len(points) // WIDTH)]
-    while levels[-1] > 1:
-        levels.append(-(-levels[-1] // WIDTH))
-    size = sum(levels) * WIDTH
+def tree_of(points: np.ndarray, numbers: np.ndarray, sizes: np.ndarray) -> tuple[Tree, np.ndarray]:
+    """Of clouds of one or more points with up to three coordinates; and the entries that are points."""
+    groups = level = -(-sizes // WIDTH)
+    while level.max() > 1:
+        level = -(-level // WIDTH) * (level > 1)
+        groups = groups + level
+    firsts, size = np.r_[0, groups.cumsum()], groups.sum() * WIDTH
     tree = Tree(
         np.zeros((size, 4)),
-        zeros(sum(levels), 5, np.float64),
+        zeros(firsts[-1], 5, np.float64),
         np.full(size, NEVER, np.int32),
         np.full(size, -1, np.int32),
+        np.full(firsts[-1], -1, np.int32),
     )
-    tree.balls[: len(points), : points.shape[1]], tree.numbers[: len(points)] = points, numbers
-    _grow(tree, len(points), WIDTH)
-    return tree
+    places = np.arange(len(points)) + np.repeat(firsts[:-1] * WIDTH - (sizes.cumsum() - sizes), sizes)
+    tree.balls[places, : points.shape[1]], tree.numbers[places] = points, numbers
+    _grow(tree, firsts, sizes, WIDTH)
+    return tree, places
+
+
+@step
+def root_of(tree: Tree, place: int) -> int:
+    group = place >> 6
+    while tree.above[group] >= 0:
+        group = np.int64(tree.above[group]) >> 6
+    return group
 
 
 @step
@@ -124,12 +137,10 @@ def _partition(tree: Tree, start: int, stop: int, cut: int) -> None:
         first, last = i if cut > j else first, j if cut < i else last
 
 
-@kernel
-def _grow(tree: Tree, count: int, width: int) -> None:
-    """Halves the points as a k-d tree does, at whole groups; then sorts each group, and encloses it."""
-    balls, lanes, numbers, below = tree
-    runs, top = np.empty((2 * DEEPEST, 2), np.int64), 1
-    runs[0, 0], runs[0, 1] = 0, count
+@routine
+def _halve(tree: Tree, start: int, stop: int, width: int, runs: np.ndarray) -> None:
+    """As a k-d tree does, at whole groups."""
+    runs[0, 0], runs[0, 1], top = start, stop, 1
     while top:
         top -= 1
         start, stop, unit = runs[top, 0], runs[top, 1], width
@@ -140,8 +151,14 @@ def _grow(tree: Tree, count: int, width: int) -> None:
             _partition(tree, start, stop, cut)
             runs[top, 1], runs[top + 1, 0], runs[top + 1, 1] = cut, cut, stop
             top += 2
-    level, node = 0, 0  # the first group of the next level, and the next free entry in it
-    for group in range(len(lanes)):
+
+
+@routine
+def _enclose(tree: Tree, first: int, root: int, count: int, width: int) -> None:
+    """Sorts each group of a cloud of `count` points, and gives it a node."""
+    balls, lanes, numbers, below, above = tree
+    level, node = first, 0  # the first group of the next level, and the next free entry in it
+    for group in range(first, root + 1):
         start = stop = group * width
         if group == level:
             count = (count + width - 1) // width
@@ -156,7 +173,9 @@ def _grow(tree: Tree, count: int, width: int) -> None:
             for axis in range(4):
                 lanes[group, axis, i] = balls[start + i, axis]
             lanes[group, NUMBER, i] = numbers[start + i]
-        if group + 1 < len(lanes):
+            if below[start + i] >= 0:
+                above[below[start + i]] = start + i
+        if group < root:
             for axis in range(3):
                 low, high = _side(balls, start, stop, np.int64(axis))
                 balls[node, axis] = (low + high) / 2
@@ -165,3 +184,11 @@ def _grow(tree: Tree, count: int, width: int) -> None:
                 balls[node, 3] = max(balls[node, 3], MARGIN * reach)
             numbers[node], below[node] = numbers[start], group
             node += 1
+
+
+@kernel
+def _grow(tree: Tree, firsts: np.ndarray, sizes: np.ndarray, width: int) -> None:
+    runs = np.empty((2 * DEEPEST, 2), np.int64)
+    for cloud, size in enumerate(sizes):
+        _halve(tree, firsts[cloud] * width, firsts[cloud] * width + size, width, runs)
+        _enclose(tree, firsts[cloud], firsts[cloud + 1] - 1, size, width)
