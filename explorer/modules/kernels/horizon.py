@@ -45,6 +45,12 @@ def _look(tree: Tree, group: int, a: int, reach: float, views: np.ndarray, depth
         store(views, depth, row, values * nearness)
     store(views, depth, DISTANCE, distance)
     store(views, depth, NEARNESS, nearness)
+    # The node that holds a goes first, since the nearest points cast the widest shadows.
+    node = tree.above[a >> 6]
+    while node >= 0 and node >> 6 != group:
+        node = tree.above[node >> 6]
+    if node >= 0:
+        views[depth, DISTANCE, node & 63] = 0
     in_reach = at_most(distance, diameter * 0.5 + (ONE * reach / LARGEST + 2 * TINY**0.5))
     return in_reach & at_most(load(tree.lanes, group, NUMBER), tree.numbers[a] - 1)
 
