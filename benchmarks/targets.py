@@ -6,6 +6,7 @@ Each run is a new process with an empty cache, which first does a small case unt
 turns, and the quickest of each side's runs counts.
 """
 
+import compileall
 import json
 import os
 import resource
@@ -26,7 +27,7 @@ PAGE = """# Speed targets
 
 `python benchmarks/targets.py EARLIER_CHECKOUT` writes this page, in one run, on {machine}.
 The earlier checkout is release 0.2.0. The inputs are those of [the features' table](features.md),
-with another seed.
+with another seed. Both checkouts have their bytecode, as they do when pip installs them.
 
 {table}
 """
@@ -171,6 +172,8 @@ def rows(earlier, folder):
 def main(earlier):
     from performance import machine, table
 
+    for checkout in HERE.parent, Path(earlier):
+        compileall.compile_dir(checkout / "explorer", quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         found = table("Work|Here|Beside|Ratio|Aim", rows(Path(earlier).resolve(), Path(folder)))
     print(found)

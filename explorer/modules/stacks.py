@@ -1,8 +1,8 @@
 """The presentations of many small clouds in the plane, found at once.
 
-For a small cloud, Python's share of the time is larger than the kernels'. So the clouds are presented as one, in
-which no edge joins two of them. The functions are replaced by ranks that run on from cloud to cloud, so each
-grade says whose it is.
+For a small cloud, Python's share of the time is larger than the kernels'. So the clouds are presented as one,
+in which no edge joins two of them. The functions are replaced by ranks that run on from cloud to cloud, so
+each grade says whose it is.
 """
 
 from collections.abc import Sequence

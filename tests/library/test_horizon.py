@@ -159,3 +159,25 @@ def test_clouds_that_are_presented_together_equal_the_oracle(oracle, cap):
             )
             assert_equals_oracle(module, barcode, [(0.05, 0.5), (0.1, 0.5)], random_weights(rng), 3)
     assert sum(each._stacked is not None for each in filtrations) >= len(kinds) - 1
+
+
+@pytest.mark.parametrize("kind", ["pixels", pytest.param("space", marks=pytest.mark.slow)])
+def test_clouds_that_share_places_and_fill_groups_exactly_stay_apart(kind):
+    """In four dimensions, each is presented by bitsets."""
+    rng, sizes = np.random.default_rng(3), np.array([1, 1, 64, 65, 2, 4097, 128, 63])
+    every = np.unique(CLOUDS[kind](rng, 5000), axis=0).astype(float)
+    clouds, cap = (
+        [rng.permutation(every[:size]) for size in sizes],
+        0.06 * np.ptp(every) * (every.shape[1] - 1),
+    )
+    ranks = np.arange(sizes.sum(), dtype=float)
+    together = horizon.Horizon(np.vstack(clouds), ranks, cap, sizes)
+    apart = [
+        explorer.function_rips(np.pad(points, ((0, 0), (0, 2))), own, max_scale=cap)
+        for points, own in zip(clouds, np.split(ranks, sizes.cumsum()[:-1]), strict=True)
+    ]
+    for degree in 0, 1:
+        theirs = zip(*(each.homology(degree).betti_numbers()[:2] for each in apart), strict=True)
+        for mine, others in zip(together.presentation(degree)[:2], theirs, strict=True):
+            assert len(mine) > 100
+            np.testing.assert_allclose(*(own[np.lexsort(own.T)] for own in (mine, np.vstack(others))), 1e-12)

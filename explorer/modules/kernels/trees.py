@@ -6,7 +6,7 @@ A point is named by its place among the entries. Edges are ordered by their squa
 then by the numbers of their ends.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,7 @@ Point = tuple[float, float, float]
 
 
 class Tree(NamedTuple):
-    """One tree for each cloud, in turn. Its points come first, and its root last. Each group ascends by number.
+    """A tree for each cloud. Its points come first, and its root last. Each group ascends by number.
 
     `balls` has each entry's centre and radius, and `lanes` has those and the numbers by group. `below` is the
     group that a node holds, and −1 for a point. `above` is the node that holds a group, and −1 for a root.
@@ -60,7 +60,7 @@ def tree_of(points: np.ndarray, numbers: np.ndarray, sizes: np.ndarray) -> tuple
 
 @step
 def root_of(tree: Tree, place: int) -> int:
-    group = place >> 6
+    group: Any = place >> 6
     while tree.above[group] >= 0:
         group = np.int64(tree.above[group]) >> 6
     return group
