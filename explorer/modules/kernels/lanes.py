@@ -95,7 +95,10 @@ def _of_two(function: Callable[..., Any], instruction: Callable[..., Any], resul
 
 def _word(builder: Any, flags: Any) -> Any:
     """Lane i is bit i, on the little-endian machines that numba runs on."""
-    return builder.bitcast(flags, ir.IntType(WIDTH))
+    word = builder.bitcast(flags, ir.IntType(WIDTH))
+    # Empty assembly hides where the word came from. LLVM would go back to the 64 flags to join two words, and
+    # move them one by one on a processor with no mask registers.
+    return builder.asm(ir.FunctionType(word.type, [word.type]), "", "=r,0", [word], False)
 
 
 _of_one(abs, "fabs")
