@@ -81,11 +81,11 @@ def _first(
             word = _within(lanes, group, here, reach, 1.0) & _within(lanes, group, there, reach, 1.0)
             word &= ~(bit(a) * np.uint64(a >> 6 == group) | bit(b) * np.uint64(b >> 6 == group))
             for normal in wedge:
-                if dot(normal, normal):
+                if word and dot(normal, normal):
                     word &= at_most(
                         -reach * load(lanes, group, RADIUS), dot(minus(centres(lanes, group), here), normal)
                     )
-            if near[0] >= 0:
+            if word and near[0] >= 0:
                 word &= _within(lanes, group, at(points, near[0]), reach, 1.0)
             for i in range(len(far) - 1, -1, -1):
                 if word:
