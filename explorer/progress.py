@@ -47,12 +47,13 @@ class Pace:
     """How long the stage under way will still take, if it goes on as it began."""
 
     def __init__(self) -> None:
-        self._stage, self._since, self._first = "", 0.0, 0
+        self._stage, self._since, self._first, self._last = "", 0.0, 0, 0
 
     def seconds_left(self, stage: str, done: int, total: int) -> float | None:
         now = time.monotonic()
-        if stage != self._stage or done <= self._first:
+        if stage != self._stage or done < self._last:
             self._stage, self._since, self._first = stage, now, done
+        self._last = done
         return (
             (now - self._since) * (total - done) / (done - self._first)
             if self._first < done < total

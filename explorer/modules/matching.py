@@ -280,7 +280,6 @@ def _search(
         if not len(waiting) or lines >= most:
             return best, left, lines
         done = max(done, lines / most, (allowed / left) ** 2)  # half the error takes four times the lines
-        stage = f"Matching barcodes, now to within {left:.2g}"
         waiting = waiting[np.argsort(-waiting[:, BOUND], kind="stable")]
         count = max(4 * min(a_call, 256), LINES_A_TASK, lines // 16)
         cells, waiting = _halves(waiting[:count]), waiting[count:]
