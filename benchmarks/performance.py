@@ -297,9 +297,8 @@ def machine():
     processor = re.search(r"model name\s*: (.*)", about := Path("/proc/cpuinfo").read_text())
     memory = psutil.virtual_memory().total / 2**30
     name = processor[1] if processor else platform.machine()
-    name += (
-        ", with AVX-512" if "avx512f" in about else ", without AVX-512"
-    )  # the searches of trees gain by it
+    # Two processors of one name can differ in this, and the searches of trees gain by it.
+    name += ", with AVX-512" if "avx512f" in about else ", without AVX-512"
     return f"{os.cpu_count()} cores ({name}), {memory:.0f} GiB, Python {platform.python_version()}"
 
 

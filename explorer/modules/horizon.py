@@ -6,15 +6,36 @@ import numpy as np
 
 from explorer.modules.kernels import tree_lunes
 from explorer.modules.kernels.horizon import horizons
-from explorer.modules.kernels.trees import LARGEST, tree_of
+from explorer.modules.kernels.lanes import WIDTH, zeros
+from explorer.modules.kernels.trees import LARGEST, NEVER, Tree, grow
 from explorer.modules.minimal import Cycles, Graded, minimise
-from explorer.modules.sparse import Columns, offsets
+from explorer.modules.sparse import Columns, offsets, ranges
 from explorer.progress import free_threads, on_threads, report
 
 MOST_DIMENSIONS = 3
 SAMPLED_POINTS = 48
 PAIRS_A_JOB = 100_000
 RELATIONS_A_JOB = 100_000
+
+
+def _tree_of(points: np.ndarray, numbers: np.ndarray, sizes: np.ndarray) -> tuple[Tree, np.ndarray]:
+    """Of clouds of one or more points with up to three coordinates; and the entries that are points."""
+    groups = level = -(-sizes // WIDTH)
+    while level.max() > 1:
+        level = -(-level // WIDTH) * (level > 1)
+        groups = groups + level
+    firsts, size = offsets(groups), groups.sum() * WIDTH
+    tree = Tree(
+        np.zeros((size, 4)),
+        zeros(firsts[-1], 5, np.float64),
+        np.full(size, NEVER, np.int32),
+        np.full(size, -1, np.int32),
+        np.full(firsts[-1], -1, np.int32),
+    )
+    places = ranges(firsts[:-1] * WIDTH, firsts[:-1] * WIDTH + sizes)
+    tree.balls[places, : points.shape[1]], tree.numbers[places] = points, numbers
+    grow(tree, firsts, sizes, WIDTH)
+    return tree, places
 
 
 class Horizon:
@@ -41,7 +62,7 @@ class Horizon:
         is_first = np.r_[True, (points[order[1:]] != points[order[:-1]]).any(axis=1) | (np.diff(clouds) > 0)]
         firsts = order[is_first]
         self._repeats = np.c_[order, firsts[is_first.cumsum() - 1]][~is_first]
-        self._tree, self._places = tree_of(points[firsts], firsts, np.bincount(clouds[is_first]))
+        self._tree, self._places = _tree_of(points[firsts], firsts, np.bincount(clouds[is_first]))
         drawn = np.random.default_rng(0).choice(self._places, SAMPLED_POINTS)
         self.pairs = (
             len(self._places) * len(horizons(self._tree, drawn, self._reach, self.planar)[1]) / SAMPLED_POINTS

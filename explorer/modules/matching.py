@@ -34,6 +34,7 @@ FEW_GENERATORS, LINES_A_TASK = 200, 64
 FULL, BOUND, DRIFT = 4, 5, 6
 # So many of the longest bars are tried for the place at which two barcodes differ most.
 LONGEST = 30
+STAGE = "Matching barcodes"
 
 
 class MatchingDistance(float):
@@ -242,7 +243,7 @@ def _search(
     )
     a_call = max(CALL // (1 + sum(len(matrix.generators) for matrix in matrices)), 1)
     a_task = int(np.clip(a_call, LINES_A_TASK, 256))
-    best, lines, stage, waiting = _Best(), 0, "Matching barcodes", cells[:0]
+    best, lines, waiting = _Best(), 0, cells[:0]
     done = 0.0  # the share of the search
 
     def tasks_of(cells: np.ndarray, full: int) -> list[np.ndarray]:
@@ -256,7 +257,7 @@ def _search(
         m, n = (_sorted(_near(matrix, own)) for matrix in turned[full])
         found = []
         for start in range(0, len(own), a_call):
-            report(stage)
+            report(STAGE)
             found.append(
                 judge_cells(
                     m, n, grades[full], own[start : start + a_call], distance, 2.0 * sides.max(), error, share
@@ -266,8 +267,8 @@ def _search(
 
     while True:
         tasks = [task for full in range(2) for task in tasks_of(cells, full) if len(task)]
-        with part_of(stage, done, done, {}):
-            found = np.vstack(on_threads(stage, partial(judge, best.distance), tasks))
+        with part_of(STAGE, done, done, {}):
+            found = np.vstack(on_threads(STAGE, partial(judge, best.distance), tasks))
         cells = np.vstack(tasks)
         if found[top := found[:, 0].argmax(), 0] > best.distance:
             best = _Best(found[top, 0], int(cells[top, FULL]), *cells[top, :2])

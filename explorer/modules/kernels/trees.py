@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.modules.kernels import kernel, routine, step
-from explorer.modules.kernels.lanes import WIDTH, Lanes, load, zeros
+from explorer.modules.kernels.lanes import Lanes, load
 
 DEEPEST = 32
 NEVER = 2**31 - 1
@@ -36,26 +36,6 @@ class Tree(NamedTuple):
     numbers: np.ndarray
     below: np.ndarray
     above: np.ndarray
-
-
-def tree_of(points: np.ndarray, numbers: np.ndarray, sizes: np.ndarray) -> tuple[Tree, np.ndarray]:
-    """Of clouds of one or more points with up to three coordinates; and the entries that are points."""
-    groups = level = -(-sizes // WIDTH)
-    while level.max() > 1:
-        level = -(-level // WIDTH) * (level > 1)
-        groups = groups + level
-    firsts, size = np.r_[0, groups.cumsum()], groups.sum() * WIDTH
-    tree = Tree(
-        np.zeros((size, 4)),
-        zeros(firsts[-1], 5, np.float64),
-        np.full(size, NEVER, np.int32),
-        np.full(size, -1, np.int32),
-        np.full(firsts[-1], -1, np.int32),
-    )
-    places = np.arange(len(points)) + np.repeat(firsts[:-1] * WIDTH - (sizes.cumsum() - sizes), sizes)
-    tree.balls[places, : points.shape[1]], tree.numbers[places] = points, numbers
-    _grow(tree, firsts, sizes, WIDTH)
-    return tree, places
 
 
 @step
@@ -187,7 +167,7 @@ def _enclose(tree: Tree, first: int, root: int, count: int, width: int) -> None:
 
 
 @kernel
-def _grow(tree: Tree, firsts: np.ndarray, sizes: np.ndarray, width: int) -> None:
+def grow(tree: Tree, firsts: np.ndarray, sizes: np.ndarray, width: int) -> None:
     runs = np.empty((2 * DEEPEST, 2), np.int64)
     for cloud, size in enumerate(sizes):
         _halve(tree, firsts[cloud] * width, firsts[cloud] * width + size, width, runs)
